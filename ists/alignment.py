@@ -1,0 +1,130 @@
+"""The task's objects: sentences, chunks, links and alignments. Token positions count from 0."""
+
+from dataclasses import dataclass, replace
+
+RELATIONS = ("EQUI", "OPPO", "SPE1", "SPE2", "SIMI", "REL")
+NOALI = "NOALI"
+TAGS = ("FACT", "POL")
+MAX_SCORE = 5.0
+
+_MIRRORED = {"SPE1": "SPE2", "SPE2": "SPE1"}
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A token with what an annotator says of it."""
+
+    text: str
+    tag: str  # Penn Treebank
+    lemma: str
+    entity: str  # the named entity's type, or ""
+    head: int  # position of the governing token; -1 for a root
+    dependency: str
+
+
+@dataclass(frozen=True, slots=True)
+class Chunk:
+    """The tokens from `start` up to, not including, `end`."""
+
+    start: int
+    end: int
+    label: str = ""  # NP, VP, ...; gold chunks have none
+    rule: str = ""  # what made the chunk
+
+    @property
+    def positions(self) -> tuple[int, ...]:
+        return tuple(range(self.start, self.end))
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """Tokens, with chunks and annotation where they are known.
+
+    Chunks are in order and never overlap.
+    """
+
+    tokens: tuple[str, ...]
+    chunks: tuple[Chunk, ...] | None = None
+    words: tuple[Word, ...] | None = None
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.tokens)
+
+    def text_at(self, positions: tuple[int, ...]) -> str:
+        return " ".join(self.tokens[position] for position in positions)
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """Tokens of the first sentence joined to tokens of the second. NOALI has one side empty."""
+
+    a: tuple[int, ...]
+    b: tuple[int, ...]
+    relation: str
+    score: float
+    tags: tuple[str, ...] = ()
+    confidence: float | None = None
+
+    @property
+    def aligned(self) -> bool:
+        return bool(self.a and self.b)
+
+    def mirrored(self) -> "Link":
+        relation = _MIRRORED.get(self.relation, self.relation)
+        return Link(self.b, self.a, relation, self.score, self.tags, self.confidence)
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """Two sentences to align."""
+
+    id: str
+    a: Sentence
+    b: Sentence
+
+
+@dataclass(frozen=True, slots=True)
+class Alignment:
+    """Two sentences, their links and, where known, their similarity.
+
+    A token that is in no link is unaligned, whether or not a NOALI link says so.
+    """
+
+    id: str
+    a: Sentence
+    b: Sentence
+    links: tuple[Link, ...]
+    similarity: float | None = None
+
+    @property
+    def pair(self) -> Pair:
+        return Pair(self.id, self.a, self.b)
+
+    def mirrored(self) -> "Alignment":
+        """The same alignment with the two sentences exchanged."""
+        links = tuple(link.mirrored() for link in self.links)
+        return Alignment(self.id, self.b, self.a, links, self.similarity)
+
+    def with_unaligned(self) -> "Alignment":
+        """Add a NOALI link for what is left of each chunk (each token, without chunks)."""
+        left_a = _leftovers(self.a, {i for link in self.links for i in link.a})
+        left_b = _leftovers(self.b, {j for link in self.links for j in link.b})
+        unaligned = [Link(rest, (), NOALI, 0.0) for rest in left_a]
+        unaligned += [Link((), rest, NOALI, 0.0) for rest in left_b]
+        return replace(self, links=(*self.links, *unaligned))
+
+
+def guideline_score(relation: str, score: float) -> float:
+    """The annotation guideline's score: 5 for EQUI, 0 for NOALI, else a whole 1 to 4."""
+    if relation == "EQUI":
+        return MAX_SCORE
+    if relation == NOALI:
+        return 0.0
+    return float(min(4, max(1, round(score))))
+
+
+def _leftovers(sentence: Sentence, linked: set[int]) -> list[tuple[int, ...]]:
+    chunks = sentence.chunks or [Chunk(i, i + 1) for i in range(len(sentence.tokens))]
+    rests = (tuple(i for i in chunk.positions if i not in linked) for chunk in chunks)
+    return [rest for rest in rests if rest]

@@ -1,0 +1,1 @@
+"""The official metric, intervals and error analysis."""

@@ -1,0 +1,111 @@
+"""The official metric of SemEval-2016 Task 2, as per-pair counts that add up."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from ists.alignment import MAX_SCORE, Alignment, Link
+
+METRICS = ("ali_f1", "type_f1", "score_f1", "type_score_f1")
+PUNCTUATION = frozenset(".,:'`?;\"-")
+
+
+@dataclass(frozen=True, slots=True)
+class Scores:
+    """The four official F1 figures."""
+
+    ali_f1: float
+    type_f1: float
+    score_f1: float
+    type_score_f1: float
+
+    def to_dict(self) -> dict[str, float]:
+        return {name: getattr(self, name) for name in METRICS}
+
+
+@dataclass(frozen=True, slots=True)
+class Overlap:
+    """The weight of one side's token pairs, and how much of it the other side matches."""
+
+    total: float
+    matched: tuple[float, ...]  # in the order of METRICS
+
+
+@dataclass(frozen=True, slots=True)
+class PairCounts:
+    """What one sentence pair adds to precision (`system`) and to recall (`gold`)."""
+
+    id: str
+    system: Overlap
+    gold: Overlap
+
+
+def score(gold: Sequence[Alignment], system: Sequence[Alignment]) -> Scores:
+    """The official figures. Pairs are matched by id."""
+    return pool(count_pairs(gold, system))
+
+
+def count_pairs(gold: Sequence[Alignment], system: Sequence[Alignment]) -> list[PairCounts]:
+    """Counts for each gold pair in order, then for each pair that only the system has."""
+    gold_by_id = {alignment.id: alignment for alignment in gold}
+    system_by_id = {alignment.id: alignment for alignment in system}
+    counts = []
+    for pair_id in {**gold_by_id, **system_by_id}:
+        reference = gold_by_id.get(pair_id)
+        wanted = token_pairs(reference, reference)
+        found = token_pairs(system_by_id.get(pair_id), reference)
+        counts.append(PairCounts(pair_id, _overlap(found, wanted), _overlap(wanted, found)))
+    return counts
+
+
+def pool(counts: Sequence[PairCounts]) -> Scores:
+    precisions = _ratios([pair.system for pair in counts])
+    recalls = _ratios([pair.gold for pair in counts])
+    return Scores(
+        *(2 * p * r / (p + r) if p + r else 0.0 for p, r in zip(precisions, recalls, strict=True))
+    )
+
+
+def token_pairs(alignment: Alignment | None, gold: Alignment | None) -> dict[tuple[int, int], Link]:
+    """Each linked pair of tokens, less punctuation as gold spells it. The later link holds."""
+    if alignment is None:
+        return {}
+    skip_a = _punctuation(gold.a.tokens if gold else ())
+    skip_b = _punctuation(gold.b.tokens if gold else ())
+    return {
+        (i, j): link
+        for link in alignment.links
+        for i in link.a
+        if i not in skip_a
+        for j in link.b
+        if j not in skip_b
+    }
+
+
+def _punctuation(tokens: Iterable[str]) -> set[int]:
+    return {i for i, token in enumerate(tokens) if token in PUNCTUATION}
+
+
+def _overlap(own: dict[tuple[int, int], Link], other: dict[tuple[int, int], Link]) -> Overlap:
+    partners_a = Counter(i for i, _ in own)
+    partners_b = Counter(j for _, j in own)
+    total = ali = typed = scored = both = 0.0
+    for (i, j), link in own.items():
+        weight = 1 / max(partners_a[i], partners_b[j])
+        total += weight
+        if (match := other.get((i, j))) is None:
+            continue
+        ours, theirs = {link.relation, *link.tags}, {match.relation, *match.tags}
+        same_type = len(ours & theirs) / len(ours | theirs)
+        same_score = 1 - abs(link.score - match.score) / MAX_SCORE
+        ali += weight
+        typed += weight * same_type
+        scored += weight * same_score
+        both += weight * same_type * same_score
+    return Overlap(total, (ali, typed, scored, both))
+
+
+def _ratios(overlaps: Sequence[Overlap]) -> list[float]:
+    total = sum(overlap.total for overlap in overlaps)
+    sums = (sum(overlap.matched[k] for overlap in overlaps) for k in range(len(METRICS)))
+    return [matched / total if total else 0.0 for matched in sums]

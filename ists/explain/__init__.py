@@ -1,0 +1,1 @@
+"""Explanations as sentences, in the terminal and in HTML."""

@@ -1,0 +1,1 @@
+"""Finding and fetching corpora and language resources."""

@@ -1,0 +1,1 @@
+"""Word knowledge: WordNet, word vectors and PPDB."""

@@ -1,0 +1,30 @@
+"""D_S: sentence-scored pairs, tokenised as the task's sentences are and free of test sentences."""
+
+from collections.abc import Iterable
+
+from ists.alignment import Alignment, Sentence
+from ists.corpus import sentence_key
+from ists.formats.sts import ScoredPair
+
+
+def tokenised(pairs: Iterable[ScoredPair]) -> list[Alignment]:
+    """The pairs that have a score, in Penn Treebank tokens, with no links yet."""
+    from nltk.tokenize import NLTKWordTokenizer
+
+    tokenizer = NLTKWordTokenizer()
+
+    def sentence(text: str) -> Sentence:
+        # The task keeps plain double quotes, which the Treebank convention respells.
+        return Sentence(tuple('"' if t in ("``", "''") else t for t in tokenizer.tokenize(text)))
+
+    return [
+        Alignment(pair.id, sentence(pair.a), sentence(pair.b), (), pair.score)
+        for pair in pairs
+        if pair.score is not None
+    ]
+
+
+def without_sentences_of(pairs: Iterable[Alignment], test: Iterable[Alignment]) -> list[Alignment]:
+    """Drop each pair that shares a sentence with `test`, ignoring case, spaces and punctuation."""
+    banned = {sentence_key(side.text) for pair in test for side in (pair.a, pair.b)}
+    return [p for p in pairs if not {sentence_key(p.a.text), sentence_key(p.b.text)} & banned]

@@ -1,0 +1,1 @@
+"""Annotators, chunkers and chunk rules."""
