@@ -1,3 +1,47 @@
-"""Interpretable semantic textual similarity: how alike two sentences are, and why."""
+"""Interpretable semantic textual similarity: how alike two sentences are, and why.
+
+The public names are imported on first use, so that `import ists` costs nothing.
+"""
 
 __version__ = "0.1.0"
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ists.api import compare, evaluate, grade, load
+    from ists.comparison import Comparison
+    from ists.errors import IstsError, PairError
+    from ists.frames import compare_frame
+    from ists.model import Model
+
+__all__ = [
+    "Comparison",
+    "IstsError",
+    "Model",
+    "PairError",
+    "compare",
+    "compare_frame",
+    "evaluate",
+    "grade",
+    "load",
+]
+
+_MODULES = {
+    "Comparison": "comparison",
+    "IstsError": "errors",
+    "Model": "model",
+    "PairError": "errors",
+    "compare_frame": "frames",
+}
+
+
+def __getattr__(name: str) -> object:
+    from importlib import import_module
+
+    if name not in __all__:
+        raise AttributeError(f"module 'ists' has no attribute {name!r}")
+    globals()[name] = found = getattr(import_module(f"ists.{_MODULES.get(name, 'api')}"), name)
+    return found
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

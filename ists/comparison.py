@@ -88,6 +88,12 @@ class Comparison:
             "schema_version": SCHEMA_VERSION,
         }
 
+    def _repr_html_(self) -> str:
+        """How a notebook draws the result."""
+        from ists.explain.html import notebook_html
+
+        return notebook_html(self)
+
 
 def _lists(spans: tuple[Span, ...]) -> list[list[int]]:
     return [[start, end] for start, end in spans]

@@ -1,0 +1,72 @@
+"""The functions that `ists` exports."""
+
+import os
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from ists.comparison import Comparison
+from ists.evaluation.metric import METRICS, score
+from ists.formats.wa import read_wa
+from ists.grading import Answer, Grade, grade_many
+from ists.model import Model
+from ists.systems.loading import DEFAULT_SYSTEM, load_aligner
+
+FilePath = str | os.PathLike[str]
+
+
+class Figures(dict[str, float]):
+    """The four official F1 figures, by key or as attributes."""
+
+    ali_f1: float
+    type_f1: float
+    score_f1: float
+    type_score_f1: float
+
+    def __init__(self, figures: dict[str, float]) -> None:
+        super().__init__(figures)
+        for name in METRICS:
+            setattr(self, name, figures[name])
+
+    def to_dict(self) -> dict[str, float]:
+        return dict(self)
+
+
+def load(name_or_folder: FilePath = DEFAULT_SYSTEM) -> Model:
+    """The shipped model, another system by its name, or the trained model in a folder."""
+    return Model(load_aligner(name_or_folder))
+
+
+def compare(a: str, b: str, model: Model | FilePath | None = None) -> Comparison:
+    """How alike two texts are, and why. The shipped model is loaded once and kept."""
+    return _chosen(model).compare(a, b)
+
+
+def grade(
+    answer: str,
+    reference: str | Iterable[str],
+    question: str | None = None,
+    model: Model | FilePath | None = None,
+) -> Grade:
+    """A suggested grade for one answer, against a reference or the best of several."""
+    references = (reference,) if isinstance(reference, str) else tuple(reference)
+    (result,) = grade_many(_chosen(model), [Answer(answer, references, question)])
+    if result.error:
+        raise result.error
+    return result
+
+
+def evaluate(gold: FilePath, system: FilePath) -> Figures:
+    """The official figures of SemEval-2016 Task 2 for a system's `.wa` file."""
+    return Figures(score(read_wa(Path(gold)), read_wa(Path(system))).to_dict())
+
+
+def _chosen(model: Model | FilePath | None) -> Model:
+    if model is None:
+        return _shipped()
+    return model if isinstance(model, Model) else load(model)
+
+
+@cache
+def _shipped() -> Model:
+    return load()

@@ -1,0 +1,1 @@
+"""From text as people write it to the tokens and pieces that an aligner takes."""
