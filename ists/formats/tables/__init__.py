@@ -1,0 +1,18 @@
+"""Users' own tables: CSV, TSV, XLSX, JSON Lines and Parquet, read as people really save them."""
+
+from ists.formats.tables.cells import cell_text
+from ists.formats.tables.columns import find_column, text_columns
+from ists.formats.tables.markup import plain_text
+from ists.formats.tables.reading import open_table
+from ists.formats.tables.table import Cell, ReadOptions, Table
+
+__all__ = [
+    "Cell",
+    "ReadOptions",
+    "Table",
+    "cell_text",
+    "find_column",
+    "open_table",
+    "plain_text",
+    "text_columns",
+]

@@ -1,0 +1,154 @@
+"""From the lines of a CSV file or a sheet to a table: find the header, and square the rows."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+
+from ists.errors import FormatError
+from ists.formats.tables.cells import cell_text, common_kind, is_blank, is_number, kind_of
+from ists.formats.tables.names import KNOWN, normalised
+from ists.formats.tables.table import MAX_COLUMNS, ReadOptions, Row, Table, unique_names
+
+Record = tuple[int, Row]  # the line or sheet row where it starts, from 1, and its cells
+
+HEAD_RECORDS = 60
+_DEEPEST_HEADER = 25
+
+
+def grid_table(
+    name: str,
+    records: Callable[[], Iterable[Record]],
+    options: ReadOptions,
+    notes: list[str],
+    *,
+    sheet: bool,
+) -> Table:
+    """Go through `records()` once to check it, so that a bad line stops no work half done.
+
+    In a `sheet` a cell's column is certain, so a row may be wider than the header.
+    """
+    head = list(islice(filled_records(records()), HEAD_RECORDS))
+    if not head:
+        raise FormatError.at(name, None, "the file is empty", "Export the table again.")
+    line, header = _header(name, head, options, notes)
+
+    def body() -> Iterator[Record]:
+        return (record for record in filled_records(records()) if record[0] > line)
+
+    count, kinds = _survey(name, body(), None if sheet else len(header or head[0][1]), notes)
+    labels = [" ".join(cell_text(cell).replace("\ufeff", "").split()) for cell in header]
+    width = max(len(labels), max(kinds, default=-1) + 1)
+    labels += [""] * (width - len(labels))
+    kept = [i for i in range(width) if labels[i] or i in kinds]
+    if len(kept) > MAX_COLUMNS:
+        problem = f"it has {len(kept):,} columns, over the limit of {MAX_COLUMNS:,}"
+        raise FormatError.at(name, None, problem, "Keep only the columns that you need.")
+    padding = [None if sheet else ""] * width
+    squared = (cells if len(cells) == width else (cells + padding)[:width] for _, cells in body())
+    return Table(
+        name,
+        unique_names(labels[i] or f"column {i + 1}" for i in kept),
+        squared if len(kept) == width else ([cells[i] for i in kept] for cells in squared),
+        count,
+        [common_kind(kinds.get(i, set())) for i in kept],
+        notes=notes,
+    )
+
+
+def filled_records(records: Iterable[Record]) -> Iterator[Record]:
+    return (record for record in records if not all(map(is_blank, record[1])))
+
+
+def known_names(cells: Row, options: ReadOptions) -> int:
+    """How strongly the cells read as column names: those asked for count double."""
+    names = {normalised(cell) for cell in cells if isinstance(cell, str) and len(cell) < 2000}
+    asked = {normalised(name) for name in options.expected if not name.isdecimal()}
+    return len(names & (KNOWN | asked)) + len(names & asked)
+
+
+def _header(name: str, head: list[Record], options: ReadOptions, notes: list[str]) -> Record:
+    """The header, or no cells and the line above the first row for a table that has none."""
+    if options.header_row == 0:
+        return 0, []
+    if options.header_row is not None:
+        for record in head:
+            if record[0] == options.header_row:
+                return record
+        problem = "there is no header here"
+        raise FormatError.at(name, options.header_row, problem, "Check --header-row.")
+    start = _first_table_row(head, options)
+    line, cells = head[start]
+    below = [row for _, row in head[start + 1 :]]
+    if not known_names(cells, options) and _is_data(cells, below):
+        remedy = f"If line {line} is the header, give --header-row {line}."
+        notes.append(f"{name} seems to have no header, so every line is data. {remedy}")
+        return 0, []
+    if start:
+        notes.append(f"{name}: the header is on line {line}; what is above it was left out.")
+    return line, cells
+
+
+def _first_table_row(head: list[Record], options: ReadOptions) -> int:
+    """Titles, export details and group names are narrower than the table that they stand over."""
+    widths = [sum(not is_blank(cell) for cell in cells) for _, cells in head]
+    known = [known_names(cells, options) for _, cells in head[:_DEEPEST_HEADER]]
+    best = known.index(max(known))
+    if known[best] and (best == 0 or max(widths[:best]) < widths[best]):
+        wider_below = any(k and w > widths[best] for k, w in zip(known, widths, strict=False))
+        if known[best] > 1 or not wider_below:
+            return best
+    # The title may be as wide as the header; but a row of quiz answers may also read "A", "B".
+    words = [cell for cell in head[best][1] if len(cell_text(cell).strip()) > 1]
+    if known_names(words, options) > 1 and known[best] > max(known[:best], default=0):
+        return best
+    counts = Counter(width for width in widths if width > 1)
+    usual = max(counts, key=lambda width: (counts[width], width), default=1)
+    first = next(i for i, width in enumerate(widths) if width >= usual)
+    # A header is narrower than its rows when a column has no name, as pandas writes its index.
+    if first and widths[first - 1] > max(1, usual / 2) and not _is_labels(head[first][1]):
+        return first - 1
+    return first
+
+
+def _is_labels(cells: Row) -> bool:
+    texts = [cell_text(cell) for cell in cells if not is_blank(cell)]
+    return not any(is_number(text) or len(text.split()) > 3 for text in texts)
+
+
+def _is_data(cells: Row, below: Sequence[Row]) -> bool:
+    """Whether a first row is like those below: sentences, and numbers where they have numbers."""
+    texts = [cell_text(cell).strip() for cell in cells]
+    sentences = [text for text in texts if len(text.split()) > 2 or text.endswith((".", "!"))]
+    if len(sentences) < min(2, len(cells)):
+        return False
+    for i, text in enumerate(texts):
+        column = [row[i] for row in below if i < len(row) and not is_blank(row[i])]
+        numbered = column and all(any(map(str.isdigit, cell_text(cell))) for cell in column)
+        if text and numbered and text not in sentences and not any(map(str.isdigit, text)):
+            return False
+    return True
+
+
+def _survey(
+    name: str, body: Iterable[Record], width: int | None, notes: list[str]
+) -> tuple[int, dict[int, set[type]]]:
+    """The number of rows, and the types in each column that isn't empty."""
+    count = short = first_short = 0
+    kinds: dict[int, set[type]] = {}
+    for line, cells in body:
+        count += 1
+        if width is not None and len(cells) > width and not all(map(is_blank, cells[width:])):
+            problem = f"this row has {len(cells)} cells and the table has {width} columns"
+            remedy = "Put text that holds the separator in double quotes, or name every column."
+            raise FormatError.at(name, line, problem, remedy)
+        if width is not None and len(cells) < width:
+            short, first_short = short + 1, first_short or line
+        if width is None or len(kinds) < width:
+            for i, cell in enumerate(cells):
+                if not is_blank(cell):
+                    kinds.setdefault(i, set()).add(kind_of(cell))
+    if short:
+        more = f" and {short - 1:,} more" if short > 1 else ""
+        problem = "fewer cells than the header; the last ones were taken as empty"
+        notes.append(f"{name}, line {first_short}{more}: {problem}.")
+    return count, kinds

@@ -1,0 +1,86 @@
+"""JSON Lines, an object a line, and the JSON array of objects that often takes its place."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from ists.errors import FormatError
+from ists.formats.tables.cells import common_kind, kind_of
+from ists.formats.tables.table import MAX_CELL_CHARACTERS, MAX_COLUMNS, Table
+from ists.formats.tables.text_file import TextFile
+
+MAX_DEPTH = 32
+MAX_ARRAY_BYTES = 20_000_000
+
+_Record = tuple[int | None, Any]  # the line, where known, and the value on it
+
+
+def read_json(file: TextFile, notes: list[str]) -> Table:
+    """The columns are all the keys of all the objects, in the order that they first come."""
+    records = _record_source(file)
+    kinds: dict[str, set[type]] = {}
+    count = 0
+    for line, record in records():
+        count += 1
+        for key, value in _checked(file.name, line, record).items():
+            kinds.setdefault(key, set()).add(kind_of(value))
+        if len(kinds) > MAX_COLUMNS:
+            problem = f"the objects have over {MAX_COLUMNS:,} different keys"
+            raise FormatError.at(file.name, line, problem, "Give every object the same keys.")
+    if not kinds:
+        raise FormatError.at(file.name, None, "the file is empty", "Export the table again.")
+    columns = list(kinds)
+    rows = ([record.get(key) for key in columns] for _, record in records())
+    return Table(file.name, columns, rows, count, [*map(common_kind, kinds.values())], notes=notes)
+
+
+def _record_source(file: TextFile) -> Callable[[], Iterable[_Record]]:
+    first = next((line.strip() for line in file.lines(MAX_ARRAY_BYTES) if line.strip()), "")
+    if not first.startswith("["):
+        return lambda: _objects(file)
+    if file.path.stat().st_size > MAX_ARRAY_BYTES:
+        problem = f"a JSON array is read whole, and this one is over {MAX_ARRAY_BYTES // 10**6} MB"
+        raise FormatError.at(file.name, None, problem, "Save it as JSON Lines, an object a line.")
+    array = _parsed(file.name, 1, "".join(file.lines(MAX_ARRAY_BYTES)))
+    return lambda: ((None, record) for record in array)
+
+
+def _objects(file: TextFile) -> Iterator[_Record]:
+    for number, line in enumerate(file.lines(), start=1):
+        text = line.strip().lstrip("\ufeff").removesuffix(",")
+        if text and not text.startswith("//"):
+            yield number, _parsed(file.name, number, text)
+
+
+def _parsed(name: str, line: int, text: str) -> Any:
+    try:
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        problem = f"this is not valid JSON ({error.msg.removesuffix(' at')}, column {error.colno})"
+        remedy = "Put one whole object on each line."
+        raise FormatError.at(name, line + error.lineno - 1, problem, remedy) from error
+    except RecursionError:
+        raise _too_deep(name, line) from None
+    except ValueError as error:
+        raise FormatError.at(name, line, "a number is too long", "Put it in quotes.") from error
+
+
+def _checked(name: str, line: int | None, record: Any) -> dict[str, Any]:
+    if not isinstance(record, dict):
+        remedy = 'Write each row as an object, like {"a": "...", "b": "..."}.'
+        raise FormatError.at(name, line, "a row is not a JSON object", remedy)
+    level = list(record.values())
+    if any(isinstance(value, str) and len(value) > MAX_CELL_CHARACTERS for value in level):
+        problem = f"a cell is over the limit of {MAX_CELL_CHARACTERS:,} characters"
+        raise FormatError.at(name, line, problem, "Shorten it.")
+    for _ in range(MAX_DEPTH):
+        nested = [value for value in level if isinstance(value, dict | list)]
+        if not nested:
+            return record
+        level = [v for value in nested for v in (value.values() if type(value) is dict else value)]
+    raise _too_deep(name, line)
+
+
+def _too_deep(name: str, line: int | None) -> FormatError:
+    problem = f"values are nested more than {MAX_DEPTH} deep"
+    return FormatError.at(name, line, problem, "Keep the texts at the top of each object.")
