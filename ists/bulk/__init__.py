@@ -1,0 +1,1 @@
+"""Explaining a corpus of any size, in cached shards."""

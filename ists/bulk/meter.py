@@ -1,0 +1,46 @@
+"""Progress of a run that may take days: a bar on a terminal, a line now and then in a log."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+logger = logging.getLogger("ists")
+
+_SECONDS_BETWEEN_LINES = 30
+
+
+@contextmanager
+def meter(what: str, total: int | None = None, done: int = 0) -> Iterator[Callable[[int], None]]:
+    """Yield a function to call with each further number of pairs."""
+    from tqdm import tqdm
+
+    count, started = done, time.monotonic()
+    last_line = started
+    bar = tqdm(
+        desc=what,
+        total=total,
+        initial=done,
+        unit=" pairs",
+        unit_scale=True,
+        smoothing=0,
+        leave=False,
+        disable=None,
+    )
+
+    def advance(pairs: int) -> None:
+        nonlocal count, last_line
+        count += pairs
+        bar.update(pairs)
+        now = time.monotonic()
+        if bar.disable and now - last_line >= _SECONDS_BETWEEN_LINES and count > done:
+            last_line = now
+            rate = (count - done) / (now - started)
+            line = f"{what}: {count:,} pairs, {rate:,.0f} a second"
+            if total:
+                left = tqdm.format_interval((total - count) / rate)
+                line += f"; {count / total:.0%} done, {left} left"
+            logger.info(line)
+
+    with bar:
+        yield advance

@@ -1,0 +1,184 @@
+"""The input: which files it has, and each file as a stream of shards."""
+
+import hashlib
+import json
+import logging
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from ists.atomic import atomic_file
+from ists.bulk.dataset import MANIFEST, TABLES
+from ists.digest import digest_of, file_digest
+from ists.errors import FormatError, IstsError
+from ists.formats.tables import (
+    Cell,
+    ReadOptions,
+    Table,
+    cell_text,
+    find_column,
+    open_table,
+    plain_text,
+    text_columns,
+)
+from ists.formats.tables.reading import SUFFIXES
+from ists.paths import outputs_folder
+
+logger = logging.getLogger("ists")
+
+# Long texts end a shard early, so that its memory and time stay bounded.
+MAX_SHARD_CHARACTERS = 2_000_000
+
+_SURROGATES = re.compile("[\ud800-\udfff]")
+_NOT_DATA = ("readme", "license", "licence")
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    path: Path
+    name: str  # relative to the input folder, so the folder can move
+
+
+@dataclass(frozen=True, slots=True)
+class Cut:
+    """How files become shards. Text columns left as None are found by their names."""
+
+    a: str | None
+    b: str | None
+    id: str | None
+    size: int
+    reading: ReadOptions
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """What is known of a shard without holding it."""
+
+    rows: int
+    texts_digest: str
+    ids_digest: str
+
+
+@dataclass(frozen=True, slots=True)
+class Shard:
+    texts: list[tuple[str, str]]
+    ids: list[str | None]
+
+    def outline(self) -> Outline:
+        texts, ids = (json.dumps(part).encode() for part in (self.texts, self.ids))
+        return Outline(len(self.ids), *(hashlib.sha256(x).hexdigest()[:32] for x in (texts, ids)))
+
+
+def find_sources(path: Path, pattern: str) -> tuple[list[Source], list[Path]]:
+    """The file, or the folder's tables whose names fit `pattern`; and its files of other kinds."""
+    if path.is_file():
+        return [Source(path, _storable(path.name))], []
+    if not path.is_dir():
+        raise IstsError(f"--input {path} is neither a file nor a folder. Check its spelling.")
+    files = sorted(f for f in _walk(path) if fnmatchcase(f.relative_to(path).as_posix(), pattern))
+    tables = [file for file in files if _is_table(file)]
+    if not tables:
+        fitting = "" if pattern == "*" else f" that fits --pattern {pattern}"
+        raise IstsError(f"{path} holds no table{fitting}. Tables end in {', '.join(SUFFIXES)}.")
+    sources = [Source(file, _storable(file.relative_to(path).as_posix())) for file in tables]
+    return sources, [file for file in files if not _is_table(file)]
+
+
+def read_shards(source: Source, cut: Cut, *, warn: bool = False) -> Iterator[Shard]:
+    """Every row once, in order. A table without rows is one empty shard."""
+    with open_table(source.path, cut.reading) as table:
+        for note in table.notes if warn else ():
+            logger.warning("%s", note)
+        a, b = _text_columns(table, cut)
+        key = None if cut.id is None else find_column(table, cut.id)
+        shard, characters = Shard([], []), 0
+        for row in table.rows:
+            if len(shard.ids) == cut.size or characters >= MAX_SHARD_CHARACTERS:
+                yield shard
+                shard, characters = Shard([], []), 0
+            first, second = _text(row[a]), _text(row[b])
+            shard.texts.append((first, second))
+            shard.ids.append(None if key is None else _storable(cell_text(row[key])) or None)
+            characters += len(first) + len(second)
+        yield shard
+
+
+def survey(source: Source, cut: Cut, notes: Path, reader: str) -> Iterator[Outline]:
+    """The file's shards in outline: read once, then remembered in `notes` by the file's content.
+
+    `reader` identifies the code that reads tables.
+    """
+    content = file_digest(source.path)
+    key = digest_of([content, source.path.suffix.lower(), asdict(cut), reader])
+    note = notes / f"{key[:32]}.json"
+    outlines: list[Outline] = []
+    with suppress(OSError, ValueError, TypeError):
+        outlines = [Outline(**fields) for fields in json.loads(note.read_bytes())]
+    if outlines:
+        yield from outlines
+        return
+    for shard in read_shards(source, cut, warn=True):
+        outlines.append(shard.outline())
+        yield outlines[-1]
+    if file_digest(source.path) != content:
+        raise changed(source.path)
+    notes.mkdir(parents=True, exist_ok=True)
+    with atomic_file(note) as scratch:
+        scratch.write_text(json.dumps([asdict(outline) for outline in outlines]), encoding="ascii")
+
+
+def changed(path: Path) -> IstsError:
+    return IstsError(
+        f"{path} changed during the run. Run again once it is fully written: "
+        "finished shards are kept."
+    )
+
+
+def _text_columns(table: Table, cut: Cut) -> tuple[int, int]:
+    try:
+        return text_columns(table, cut.a, cut.b)
+    except FormatError as error:
+        # Luigi would take --a and --b for abbreviations of its own options.
+        message = str(error).replace("--a COLUMN --b COLUMN", "--a-column NAME --b-column NAME")
+        raise FormatError(message) from error
+
+
+def _text(cell: Cell) -> str:
+    return _storable(plain_text(cell_text(cell)))
+
+
+def _is_table(path: Path) -> bool:
+    return path.suffix.lower() in SUFFIXES and path.stem.lower() not in _NOT_DATA
+
+
+def _walk(top: Path) -> Iterator[Path]:
+    def refuse(error: OSError) -> None:
+        raise error
+
+    seen, outputs = set(), outputs_folder().resolve()
+    for root, folders, files in os.walk(top, onerror=refuse, followlinks=True):
+        here = Path(root)
+        real = here.resolve()
+        if real in seen:  # a link back to a folder that was read
+            folders.clear()
+            continue
+        seen.add(real)
+        # Our own results are never input, though they may lie inside the input folder.
+        ours = {MANIFEST, *TABLES} if MANIFEST in files else set()
+        folders[:] = sorted(
+            f for f in folders if _visible(f) and f not in ours and real / f != outputs
+        )
+        yield from (here / name for name in files if _visible(name) and name not in ours)
+
+
+def _visible(name: str) -> bool:
+    return not name.startswith((".", "~$", "__MACOSX"))  # `~$` is Excel's lock file
+
+
+def _storable(text: str) -> str:
+    """JSON can hold half an emoji, and Parquet can't. The replacement keeps the offsets."""
+    return text if text.isascii() else _SURROGATES.sub("\ufffd", text)

@@ -1,0 +1,1 @@
+"""The Luigi side of bulk runs."""
