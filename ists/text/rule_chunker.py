@@ -1,0 +1,119 @@
+"""The rule chunker of the multi-chunk aligner: chunks from Penn tags and dependencies alone.
+
+Each token gets a phrase type, and then a rule says whether it starts a chunk. A chunk carries the
+name of the rule that started it.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from ists.alignment import Chunk, Sentence, Word
+from ists.text.word_classes import is_negation, is_punctuation, lower_form, words_of
+
+_NOMINAL = ("NN", "CD", "DT", "PDT", "PRP", "POS", "WP", "WDT", "EX", "$", "FW", "SYM", "ADD")
+_MODIFIERS = frozenset(
+    [
+        "amod",
+        "compound",
+        "nmod",
+        "nummod",
+        "det",
+        "poss",
+        "nmod:poss",
+        "quantmod",
+        "predet",
+        "det:predet",
+        "advmod",
+        "npadvmod",
+    ]
+)
+
+
+def chunk_by_rules(sentence: Sentence) -> tuple[Chunk, ...]:
+    words = words_of(sentence)
+    phrases = phrase_types(words)
+    rules = {i: rule for i in range(len(words)) if (rule := _starts_chunk(words, phrases, i))}
+    return tuple(
+        Chunk(start, end, phrases[start], rules[start])
+        for start, end in pairwise([*rules, len(words)])
+    )
+
+
+def phrase_types(words: Sequence[Word]) -> list[str]:
+    """NP, VP, PP, ADJP, ADVP or O for each token. What modifies a noun from the left is NP."""
+    types = ["O"] * len(words)
+    for i in reversed(range(len(words))):
+        word, following = words[i], types[i + 1] if i + 1 < len(words) else ""
+        modifies = word.head > i and word.dependency in _MODIFIERS and types[word.head] == "NP"
+        if word.tag == "POS":
+            types[i] = "NP"
+        elif is_punctuation(word):
+            types[i] = "O"
+        elif word.tag.startswith(_NOMINAL) or modifies:
+            types[i] = "NP"
+        elif word.tag.startswith(("VB", "MD", "RP")) or (is_negation(word) and word.tag == "RB"):
+            types[i] = "VP"
+        elif word.tag in ("IN", "TO"):
+            types[i] = "VP" if word.tag == "TO" and following == "VP" else "PP"
+        elif word.tag.startswith("JJ"):
+            after_determiner = i > 0 and words[i - 1].tag in ("DT", "PRP$")
+            types[i] = "NP" if after_determiner else "ADJP"
+        elif word.tag.startswith(("RB", "WRB")):
+            types[i] = "ADJP" if word.head == i + 1 and following == "ADJP" else "ADVP"
+    return types
+
+
+def _starts_chunk(words: Sequence[Word], phrases: list[str], i: int) -> str:
+    """The rule that puts a boundary before token `i`, or "" if it continues a chunk."""
+    if i == 0:
+        return "sentence_start"
+    word, before = words[i], words[i - 1]
+    pair = phrases[i - 1], phrases[i]
+    if _joins_phrases(words, phrases, i) or _joins_phrases(words, phrases, i - 1):
+        return ""
+    if word.tag == "POS":
+        return "possessive"
+    if "O" in pair:
+        return "outside"
+    if phrases[i - 1] == "PP":
+        is_clause = before.dependency == "mark" and lower_form(before) != "as"
+        return "subordinate_clause" if is_clause else ""
+    if pair == ("NP", "NP"):
+        return "new_noun_phrase" if _starts_noun_phrase(words, i) else ""
+    if pair == ("VP", "VP"):
+        is_auxiliary = before.tag in ("MD", "TO", "RB") or before.lemma in ("be", "have", "do")
+        continues = word.tag in ("RP", "RB") or (is_auxiliary and word.tag != "TO")
+        return "" if continues else "new_verb_phrase"
+    if pair == ("ADVP", "PP") and lower_form(word) in ("to", "of"):  # next to, ahead of
+        return ""
+    if pair in (("ADJP", "ADJP"), ("ADVP", "ADVP")):
+        return ""
+    return {"ADJP": "predicate_adjective", "ADVP": "adverb"}.get(phrases[i], "new_phrase")
+
+
+def _starts_noun_phrase(words: Sequence[Word], i: int) -> bool:
+    word, before = words[i], words[i - 1]
+    if before.tag in ("PRP", "WP", "WDT", "EX") or word.tag in ("PRP", "WP", "WDT", "EX"):
+        return True
+    if word.tag in ("DT", "PRP$"):
+        return before.tag.startswith(("NN", "CD")) and before.head < i
+    is_time = word.entity in ("DATE", "TIME") and before.entity != word.entity
+    return is_time and before.tag.startswith("NN") and before.head < i
+
+
+def _joins_phrases(words: Sequence[Word], phrases: list[str], i: int) -> bool:
+    """Is token `i` a hyphen, comma or conjunction inside a noun or adjective phrase?"""
+    if not 0 < i < len(words) - 1:
+        return False
+    word, before, after = words[i], words[i - 1], words[i + 1]
+    if lower_form(word) == "of" and i > 1 and lower_form(before) in ("front", "top"):
+        return words[i - 2].tag == "IN"
+    if phrases[i - 1] not in ("NP", "ADJP") or phrases[i + 1] not in ("NP", "ADJP"):
+        return False
+    if word.tag == "HYPH" or (word.tag == "," and before.tag == "JJ"):
+        return True
+    if word.tag != "CC":
+        return False
+    rest = next((k for k in range(i + 1, len(words)) if phrases[k] != phrases[i + 1]), len(words))
+    has_conjunct = any(w.dependency == "conj" for w in words[i + 1 : rest])
+    return has_conjunct and (after.tag not in ("DT", "PRP$") or before.tag == "JJ")

@@ -1,0 +1,136 @@
+"""Kinds of word, the same under either annotator."""
+
+import re
+from functools import lru_cache
+
+from ists.alignment import Sentence, Word
+from ists.errors import IstsError
+from ists.text.spelling import plain_form
+
+_NEGATIONS = frozenset(
+    [
+        "no",
+        "not",
+        "n't",
+        "nt",
+        "never",
+        "none",
+        "nobody",
+        "nothing",
+        "nowhere",
+        "neither",
+        "nor",
+        "without",
+        "cannot",
+        "cant",
+        "dont",
+        "doesnt",
+        "didnt",
+        "isnt",
+        "arent",
+        "wasnt",
+        "werent",
+        "wont",
+    ]
+)
+_AUXILIARY_ROLES = frozenset({"aux", "auxpass", "aux:pass", "cop"})
+_NUMBER_NAMES = {
+    **{
+        name: value
+        for value, name in enumerate(
+            [
+                "zero",
+                "one",
+                "two",
+                "three",
+                "four",
+                "five",
+                "six",
+                "seven",
+                "eight",
+                "nine",
+                "ten",
+                "eleven",
+                "twelve",
+                "thirteen",
+                "fourteen",
+                "fifteen",
+                "sixteen",
+                "seventeen",
+                "eighteen",
+                "nineteen",
+            ]
+        )
+    },
+    **{
+        name: 10 * tens
+        for tens, name in enumerate(
+            ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"], 2
+        )
+    },
+    "dozen": 12,
+    "hundred": 100,
+    "thousand": 10**3,
+    "million": 10**6,
+    "billion": 10**9,
+}
+_DIGITS = re.compile(r"[$€£]?(-?\d[\d,]*(?:\.\d+)?|\.\d+)(?:%|st|nd|rd|th)?")
+
+
+def words_of(sentence: Sentence) -> tuple[Word, ...]:
+    if sentence.words is None:
+        raise IstsError(f"The sentence {sentence.text[:60]!r} must be annotated first.")
+    return sentence.words
+
+
+def lower_form(word: Word) -> str:
+    """The token in lower case, without punctuation that clings to it."""
+    return _lower(word.text)
+
+
+def normal_form(word: Word) -> str:
+    """Lower case, except that named entities keep theirs: `US` is not `us`."""
+    return plain_form(word.text) if word.entity and not is_number(word) else lower_form(word)
+
+
+def is_punctuation(word: Word) -> bool:
+    form = lower_form(word)
+    return not any(map(str.isalnum, form)) and form not in ("$", "€", "£", "%", "&", "+")
+
+
+def is_content(word: Word) -> bool:
+    """A noun, adjective, adverb, number, or verb other than `be` and the auxiliaries."""
+    if word.tag.startswith("VB"):
+        return word.lemma != "be" and word.dependency not in _AUXILIARY_ROLES
+    is_open_class = word.tag.startswith(("NN", "JJ", "RB", "CD", "FW"))
+    return is_open_class and not is_negation(word) and not is_punctuation(word)
+
+
+def is_negation(word: Word) -> bool:
+    form = lower_form(word).replace("’", "'")
+    return form in _NEGATIONS or form.endswith("n't")
+
+
+def is_number(word: Word) -> bool:
+    return word.tag == "CD" or number_value(word) is not None
+
+
+def number_value(word: Word) -> float | None:
+    """The same for `9`, `9th` and `nine`."""
+    return _value(lower_form(word))
+
+
+@lru_cache(maxsize=100_000)
+def _lower(text: str) -> str:
+    return plain_form(text).lower()
+
+
+@lru_cache(maxsize=100_000)
+def _value(form: str) -> float | None:
+    if digits := _DIGITS.fullmatch(form):
+        return float(digits[1].replace(",", ""))
+    parts = form.split("-")
+    if len(parts) <= 2 and all(part in _NUMBER_NAMES for part in parts):
+        first, *rest = (_NUMBER_NAMES[part] for part in parts)
+        return float(first * rest[0] if rest and rest[0] >= 100 else first + sum(rest))
+    return None
