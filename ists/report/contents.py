@@ -1,0 +1,62 @@
+"""The report's tables and findings, which the page and the text summary share."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from ists.report import findings, part_tables, run_tables
+from ists.report.contrasts import Contrast
+from ists.report.findings import Finding
+from ists.report.layout import Table
+from ists.report.results import Results
+from ists.report.typeset import as_text, paragraph
+
+_IN_SUMMARY = ("gold-chunks", "system-chunks", "across-domains", "seeds")
+
+
+@dataclass(frozen=True)
+class Contents:
+    """Only the tables that have rows, and the findings that the runs allow."""
+
+    tables: Mapping[str, Table]
+    findings: Mapping[str, Finding]
+    cautions: Sequence[str]
+
+
+def gather(results: Results, contrasts: Sequence[Contrast]) -> Contents:
+    study, published = results.study, results.published
+    tables = [
+        run_tables.main_table(results, "gold"),
+        run_tables.main_table(results, "system"),
+        run_tables.across_domains_table(results),
+        run_tables.sentence_data_table(contrasts),
+        run_tables.sentence_data_across_table(contrasts),
+        run_tables.systems_table(contrasts),
+        run_tables.variants_table(results, contrasts),
+        run_tables.seeds_table(results),
+        run_tables.pearson_table(results),
+        run_tables.link_errors_table(results),
+        part_tables.chunkers_table(study, published),
+        part_tables.alpha_table(study, published),
+        part_tables.pilot_table(study, published),
+        part_tables.data_table(study),
+    ]
+    found = {
+        "systems": findings.systems_finding(results, contrasts),
+        "sentence_data": findings.sentence_data_finding(results, contrasts),
+        "published": findings.published_finding(results),
+    }
+    return Contents(
+        {table.name: replace(table, caveat=study.caveat) for table in tables if table},
+        {name: finding for name, finding in found.items() if finding},
+        findings.cautions(study),
+    )
+
+
+def summary(results: Results, contents: Contents) -> str:
+    """The main tables and each finding's headline, for a terminal."""
+    study = results.study
+    heading = paragraph(f"Corpus: {study.corpus}. Annotator: {study.annotator}. {study.caveat}")
+    tables = [as_text(contents.tables[name]) for name in _IN_SUMMARY if name in contents.tables]
+    said = [*(finding.headline for finding in contents.findings.values()), *contents.cautions]
+    points = "".join(f"{paragraph(text, '- ')}\n" for text in (*said, study.caveat) if text)
+    return "\n".join(filter(None, (f"{heading}\n", *tables, points)))

@@ -1,0 +1,148 @@
+"""The report's tidy tables, for programs to read. Each row carries the caveat, if there is one."""
+
+import csv
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from ists.evaluation.metric import METRICS
+from ists.report.contrasts import Contrast
+from ists.report.features import strongest_features
+from ists.report.results import Result, Results
+
+Row = dict[str, Any]
+
+_TEXT, _NUMBER, _COUNT = pa.string(), pa.float64(), pa.int64()
+_IDS = dict.fromkeys(("system", "chunks", "train_domain", "sentence_domain", "test_domain"), _TEXT)
+_RUN = {**_IDS, "variant": _TEXT, "seed": _COUNT}
+_FIGURES = {
+    **dict.fromkeys(METRICS, _NUMBER),
+    "predictions": _TEXT,
+    **{f"{metric}_{end}": _NUMBER for metric in METRICS for end in ("low", "high")},
+    **{f"published_{metric}": _NUMBER for metric in METRICS},
+    "pearson": _NUMBER,
+    "pairs": _COUNT,
+    "signature": _TEXT,
+}
+_COLUMNS = {
+    "results": {**_IDS, **_FIGURES, "seed": _COUNT},
+    "variants": {**_RUN, **_FIGURES},
+    "seeds": {
+        **_IDS,
+        "variant": _TEXT,
+        "seeds": _COUNT,
+        **{f"{metric}_{what}": _NUMBER for metric in METRICS for what in ("mean", "sd")},
+    },
+    "paired_tests": {
+        "question": _TEXT,
+        "metric": _TEXT,
+        **_RUN,
+        **{f"other_{name}": _TEXT for name in ("system", "train_domain", "sentence_domain")},
+        **dict.fromkeys(("difference", "low", "high", "p", "adjusted_p"), _NUMBER),
+        "verdict": _TEXT,
+    },
+    "confusion": {**_IDS, "gold_type": _TEXT, "predicted_type": _TEXT, "links": _COUNT},
+    "link_errors": {
+        **_IDS,
+        **dict.fromkeys(("gold", "predicted", "missed", "spurious"), _COUNT),
+        **dict.fromkeys(("other_tokens", "other_type"), _COUNT),
+    },
+    "score_errors": {
+        **_IDS,
+        "relation": _TEXT,
+        **dict.fromkeys(("links", "too_low", "too_high"), _COUNT),
+        **dict.fromkeys(("mean_error", "mean_absolute_error"), _NUMBER),
+    },
+    "worst_pairs": {**_IDS, "pair_id": _TEXT, "a": _TEXT, "b": _TEXT, "type_score_f1": _NUMBER},
+    "strongest_features": {"model": _TEXT, "label": _TEXT, "feature": _TEXT, "weight": _NUMBER},
+}
+
+
+def data_tables(results: Results, contrasts: Sequence[Contrast]) -> dict[str, pa.Table]:
+    errors = [(asdict(result.setup), analysis) for result, analysis in results.errors.items()]
+    rows: dict[str, Iterable[Row]] = {
+        "results": (_figures(result, results) for result in results.rows),
+        "variants": (_figures(result, results) for result in results.variants),
+        "seeds": _seeds(results),
+        "paired_tests": map(_contrast, contrasts),
+        "confusion": (
+            {**run, "gold_type": gold, "predicted_type": predicted, "links": links}
+            for run, analysis in errors
+            for (gold, predicted), links in sorted(analysis.confusion.items())
+        ),
+        "link_errors": ({**run, **asdict(analysis.links)} for run, analysis in errors),
+        "score_errors": ({**run, **asdict(s)} for run, analysis in errors for s in analysis.scores),
+        "worst_pairs": (
+            {**run, "pair_id": bad.gold.id, "a": bad.gold.a.text, "b": bad.gold.b.text}
+            | {"type_score_f1": bad.type_score_f1}
+            for run, analysis in errors
+            for bad in analysis.worst
+        ),
+        "strongest_features": (
+            {"model": weights.model, "label": label, "feature": feature, "weight": weight}
+            for weights in results.study.weights
+            for label, features in strongest_features(weights).items()
+            for feature, weight in features
+        ),
+    }
+    return {
+        name: pa.Table.from_pylist(
+            [{**row, "note": results.study.caveat} for row in rows[name]],
+            schema=pa.schema({**columns, "note": _TEXT}),
+        )
+        for name, columns in _COLUMNS.items()
+    }
+
+
+def write_csv(path: Path, table: pa.Table) -> None:
+    with path.open("w", encoding="utf-8", newline="") as stream:
+        writer = csv.writer(stream, lineterminator="\n")
+        writer.writerow(table.column_names)
+        writer.writerows(map(_inert, row.values()) for row in table.to_pylist())
+
+
+def _inert(value: object) -> object:
+    """Keep a spreadsheet from taking a user's domain name for a formula."""
+    is_formula = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{value}" if is_formula else value
+
+
+def _figures(result: Result, results: Results) -> Row:
+    row = {**asdict(result.setup), **result.figures.scores.to_dict()}
+    for metric in METRICS:
+        interval = result.figures.interval(metric)
+        row[f"{metric}_low"], row[f"{metric}_high"] = interval.low, interval.high
+        row[f"published_{metric}"] = results.published.of(result.setup).get(metric)
+    return row | {
+        "predictions": result.predictions,
+        "pearson": result.outcome.pearson,
+        "pairs": len(result.outcome.counts),
+        "signature": result.signature,
+    }
+
+
+def _seeds(results: Results) -> Iterator[Row]:
+    for spread in results.seeds:
+        yield {
+            **asdict(spread.results[0].setup),
+            "seeds": len(spread.results),
+            **{f"{metric}_mean": spread.mean(metric) for metric in METRICS},
+            **{f"{metric}_sd": spread.deviation(metric) for metric in METRICS},
+        }
+
+
+def _contrast(contrast: Contrast) -> Row:
+    return {
+        "question": contrast.question,
+        "metric": contrast.metric,
+        **asdict(contrast.run.setup),
+        **{f"other_{name}": value for name, value in asdict(contrast.other.setup).items()},
+        "difference": contrast.difference.value,
+        **asdict(contrast.difference.interval),
+        "p": contrast.difference.p,
+        "adjusted_p": contrast.adjusted_p,
+        "verdict": contrast.verdict,
+    }

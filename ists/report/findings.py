@@ -1,0 +1,166 @@
+"""What the study shows, in sentences. Each comparison is worded from its test, and only from it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ists.evaluation.metric import METRICS
+from ists.report.contrasts import SENTENCE_DATA, SYSTEMS, Contrast, select
+from ists.report.layout import (
+    METRIC_NAMES,
+    bounds,
+    figure,
+    listed,
+    p_value,
+    signed,
+    signed_bounds,
+)
+from ists.report.results import MAIN_METRIC, Result, Results, by_track
+from ists.report.study import Study
+
+
+@dataclass(frozen=True)
+class Finding:
+    headline: str
+    details: Sequence[str]
+
+
+def sentence_data_finding(results: Results, contrasts: Sequence[Contrast]) -> Finding | None:
+    """Whether D_S helped."""
+    tests = select(contrasts, SENTENCE_DATA)
+    if not tests:
+        return None
+    several = len({test.run.setup.system for test in tests}) > 1
+
+    def place(test: Contrast) -> str:
+        setup = test.run.setup
+        system = f"{setup.system}, " if several else ""
+        return f"{setup.test_domain} ({system}{setup.chunks} chunks)"
+
+    helped, unclear, hurt = ([place(t) for t in tests if t.sign == sign] for sign in (1, 0, -1))
+    if not helped and not hurt:
+        headline = "D_S did not measurably help: no change in Type+Score stands out from chance."
+    else:
+        clauses = (("helped", helped), ("hurt", hurt), ("made no clear difference", unclear))
+        said = "; it ".join(f"{verb} on {listed(places)}" for verb, places in clauses if places)
+        headline = f"D_S {said}." if helped else f"D_S did not help. It {said}."
+    details = [f"On {place(t)}, {_with_sentence_data(t, results, contrasts)}" for t in tests]
+    return Finding(headline, details)
+
+
+def systems_finding(results: Results, contrasts: Sequence[Contrast]) -> Finding | None:
+    """Which system leads on each track, and which others it is shown to beat."""
+    tests = select(contrasts, SYSTEMS)
+    details, clear_leads = [], defaultdict(list)
+    for name, track in by_track(results.in_domain).items():
+        best = max(track, key=lambda result: result.main_figure)
+        own = [test for test in tests if test.run is best]
+        if not own:
+            continue
+        beaten = [test.other.name for test in own if test.sign]
+        level = [f"{t.other.name} ({_p(t)})" for t in own if not t.sign]
+        claims = [f"beats {listed(beaten)}"] if beaten else []
+        claims += [f"can't be told apart from {listed(level)}"] if level else []
+        details.append(
+            f"On {name}, {best.name} is highest, at {figure(best.main_figure)} "
+            f"{bounds(best.figures.interval(MAIN_METRIC))}. It {', but '.join(claims)}."
+        )
+        if not level:
+            clear_leads[best.setup.system].append(name)
+    if not details:
+        return None
+    leads = [f"{system} on {len(tracks)}" for system, tracks in clear_leads.items()]
+    if len(details) == 1 and leads:
+        headline = f"{next(iter(clear_leads))} beats every other system on Type+Score."
+    elif leads:
+        headline = (
+            f"Of {len(details)} tracks, one system beats all others on Type+Score: {listed(leads)}."
+            if len(leads) > 1
+            else f"{next(iter(clear_leads))} beats every other system on Type+Score on "
+            f"{sum(map(len, clear_leads.values()))} of {len(details)} tracks."
+        )
+    else:
+        headline = "No system is shown to beat all the others on Type+Score."
+    return Finding(headline, details)
+
+
+def published_finding(results: Results) -> Finding | None:
+    """Ours against the papers' figures. Without their predictions no paired test can be run."""
+    compared = [
+        (result, paper)
+        for result in results.in_domain
+        if result.setup.train_domain
+        and (paper := results.published.of(result.setup).get(MAIN_METRIC)) is not None
+    ]
+    details = [
+        f"{r.name} on {r.setup.test_domain} has {figure(r.main_figure)} against a published "
+        f"{figure(paper)} ({signed(r.main_figure - paper)}), which {_lies(paper, r, MAIN_METRIC)}."
+        for r, paper in compared
+    ]
+    claimed = results.published.others.get("multichunk_ali_f1")
+    multichunk = [
+        r for r in results.in_domain if (r.setup.system, r.setup.chunks) == ("multichunk", "gold")
+    ]
+    if claimed and multichunk:
+        ours = [
+            f"{figure(r.figures.figure('ali_f1'))} on {r.setup.test_domain}" for r in multichunk
+        ]
+        short = sum(r.figures.interval("ali_f1").high < claimed for r in multichunk)
+        details.append(
+            f"multichunk has an Ali of {listed(ours)}, on gold chunks. Its paper gives {claimed}, "
+            f"which lies above {short} of these {len(multichunk)} intervals; that paper's "
+            "thresholds may have been chosen with the test data in view."
+        )
+    if not details:
+        return None
+    if not compared:
+        return Finding("Against the published figure.", details)
+    reached = sum(r.figures.interval(MAIN_METRIC).high >= paper for r, paper in compared)
+    return Finding(
+        f"{reached} of the joint model's {len(compared)} published Type+Score figures lie inside "
+        "or below our 95% intervals.",
+        details,
+    )
+
+
+def cautions(study: Study) -> list[str]:
+    """What a reader has to know before trusting a figure."""
+    notes = [
+        f"{overlap.sharing_a_sentence} of the {overlap.test_pairs} {domain} test pairs share a "
+        f"sentence with its training pairs, and {overlap.also_training_pairs} are training pairs. "
+        "The split is kept as it is given, so don't read these figures as performance on new "
+        "questions or new text."
+        for domain, overlap in study.overlap.items()
+        if 2 * overlap.sharing_a_sentence > overlap.test_pairs
+    ]
+    return notes + [remark for outcome in study.outcomes for remark in outcome.remarks]
+
+
+def _with_sentence_data(test: Contrast, results: Results, contrasts: Sequence[Contrast]) -> str:
+    difference = test.difference
+    text = (
+        f"Type+Score goes from {figure(test.other.main_figure)} to {figure(test.run.main_figure)} "
+        f"({signed(difference.value)} {signed_bounds(difference.interval)}, {_p(test)})"
+    )
+    before, after = (results.published.of(r.setup).get(MAIN_METRIC) for r in (test.other, test.run))
+    text += f"; the paper has {signed(after - before)}." if before and after else "."
+    others = [
+        f"{METRIC_NAMES[c.metric]} {'rises' if c.sign > 0 else 'falls'} "
+        f"({signed(c.difference.value)}, {_p(c)})"
+        for metric in METRICS
+        if metric != MAIN_METRIC
+        for c in select(contrasts, SENTENCE_DATA, metric)
+        if c.run is test.run and c.sign
+    ]
+    return f"{text} {listed(others)}." if others else text
+
+
+def _lies(value: float, result: Result, metric: str) -> str:
+    interval = result.figures.interval(metric)
+    where = "below" if value < interval.low else "above" if value > interval.high else "inside"
+    return f"lies {where} our interval"
+
+
+def _p(test: Contrast) -> str:
+    text = p_value(test.adjusted_p)
+    return f"p < {text[1:]}" if text.startswith("<") else f"p = {text}"

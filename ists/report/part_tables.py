@@ -1,0 +1,87 @@
+"""The tables about parts of the systems and about the data."""
+
+from ists.report.layout import NONE, Cell, Column, Group, Table, figure, share
+from ists.report.published import Published
+from ists.report.run_tables import grouped
+from ists.report.study import ChunkScore, Study
+
+
+def chunkers_table(study: Study, published: Published) -> Table:
+    best: dict[tuple[str, str], float] = {}
+    for s in study.chunk_scores:
+        best[s.domain, s.split] = max(s.f1, best.get((s.domain, s.split), 0.0))
+
+    def row(s: ChunkScore) -> list[Cell]:
+        return [
+            Cell(s.chunker),
+            Cell("after" if s.postprocessed else "before"),
+            Cell(figure(s.precision)),
+            Cell(figure(s.recall)),
+            Cell(figure(s.f1), strong=s.f1 == best[s.domain, s.split]),
+            Cell(f"{s.pairs_both_right} of {s.pairs}"),
+        ]
+
+    columns = [Column("Chunker", is_text=True), Column("Post-processing", is_text=True)]
+    columns += map(Column, ("Precision", "Recall", "F1", "Both sentences right"))
+    order = list(dict.fromkeys((*study.gold, *(s.domain for s in study.chunk_scores))))
+    scores = sorted(study.chunk_scores, key=lambda s: (s.split != "test", order.index(s.domain)))
+    note = "A chunk is right if both of its ends are."
+    if paper := published.others:
+        note += (
+            f" Published: F1 {figure(paper['chunk_f1_before_rules'])} before and "
+            f"{figure(paper['chunk_f1_after_rules'])} after post-processing the shallow parse; "
+            f"both sentences right in {paper['rule_chunker_pairs_right']:.0f} of "
+            f"{paper['rule_chunker_pairs']:.0f} headlines training pairs for the rule chunker."
+        )
+    groups = grouped(scores, lambda s: f"{s.domain}, {s.split}", row)
+    return Table("chunkers", "Chunkers against the gold chunks", columns, groups, note)
+
+
+def alpha_table(study: Study, published: Published) -> Table:
+    def row(name: str, oppo: float, other: float, r: float | None, pairs: float) -> list[Cell]:
+        return list(map(Cell, (name, f"{oppo:.1f}", f"{other:.1f}", figure(r), f"{pairs:.0f}")))
+
+    rows = [row(a.domain, a.oppo, a.other, a.pearson, a.pairs) for a in study.alphas]
+    if rows and (paper := published.others):
+        names = ("alpha_oppo", "alpha_other", "alpha_pearson", "alpha_pairs")
+        rows.append(row("published (headlines)", *(paper[name] for name in names)))
+    columns = [Column("Training pairs of", is_text=True)]
+    columns += map(Column, ("OPPO", "Other types", "Pearson", "Pairs"))
+    note = "The weights of the gold chunk scores that best predict the sentence score; EQUI's is 1."
+    return Table("alpha", "The search for alpha", columns, [Group("", rows)], note)
+
+
+def pilot_table(study: Study, published: Published) -> Table:
+    rows = [[Cell(pilot.domain), Cell(figure(pilot.type_f1))] for pilot in study.pilots]
+    if rows and published.others:
+        rows.append([Cell("published"), Cell(figure(published.others["pilot_type_f1"]))])
+    columns = [Column("Training pairs of", is_text=True), Column("Type F1")]
+    note = "Inference alone, given the gold chunk scores: the most that a 1:1 aligner can reach."
+    return Table("pilot", "The pilot: decoding gold scores", columns, [Group("", rows)], note)
+
+
+def data_table(study: Study) -> Table:
+    sentence_data = {data.domain: data for data in study.sentence_data}
+    rows = []
+    for domain in dict.fromkeys((*study.gold, *sentence_data)):
+        overlap, scored = study.overlap.get(domain), sentence_data.get(domain)
+        test = [Cell(str(len(study.gold[domain])) if domain in study.gold else NONE)]
+        if overlap:
+            sharing = overlap.sharing_a_sentence
+            test.append(Cell(str(sharing), share(sharing, overlap.test_pairs)))
+            test.append(Cell(str(overlap.also_training_pairs)))
+        else:
+            test += [Cell(NONE)] * 2
+        facts = (scored.file, scored.kept, scored.dropped) if scored else (NONE,) * 3
+        rows.append([Cell(domain), *test, *(Cell(str(fact)) for fact in facts)])
+    columns = [
+        Column("Domain", is_text=True),
+        *(Column(t, "Test pairs") for t in ("All", "Sentence in training", "Pair in training")),
+        Column("File", "D_S", is_text=True),
+        *(Column(title, "D_S") for title in ("Kept", "Dropped")),
+    ]
+    note = (
+        "A pair is dropped from D_S if it shares a sentence with any test set. Sentences count as "
+        "the same if they differ only in case, spaces and punctuation."
+    )
+    return Table("data", "The data", columns, [Group("", rows)], note)

@@ -1,0 +1,131 @@
+"""The plots, as SVG that is the same byte for byte from run to run."""
+
+import io
+import textwrap
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from math import ceil
+
+import matplotlib.style
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from ists.report.results import MAIN_METRIC, Result, Results
+from ists.report.study import LearningCurve
+
+_INK, _OURS, _PAPER = "#1d2733", "#1f5fa8", "#c2570c"
+_LINES = (("#1f5fa8", "-"), ("#c2570c", "--"), ("#1b7f5c", "-."), ("#1d2733", ":"))
+_WIDTH, _COLUMNS = 9.6, 3
+_STYLE = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "ists",
+    "text.parse_math": False,  # a dollar sign in a domain's name is only that
+    "font.size": 9,
+    "font.sans-serif": ["DejaVu Sans", "Arial", "Helvetica", "sans-serif"],
+    "text.color": _INK,
+    "axes.titlesize": 9.5,
+    "axes.titlelocation": "left",
+    "axes.edgecolor": "#aab3bd",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": "#e6eaee",
+    "xtick.color": "#55616e",
+    "ytick.color": "#55616e",
+}
+
+
+def results_plot(results: Results, chunks: str) -> str | None:
+    """Type+Score with its interval: a panel for each test set, a line for each system."""
+    runs = [result for result in results.in_domain if result.setup.chunks == chunks]
+    if not runs:
+        return None
+    domains = list(dict.fromkeys(run.setup.test_domain for run in runs))
+    names = list(dict.fromkeys(run.name for run in runs))
+    labels = [textwrap.fill(name, 24) for name in names]
+    line_height = 0.14 + 0.16 * max(label.count("\n") + 1 for label in labels)
+    with _styled():
+        figure, panels = _grid(len(domains), line_height * len(names), left=1.75, share_x=True)
+        for place, (panel, domain) in enumerate(zip(panels, domains, strict=True)):
+            for run in (run for run in runs if run.setup.test_domain == domain):
+                paper = results.published.of(run.setup).get(MAIN_METRIC)
+                _draw_run(panel, run, names.index(run.name), paper)
+            panel.set_title(textwrap.fill(domain, 30))
+            panel.set_yticks(range(len(names)), [""] * len(names) if place % _COLUMNS else labels)
+            panel.set_ylim(len(names) - 0.5, -0.7)
+            panel.tick_params(axis="y", length=0, labelcolor=_INK)
+            panel.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+            panel.margins(x=0.08)
+            panel.grid(axis="x")
+        keys = [Line2D([], [], color=_OURS, marker="o", label="Type+Score F1, with 95% interval")]
+        if any(results.published.of(run.setup) for run in runs):
+            keys.append(Line2D([], [], color=_PAPER, marker="^", ls="", label="published"))
+        return _svg(figure, keys, results.study.caveat)
+
+
+def learning_plot(curves: Sequence[LearningCurve], caveat: str) -> str | None:
+    """Each training loss by epoch, a panel for each model."""
+    if not curves:
+        return None
+    shown = list(dict.fromkeys(n for c in curves for n, loss in c.losses.items() if any(loss)))
+    styles = {name: _LINES[place % len(_LINES)] for place, name in enumerate(shown)}
+    with _styled():
+        figure, panels = _grid(len(curves), 1.5, left=0.6, share_x=False)
+        for panel, curve in zip(panels, curves, strict=True):
+            marker = "o" if len(curve.epochs) == 1 else ""
+            for name, losses in curve.losses.items():
+                if any(losses):
+                    colour, dashes = styles[name]
+                    panel.plot(curve.epochs, losses, color=colour, ls=dashes, lw=1.4, marker=marker)
+            panel.set_title(textwrap.fill(curve.model, 42), fontsize=8.5)
+            panel.set_ylim(bottom=0)
+            panel.xaxis.set_major_locator(MaxNLocator(4, integer=True))
+            panel.yaxis.set_major_locator(MaxNLocator(4))
+            panel.grid(axis="y")
+        keys = [Line2D([], [], color=c, ls=s, label=f"{n} loss") for n, (c, s) in styles.items()]
+        return _svg(figure, keys, caveat)
+
+
+def _draw_run(panel: Axes, run: Result, line: int, paper: float | None) -> None:
+    interval = run.figures.interval(MAIN_METRIC)
+    panel.plot([interval.low, interval.high], [line, line], color=_OURS, lw=2)
+    panel.plot(run.main_figure, line, "o", color=_OURS, ms=5.5)
+    panel.text(run.main_figure, line - 0.2, f"{run.main_figure:.3f}", ha="center", size=7.5)
+    if paper is not None:
+        panel.plot(paper, line + 0.24, "^", color=_PAPER, ms=5)
+
+
+@contextmanager
+def _styled() -> Iterator[None]:
+    # "default" keeps a user's matplotlibrc out. Glyphs are the browser's to find.
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield
+
+
+def _grid(count: int, height: float, left: float, share_x: bool) -> tuple[Figure, list[Axes]]:
+    """Panels placed in inches: an automatic layout would draw everything twice."""
+    columns, above, below, gap, footer = min(count, _COLUMNS), 0.42, 0.32, 0.45, 0.36
+    step = above + height + below
+    total = ceil(count / columns) * step + footer
+    width = (_WIDTH - left + gap - 0.15) / columns - gap
+    figure = Figure(figsize=(_WIDTH, total))
+    panels: list[Axes] = []
+    for place in range(count):
+        row, column = divmod(place, columns)
+        x, y = left + column * (width + gap), total - row * step - above - height
+        box = (x / _WIDTH, y / total, width / _WIDTH, height / total)
+        panels.append(figure.add_axes(box, sharex=panels[0] if share_x and panels else None))
+    return figure, panels
+
+
+def _svg(figure: Figure, keys: Sequence[Line2D], caveat: str) -> str:
+    if keys:
+        figure.legend(handles=keys, loc="lower left", ncols=len(keys), frameon=False)
+    figure.text(0.985, 0.13 / figure.get_figheight(), caveat, ha="right", color=_PAPER)
+    stream = io.StringIO()
+    figure.savefig(stream, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Type")))
+    return stream.getvalue()

@@ -1,0 +1,39 @@
+"""Everything in a report's folder but the Parquet files, which the caller writes its own way."""
+
+import shutil
+from pathlib import Path
+
+import pyarrow as pa
+
+from ists.report.contents import gather, summary
+from ists.report.contrasts import run_contrasts
+from ists.report.data_tables import data_tables, write_csv
+from ists.report.page import render_page
+from ists.report.results import Results
+from ists.report.study import Study
+from ists.report.typeset import as_latex, as_markdown
+
+
+def write_report(study: Study, folder: Path) -> dict[str, pa.Table]:
+    """Fill the existing `folder`, and return the tidy tables by name."""
+    results = Results(study)
+    contrasts = run_contrasts(results)
+    contents = gather(results, contrasts)
+    tidy = data_tables(results, contrasts)
+
+    for subfolder in ("predictions", "tables"):
+        (folder / subfolder).mkdir(exist_ok=True)
+    for result in results.all:
+        shutil.copyfile(result.outcome.wa_file, folder / result.predictions)
+    for name in ("results", "variants"):
+        write_csv(folder / f"{name}.csv", tidy[name])
+    texts = {
+        "summary.txt": summary(results, contents),
+        "report.html": render_page(results, contents),
+    }
+    for name, table in contents.tables.items():
+        texts[f"tables/{name}.md"] = as_markdown(table)
+        texts[f"tables/{name}.tex"] = as_latex(table)
+    for name, text in texts.items():
+        (folder / name).write_text(text, encoding="utf-8", newline="\n")
+    return tidy
