@@ -17,7 +17,7 @@ from ists.errors import IstsError
 
 T = TypeVar("T")
 
-_THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS")
+THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS")
 
 
 def usable_cores() -> int:
@@ -94,7 +94,7 @@ class _Worker:
 
 def _serve(spec: ModelSpec, pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which stops us
-    os.environ.update(dict.fromkeys(_THREAD_VARIABLES, "1"))
+    os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
     threading.Thread(target=_die_with_parent, daemon=True).start()
     while True:
         try:

@@ -1,0 +1,76 @@
+"""`python -m benchmarks [SECTION ...] [--quick] [--write-docs]`."""
+
+import argparse
+import importlib
+import platform
+import re
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import ists
+from benchmarks.markdown import rewrite
+from benchmarks.process import ROOT
+from benchmarks.workload import FULL, QUICK, Workload
+from ists.bulk.local import usable_cores
+from ists.errors import IstsError
+from ists.fetch.corpora import SEMEVAL
+
+SECTIONS = ("peers", "batch", "shard", "solvers")
+PAGE = ROOT / "docs" / "speed.md"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("python -m benchmarks", allow_abbrev=False)
+    parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; default: all")
+    parser.add_argument("--model", default="neural", help="a system, or a trained model's folder")
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--quick", action="store_true", help="check the harness on a few pairs")
+    mode.add_argument("--write-docs", action="store_true", help="put the figures in docs/speed.md")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.sections) - set(SECTIONS):
+        parser.error(f"there is no section {min(unknown)!r}; choose from {', '.join(SECTIONS)}")
+    model = Path(arguments.model).resolve() if Path(arguments.model).is_dir() else arguments.model
+    try:
+        work = Workload.load(QUICK if arguments.quick else FULL, str(model))
+        if arguments.write_docs and work.corpus.spec != SEMEVAL:
+            raise IstsError("The docs take figures on the SemEval data only. Set ISTS_MIRROR.")
+        setting = _setting(work)
+    except IstsError as error:
+        parser.exit(2, f"error: {error}\n")
+    sections = arguments.sections or SECTIONS
+    return max(_run(section, work, setting, arguments.write_docs) for section in sections)
+
+
+def _run(section: str, work: Workload, setting: str, write_docs: bool) -> int:
+    """A section that fails does not cost the others their figures."""
+    print(f"## {section}\n", flush=True)
+    started = time.monotonic()
+    try:
+        with tempfile.TemporaryDirectory(prefix="ists-bench-") as scratch:
+            tables = importlib.import_module(f"benchmarks.{section}").run(work, Path(scratch))
+        print(f"{tables}\n\n{setting}\n", flush=True)
+        if write_docs:
+            rewrite(PAGE, section, f"{tables}\n\n{setting}")
+    except IstsError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 1
+    print(f"({section} took {time.monotonic() - started:.0f} s)", file=sys.stderr)
+    return 0
+
+
+def _setting(work: Workload) -> str:
+    described = Path("/proc/cpuinfo")
+    named = re.search(r"model name\s*: (.+)", described.read_text()) if described.exists() else None
+    processor = named[1] if named else platform.processor() or platform.machine()
+    real = work.sizes is FULL and work.corpus.spec == SEMEVAL
+    return (
+        f"*{ists.load(work.model).name}; {work.corpus.label} pairs; {usable_cores()} cores of "
+        f"{processor}; {platform.system()}, Python {platform.python_version()}."
+        f"{'' if real else ' Not a benchmark: a quick run, or the sample corpus.'}*"
+    )
+
+
+if __name__ == "__main__":
+    sys.exit(main())

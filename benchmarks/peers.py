@@ -1,0 +1,174 @@
+"""The shipped model beside sentence-transformers, SimAlign and BERTScore."""
+
+import json
+import sys
+from collections import defaultdict
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from benchmarks.accuracy import links_of_comparison, links_of_words, official, pearsons
+from benchmarks.contenders import BERTSCORE, CONTENDERS, COSINE, OURS, SIMALIGN, Contender
+from benchmarks.install_size import installed_bytes, weight_bytes
+from benchmarks.markdown import figure, table
+from benchmarks.process import MB, Cost, measure, script
+from benchmarks.workload import Workload, texts
+from ists.errors import IstsError
+from ists.progress import track
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A tool on the first `pairs` test pairs."""
+
+    contender: Contender
+    pairs: int
+    encoder_alone: bool = False
+
+
+@dataclass(frozen=True)
+class Result:
+    """The best of the rounds."""
+
+    rate: float
+    one_pair: float
+    cold_start: float
+    peak_bytes: int
+    outputs: list[Any]
+    scored: list[Any]
+
+
+def run(work: Workload, scratch: Path) -> str:
+    everything, subset = len(work.test), min(work.sizes.subset, len(work.test))
+    entries = [Entry(c, subset if c.slow else everything) for c in CONTENDERS.values()]
+    entries += [Entry(OURS, subset), Entry(OURS, everything, encoder_alone=True)]
+    # Rounds take turns, so that a busy minute of the machine falls on all alike.
+    turns = [
+        (number, entry)
+        for number in range(work.sizes.rounds)
+        for entry in dict.fromkeys(entries)
+        if number < 2 or not entry.contender.slow
+    ]
+    rounds = defaultdict(list)
+    for number, entry in track(turns, "peers", unit="process"):
+        rounds[entry].append(_trial(work, entry, scratch, for_accuracy=number == 0))
+    results = {entry: _best(entry, trials) for entry, trials in rounds.items()}
+    main = {entry.contender: results[entry] for entry in entries[: len(CONTENDERS)]}
+    versions = (f"{name} {metadata.version(name)}" for name in _libraries())
+    parts = (_speed(results), _footprint(work, main), _accuracy(work, main))
+    return "\n\n".join([*parts, f"With {', '.join(versions)}."])
+
+
+def _libraries() -> list[str]:
+    peers = [contender.distribution for contender in CONTENDERS.values() if contender is not OURS]
+    return ["onnxruntime", "torch", "transformers", *peers]
+
+
+def _trial(
+    work: Workload, entry: Entry, scratch: Path, *, for_accuracy: bool
+) -> tuple[Cost, dict[str, Any]]:
+    gives_score = "score" in entry.contender.gives and not entry.encoder_alone
+    scored = work.scored.values() if for_accuracy and gives_score else ()
+    job = {
+        "contender": entry.contender.name,
+        "model": work.model,
+        "encoder_alone": entry.encoder_alone,
+        "keep_outputs": for_accuracy,
+        "spare": texts(work.spare[: 2 * work.sizes.singles]),
+        "pairs": texts(work.test[: entry.pairs]),
+        "scored": [(pair.a, pair.b) for pairs in scored for pair in pairs],
+    }
+    asked, answer = scratch / "job.json", scratch / "answer.json"
+    asked.write_text(json.dumps(job), encoding="ascii")
+    command = (sys.executable, "-m", "benchmarks.trial", asked, answer)
+    # A peer's start-up should not include asking the hub whether its weights are up to date.
+    offline = {"HF_HUB_OFFLINE": "1"}
+    try:
+        cost = measure(*command, environment=offline)
+    except IstsError:
+        measure(*command)  # downloads the weights, or fails with the real cause
+        cost = measure(*command, environment=offline)
+    return cost, json.loads(answer.read_bytes())
+
+
+def _best(entry: Entry, trials: list[tuple[Cost, dict[str, Any]]]) -> Result:
+    seconds = min(answer["seconds"] for _, answer in trials)
+    return Result(
+        entry.pairs / seconds if seconds else 0.0,
+        min(answer["one_pair"] for _, answer in trials),
+        min(answer["first_result_at"] - cost.started for cost, answer in trials),
+        min(cost.peak_bytes for cost, _ in trials),
+        trials[0][1]["outputs"],
+        trials[0][1]["scored"],
+    )
+
+
+def _speed(results: dict[Entry, Result]) -> str:
+    rows = []
+    order = sorted(results, key=lambda entry: (-entry.pairs, entry.contender is not OURS))
+    for entry in (entry for entry in order if results[entry].rate):
+        result, ours = results[entry], results[Entry(OURS, entry.pairs)]
+        alone = entry.encoder_alone
+        rows.append(
+            [
+                "our encoder alone" if alone else entry.contender.name,
+                "tensors" if alone else entry.contender.gives,
+                f"{entry.pairs:,}",
+                figure(result.rate),
+                "" if result is ours else figure(ours.rate / result.rate, "×"),
+            ]
+        )
+    return table(["", "gives", "pairs", "pairs a second", "ists as a multiple"], rows)
+
+
+def _footprint(work: Workload, results: dict[Contender, Result]) -> str:
+    def quickest(*arguments: str) -> float:
+        return min(measure(script("ists"), *arguments).seconds for _ in range(work.sizes.rounds))
+
+    cold = quickest("compare", "--model", work.model, "--", *texts(work.spare)[0])
+    figures = {
+        contender: (
+            result.one_pair * 1000,
+            cold if contender is OURS else result.cold_start,
+            result.peak_bytes / MB,
+            installed_bytes(contender.distribution) / MB
+            + (weight_bytes(contender.weights) / MB if contender.weights else 0),
+        )
+        for contender, result in results.items()
+    }
+    rows = [
+        [contender.name]
+        + [
+            figure(value, unit) + ("" if contender is OURS else f" ({figure(value / ours, '×')})")
+            for value, ours, unit in zip(
+                values, figures[OURS], (" ms", " s", " MB", " MB"), strict=True
+            )
+        ]
+        for contender, values in figures.items()
+    ]
+    header = ["", "one pair", "cold start", "peak memory", "install size, with weights"]
+    return f"{table(header, rows)}\n\n`ists --help` takes {figure(quickest('--help'), ' s')}."
+
+
+def _accuracy(work: Workload, results: dict[Contender, Result]) -> str:
+    ours = [links_of_comparison(*x) for x in zip(work.test, results[OURS].outputs, strict=True)]
+    words = [links_of_words(*x) for x in zip(work.test, results[SIMALIGN].outputs, strict=False)]
+    subset = work.test[: len(words)]
+    linking = {
+        OURS: [
+            official(subset, ours[: len(words)]).ali_f1,
+            official(work.test, ours).type_score_f1,
+        ],
+        SIMALIGN: [official(subset, words).ali_f1],
+    }
+    rows = []
+    for contender in (OURS, COSINE, SIMALIGN, BERTSCORE):
+        scored = results[contender].scored
+        scores = [f"{r:.3f}" for r in pearsons(work.scored, scored)] if scored else []
+        links = [f"{f1:.3f}" for f1 in linking.get(contender, [])]
+        scores += ["-"] * (len(work.scored) - len(scores))
+        rows.append([contender.name, *scores, *links, *["-"] * (2 - len(links))])
+    header = [f"Pearson, {domain} ({len(pairs)})" for domain, pairs in work.scored.items()]
+    header += [f"Ali F1 ({len(subset):,})", f"Type+Score F1 ({len(work.test):,})"]
+    return table(["", *header], rows)
