@@ -14,7 +14,7 @@ from ists.report.study import Outcome, Setup
 
 _TRACK = re.compile(r"(?<![a-z])(gold|gs|system|sys)[\W_]?chunks?(?![a-z])", re.IGNORECASE)
 _TASK_WORDS = re.compile(r"(?<![a-z])(STSint|(test)?(in|out)put)(?![a-z])", re.IGNORECASE)
-# Gold links themselves cut a gold chunk in a few pairs; a good chunker does so in many more.
+# Not 1, since a few pairs differ between the task's own files. System chunks come to about 0.7.
 _GOLD_CHUNK_SHARE = 0.95
 
 

@@ -10,11 +10,12 @@ def chunkers_table(study: Study, published: Published) -> Table:
     best: dict[tuple[str, str], float] = {}
     for s in study.chunk_scores:
         best[s.domain, s.split] = max(s.f1, best.get((s.domain, s.split), 0.0))
+    mended = {s.chunker for s in study.chunk_scores if s.postprocessed}
 
     def row(s: ChunkScore) -> list[Cell]:
         return [
             Cell(s.chunker),
-            Cell("after" if s.postprocessed else "before"),
+            Cell("after" if s.postprocessed else "before" if s.chunker in mended else "none"),
             Cell(figure(s.precision)),
             Cell(figure(s.recall)),
             Cell(figure(s.f1), strong=s.f1 == best[s.domain, s.split]),

@@ -1,0 +1,133 @@
+import random
+from dataclasses import replace
+
+import pytest
+
+from ists.alignment import Alignment, Chunk, Link, Sentence
+from ists.evaluation.metric import count_pairs
+from ists.evaluation.overlap import SplitOverlap
+from ists.formats.wa import write_wa
+from ists.report.study import (
+    AlphaSearch,
+    ChunkScore,
+    LearningCurve,
+    Outcome,
+    Pilot,
+    SentenceData,
+    Setup,
+    Study,
+    Weights,
+)
+from ists.report.write import write_report
+
+H, I, AS = "headlines", "images", "answers-students"  # noqa: E741
+
+
+def gold_pairs(domain, word="ferries"):
+    chunks = (Chunk(0, 2), Chunk(2, 3), Chunk(3, 5))
+    links = (
+        Link((0, 1), (0, 1), "SIMI", 3),
+        Link((2,), (2,), "EQUI", 5),
+        Link((3, 4), (3, 4), "SPE1", 4),
+    )
+    place = "".join(domain.split())
+    return [
+        Alignment(
+            str(n),
+            Sentence((str(n), word, "left", "northern", place), chunks),
+            Sentence(("some", "boats", "departed", "from", place), chunks),
+            links,
+        )
+        for n in range(1, 41)
+    ]
+
+
+def spoilt(gold, share, seed):
+    """The gold links, of which about `share` are dropped."""
+    dice = random.Random(seed)
+    return [replace(g, links=tuple(k for k in g.links if dice.random() >= share)) for g in gold]
+
+
+@pytest.fixture(scope="session")
+def make_gold():
+    return gold_pairs
+
+
+@pytest.fixture(scope="session")
+def make_study(tmp_path_factory):
+    """A study from each run's share of missed links. Equal shares and seeds give equal runs."""
+
+    def make(missed, word="ferries", **fields):
+        folder = tmp_path_factory.mktemp("runs")
+        gold = {setup.test_domain: gold_pairs(setup.test_domain, word) for setup in missed}
+        outcomes = []
+        for n, (setup, share) in enumerate(missed.items()):
+            predictions = spoilt(gold[setup.test_domain], share, setup.seed)
+            write_wa(folder / f"{n}.wa", predictions)
+            counts = count_pairs(gold[setup.test_domain], predictions)
+            outcomes.append(
+                Outcome(setup, counts, folder / f"{n}.wa", f"key:{n}", 0.5, predictions)
+            )
+        return Study(
+            **{"corpus": "own", "annotator": "spacy lg"} | fields, gold=gold, outcomes=outcomes
+        )
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def full_study(make_study):
+    """The shape of the real one: D_S helps on headlines, and changes nothing on images."""
+    missed = {Setup("baseline", "gold", "", "", domain): 0.8 for domain in (H, I, AS)}
+    missed |= {
+        Setup("joint", "gold", H, "", H, seed=2): 0.6,
+        Setup("joint", "gold", H, "", H, seed=1): 0.5,
+        Setup("joint", "gold", H, "", H, "unrounded", seed=1): 0.7,
+        Setup("joint", "gold", H, H, H): 0.1,
+        Setup("joint", "gold", I, "", I): 0.3,
+        Setup("joint", "gold", I, I, I): 0.3,
+        Setup("multichunk", "gold", "all", "", AS): 0.2,
+        Setup("multichunk", "system", "all", "", H): 0.4,
+    }
+    for own, other in ((I, H), (H, I)):
+        for sentences, test in ((other, other), ("", other), (other, own)):
+            missed[Setup("joint", "gold", own, sentences, test)] = 0.5
+    weights = [("EQUI", f"feature_{n}", n / 10) for n in range(20)] + [("OPPO", "antonym", -3.0)]
+    return make_study(
+        missed,
+        corpus="semeval",
+        official_domains=frozenset((H, I, AS)),
+        settings={"epochs": "200"},
+        overlap={H: SplitOverlap(40, 2, 0), AS: SplitOverlap(40, 35, 4)},
+        sentence_data=[SentenceData(H, "sts/2013/headlines.tsv", 741, 9)],
+        chunk_scores=[ChunkScore("shallow", True, H, "train", 0.8, 0.8, 0.8, 756, 400)],
+        alphas=[AlphaSearch(H, -0.5, 0.6, 0.75, 733)],
+        pilots=[Pilot(H, 0.97)],
+        curves=[
+            LearningCurve("joint, D_A headlines", [1, 2], {"total": [2, 1], "sentence": [0, 0]})
+        ],
+        weights=[Weights(f"joint, D_A {domain}", weights) for domain in (H, I)],
+    )
+
+
+@pytest.fixture(scope="session")
+def report_of(tmp_path_factory):
+    def write(study):
+        folder = tmp_path_factory.mktemp("report")
+        return folder, write_report(study, folder)
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def full_report(full_study, report_of):
+    return report_of(full_study)
+
+
+@pytest.fixture(scope="session")
+def awkward_report(make_study, report_of):
+    """One domain, an unknown system, and names that mean something in every output format."""
+    domain = "=1+1 <b>R&D|$x_1$ 100% 法律 \x1b[31m" + "long-name-" * 6
+    missed = {Setup(system, "gold", "", "", domain): 0.5 for system in ("new_one", "x" * 90)}
+    word = "</text></svg><script>document.title='broken'</script>"
+    return report_of(make_study(missed, word, corpus="sample", is_sample=True))

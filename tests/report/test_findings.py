@@ -1,0 +1,63 @@
+import pytest
+
+from ists.report.contents import gather
+from ists.report.contrasts import run_contrasts
+from ists.report.results import Results
+from ists.report.study import Setup
+
+
+def findings_of(study):
+    results = Results(study)
+    return gather(results, run_contrasts(results)).findings
+
+
+@pytest.mark.parametrize(
+    ("missed_with_sentences", "headline"),
+    [
+        (0.1, "D_S helped on law (gold chunks)."),
+        (0.9, "D_S did not help. It hurt on law (gold chunks)."),
+        (0.49, "D_S did not measurably help"),
+    ],
+)
+def test_the_verdict_on_sentence_data_follows_the_test(make_study, missed_with_sentences, headline):
+    study = make_study(
+        {
+            Setup("joint", "gold", "law", "", "law"): 0.5,
+            Setup("joint", "gold", "law", "law", "law"): missed_with_sentences,
+        }
+    )
+    found = findings_of(study)
+    assert found["sentence_data"].headline.startswith(headline)
+    assert found.keys() == {"sentence_data"}
+
+
+def test_a_mixed_verdict_names_each_domain_and_the_papers_gain(full_study):
+    finding = findings_of(full_study)["sentence_data"]
+    assert finding.headline == (
+        "D_S helped on headlines (gold chunks); "
+        "it made no clear difference on images (gold chunks)."
+    )
+    assert "the paper has +0.0172" in finding.details[0]
+
+
+def test_a_higher_figure_is_not_called_a_win_without_the_test(make_study):
+    shares = {"first": 0.29, "second": 0.3, "third": 0.9}
+    study = make_study({Setup(name, "gold", "", "", "law"): s for name, s in shares.items()})
+    first, second, _ = Results(study).rows
+    assert first.main_figure > second.main_figure
+    finding = findings_of(study)["systems"]
+    assert finding.headline.startswith("No system is shown to beat")
+    assert "It beats third, but can't be told apart from second (p = " in finding.details[0]
+
+
+def test_a_clear_lead_is_called_one(make_study):
+    study = make_study({Setup(s, "gold", "", "", "law"): m for s, m in (("a", 0.9), ("b", 0.1))})
+    assert findings_of(study)["systems"].headline == "b beats every other system on Type+Score."
+
+
+def test_only_runs_on_the_same_test_set_and_chunks_are_compared(full_study):
+    contrasts = run_contrasts(Results(full_study))
+    assert all(contrast.run.track == contrast.other.track for contrast in contrasts)
+    assert len({contrast.question for contrast in contrasts}) == 4
+    variant = next(contrast for contrast in contrasts if contrast.question == "variants")
+    assert (variant.other.setup.variant, variant.other.setup.seed) == ("", 1)
