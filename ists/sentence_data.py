@@ -28,3 +28,14 @@ def without_sentences_of(pairs: Iterable[Alignment], test: Iterable[Alignment]) 
     """Drop each pair that shares a sentence with `test`, ignoring case, spaces and punctuation."""
     banned = {sentence_key(side.text) for pair in test for side in (pair.a, pair.b)}
     return [p for p in pairs if not {sentence_key(p.a.text), sentence_key(p.b.text)} & banned]
+
+
+def sentence_scores(pairs: Iterable[Alignment], scored: Iterable[ScoredPair]) -> dict[str, float]:
+    """By pair id, the scores that STS files give to the same two sentences, in either order."""
+
+    def key(a: str, b: str) -> frozenset[str]:
+        return frozenset((sentence_key(a), sentence_key(b)))
+
+    known = {key(pair.a, pair.b): pair.score for pair in scored if pair.score is not None}
+    keys = {pair.id: key(pair.a.text, pair.b.text) for pair in pairs}
+    return {pair_id: known[both] for pair_id, both in keys.items() if both in known}

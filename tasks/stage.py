@@ -14,9 +14,14 @@ import ists
 from ists.atomic import atomic_folder, folder_lock
 from ists.digest import digest_of
 from ists.paths import outputs_folder
+from tasks import journal
+from tasks.checked_parameters import OneOf
 from tasks.source_code import source_digest
 from tasks.stage_folder import StageFolder
 
+# While a stage is being built, this file of its upstream keys keeps `prune` away from them.
+IN_USE_FILE = ".in-use"
+_ALWAYS_NAMED = ("system", "chunks", "split")
 _LIBRARIES = (
     *("gensim", "luigi", "nltk", "numpy", "onnxruntime", "pandas", "pulp", "pyarrow"),
     *("scikit-learn", "scipy", "spacy", "stanza", "torch", "transformers"),
@@ -87,7 +92,8 @@ class Stage(luigi.Task):
         for name, parameter in self.get_params():
             value = self.keyed_parameters.get(name)
             changed = self.param_kwargs[name] != parameter._default
-            if value and isinstance(self.param_kwargs[name], str):
+            chosen = changed or not isinstance(parameter, OneOf) or name in _ALWAYS_NAMED
+            if value and chosen and isinstance(self.param_kwargs[name], str):
                 words.append(value)
             elif value and changed:
                 words.append(f"{name}={value}")
@@ -99,7 +105,11 @@ class Stage(luigi.Task):
 
     def complete(self) -> bool:
         """Luigi never looks behind a complete task, so damage further up has to count here."""
-        return self.output().exists() and all(stage.output().exists() for stage in self.ancestors)
+        try:
+            return self.output().exists() and all(up.output().exists() for up in self.ancestors)
+        except Exception as error:  # Luigi only logs these, as a traceback
+            journal.failed(self, error)
+            raise
 
     def run(self) -> None:
         self.compute(force=False)
@@ -113,7 +123,10 @@ class Stage(luigi.Task):
             started = time.monotonic()
             with atomic_folder(folder.path) as scratch:
                 out = StageFolder(scratch)
+                in_use = scratch / IN_USE_FILE
+                in_use.write_text(" ".join(up.key for up in self.ancestors), encoding="ascii")
                 facts = self.build(out)
+                in_use.unlink()
                 out.seal(self._record(facts or {}, time.monotonic() - started))
 
     def _record(self, facts: Mapping[str, Any], seconds: float) -> dict[str, Any]:

@@ -1,0 +1,56 @@
+# `make run` and `make test` do all their own set-up. ARGS goes to the command: make run ARGS="--workers 2"
+PYTHON ?= $(firstword $(foreach v,3.11 3.12 3.13,$(shell python$(v) -c "print('python$(v)')" 2>/dev/null)) python3)
+BIN := .venv/bin
+PIP := -m pip install --quiet --disable-pip-version-check
+TORCH := torch==2.13.0
+
+# A copy of the public corpora beside the checkout saves downloading them.
+ifneq ($(wildcard ../shared/data),)
+export ISTS_MIRROR ?= $(abspath ../shared/data)
+endif
+
+.PHONY: run test lint bench browser
+
+run: .venv/installed
+	@$(BIN)/luigi --module pipeline FullExperiment $(ARGS)
+
+test: lint browser
+	$(BIN)/python -m ists.fetch
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+bench: .venv-bench/installed
+	.venv-bench/bin/python -m benchmarks $(ARGS)
+
+# The pages are tested in Chromium. Where it can't be installed, those tests say that they skip.
+browser:
+	@{ command -v chromium || command -v chromium-browser || command -v google-chrome; } >/dev/null || \
+	if [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
+		apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium fonts-dejavu-core >/dev/null; \
+	else echo "Install Chromium to run the browser tests."; fi
+
+%/bin/python:
+	$(PYTHON) -m venv $*
+
+.PRECIOUS: %/bin/python
+
+.venv/installed: setup.cfg setup.py | .venv/bin/python
+	@echo "Installing ists into .venv"
+	$(BIN)/python $(PIP) -e .
+	@touch $@
+
+# torch goes first, or the other packages would choose its newest and largest build.
+.venv/installed-dev: setup.cfg setup.py | .venv/bin/python
+	$(BIN)/python $(PIP) $(TORCH)
+	$(BIN)/python $(PIP) -e ".[dev,train,stanza,dask]"
+	@touch $@ .venv/installed
+
+.venv-bench/installed: setup.cfg benchmarks/requirements.txt | .venv-bench/bin/python
+	.venv-bench/bin/python $(PIP) $(TORCH)
+	.venv-bench/bin/python $(PIP) -e . -r benchmarks/requirements.txt
+	@touch $@

@@ -1,0 +1,28 @@
+"""The grid search for α, on pairs that have both gold links and a sentence score."""
+
+from collections.abc import Sequence
+
+from ists.alignment import Alignment
+from ists.evaluation.correlation import pearson
+from ists.systems.joint.settings import Alphas
+
+MIN_PAIRS = 10
+_GRID = [step / 10 for step in range(-10, 11)]
+
+
+def search_alphas(gold: Sequence[Alignment]) -> list[tuple[Alphas, float]]:
+    """Each point of the grid with its Pearson correlation, the best first.
+
+    Among equals the lower α for OPPO leads, since data without OPPO links says nothing of it.
+    """
+    if len(gold) < MIN_PAIRS:
+        return []
+    whole = [alignment.with_unaligned() for alignment in gold]
+    targets = [alignment.similarity for alignment in gold]
+    grid = (Alphas(oppo, other) for oppo in _GRID for other in _GRID)
+    found = ((k, pearson([_equation_3(x, k) for x in whole], targets)) for k in grid)
+    return sorted(((k, r) for k, r in found if r is not None), key=lambda point: -point[1])
+
+
+def _equation_3(gold: Alignment, alphas: Alphas) -> float:
+    return sum(alphas.of(k.relation) * k.score for k in gold.links if k.aligned) / len(gold.links)

@@ -1,0 +1,109 @@
+"""The learning objective, minibatch descent on it, and the two training steps of Algorithm 1."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ists.progress import track
+from ists.systems.joint.examples import Dataset, Examples
+from ists.systems.joint.features import FEATURES, PAPER_FEATURES
+from ists.systems.joint.inference import Floats, Variables, solver_named
+from ists.systems.joint.losses import alignment_loss, chunk_loss, sentence_loss
+from ists.systems.joint.model import FeatureSpace, JointModel, activation, activation_slope
+from ists.systems.joint.settings import Alphas, Lambdas, Settings
+
+
+@dataclass(frozen=True)
+class EpochLoss:
+    """Means over the pairs: the three losses unweighted, and the whole objective."""
+
+    epoch: int
+    alignment: float
+    chunk: float
+    sentence: float
+    total: float
+
+
+@dataclass(frozen=True)
+class Objective:
+    total: float
+    losses: Floats  # alignment, chunk, sentence
+    gradient: Floats
+
+
+def train_on_alignments(
+    data: Dataset, lambdas: Lambdas, settings: Settings
+) -> tuple[JointModel, list[EpochLoss]]:
+    """Steps 1 and 2: from weights of one, descend on D_A."""
+    names = PAPER_FEATURES if "paper-features" in settings.literal else FEATURES
+    space = FeatureSpace.fit(data.features, names, scaled="unscaled" not in settings.literal)
+    start = JointModel(space, np.ones(len(space.names)), Alphas())
+    return descend(start, Examples.of(space, [(data, lambdas)]), settings)
+
+
+def train_jointly(
+    start: JointModel,
+    alignment_data: tuple[Dataset, Lambdas],
+    sentence_data: tuple[Dataset, Lambdas],
+    settings: Settings,
+) -> tuple[JointModel, list[EpochLoss]]:
+    """Step 4: go on from the D_A model, on D_A and the pseudo-labelled D_S."""
+    return descend(start, Examples.of(start.space, [alignment_data, sentence_data]), settings)
+
+
+def descend(
+    model: JointModel, examples: Examples, settings: Settings
+) -> tuple[JointModel, list[EpochLoss]]:
+    """AdaGrad. The result is the mean of the weights after each of the later half of epochs."""
+    random = np.random.default_rng(settings.seed)
+    model = replace(model, weights=model.weights.copy())
+    weights, squares = model.weights, np.full(len(model.weights), 1e-8)
+    snapshots, curve = [], []
+    for epoch in track(range(1, settings.epochs + 1), "training", unit="epoch"):
+        order = random.permutation(len(examples))
+        sums = np.zeros(4)
+        for start in range(0, len(order), settings.batch_size):
+            batch = examples.select(order[start : start + settings.batch_size])
+            step = objective(model, batch, settings)
+            squares += step.gradient**2
+            damping = 1.0 if "plain-sgd" in settings.literal else np.sqrt(squares)
+            weights -= settings.step_size * step.gradient / damping
+            sums += len(batch) * np.append(step.losses, step.total)
+        snapshots.append(weights.copy())
+        curve.append(EpochLoss(epoch, *(sums / len(examples)).tolist()))
+    kept = (
+        snapshots[-1:] if "last-weights" in settings.literal else snapshots[settings.epochs // 2 :]
+    )
+    return replace(model, weights=np.mean(kept, axis=0)), curve
+
+
+def objective(model: JointModel, batch: Examples, settings: Settings) -> Objective:
+    """The mean of λ_a·L_a + λ_c·L_c + λ_s·L_s over the batch, plus the ℓ2 term."""
+    layout, solve = batch.inputs.layout, solver_named(settings.solver)
+    raw = model.space.raw_scores(model.weights, batch.inputs)
+    scores = Variables(activation(raw.links), activation(raw.alone))
+    slope = Variables(activation_slope(scores.links), activation_slope(scores.alone))
+    chosen = solve(layout, scores)
+
+    # Inference maximises activated scores, so the hinge has to be over them as well.
+    raw_hinge = "raw-hinge" in settings.literal
+    losses = (
+        alignment_loss(layout, raw if raw_hinge else scores, batch.gold, solve),
+        chunk_loss(layout, scores, chosen, batch.gold_scores, batch.token_pairs),
+        sentence_loss(layout, scores, chosen, batch.similarity, model.alphas),
+    )
+    links, alone = np.zeros_like(raw.links), np.zeros_like(raw.alone)
+    for k, loss in enumerate(losses):
+        by_raw_score = loss.gradient if raw_hinge and k == 0 else loss.gradient.times(slope)
+        weight = batch.lambdas[:, k] / len(batch)
+        links += weight[layout.pair_of_candidate, None] * by_raw_score.links
+        alone += weight[layout.pair_of_chunk] * by_raw_score.alone
+
+    values = np.column_stack([loss.values for loss in losses])
+    penalty = settings.l2 / 2 * float(model.weights @ model.weights)
+    gradient = model.space.gradient(batch.inputs, Variables(links, alone))
+    return Objective(
+        float((values * batch.lambdas).sum()) / len(batch) + penalty,
+        values.mean(axis=0),
+        gradient + settings.l2 * model.weights,
+    )

@@ -1,0 +1,55 @@
+"""A joint model as a folder: `weights.parquet`, `chunker/` and `model.json`."""
+
+import shutil
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ists.lexicon.spec import LexiconSpec
+from ists.systems.joint.model import CHUNK_TAG, LINK_TAGS, FeatureSpace, JointModel
+from ists.systems.joint.settings import Alphas
+from ists.systems.model_file import read_model_file, write_model_file
+
+WEIGHTS = pa.schema({"label": pa.string(), "feature": pa.string(), "weight": pa.float64()})
+
+
+def weights_table(model: JointModel) -> pa.Table:
+    labels, features = zip(*model.space.names, strict=True)
+    return pa.table([labels, features, model.weights], schema=WEIGHTS)
+
+
+def save_model(
+    folder: Path,
+    model: JointModel,
+    *,
+    chunker: Path,
+    annotator: str,
+    lexicon: LexiconSpec,
+    resources: Mapping[str, str],
+) -> None:
+    shutil.copytree(chunker, folder / "chunker")
+    pq.write_table(weights_table(model), folder / "weights.parquet")
+    settings = {
+        "scale": model.space.scale,
+        "alphas": asdict(model.alphas),
+        "annotator": annotator,
+        "lexicon": asdict(lexicon),
+    }
+    write_model_file(folder, "joint", resources, settings)
+
+
+def load_model(folder: Path) -> JointModel:
+    settings = read_model_file(folder).settings
+    with pq.ParquetFile(folder / "weights.parquet") as file:
+        table = file.read(use_threads=False)
+    features = list(dict.fromkeys(table["feature"].to_pylist()))
+    space = FeatureSpace(
+        tuple(name for name in features if not name.startswith((LINK_TAGS, CHUNK_TAG))),
+        tuple(name.removeprefix(LINK_TAGS) for name in features if name.startswith(LINK_TAGS)),
+        tuple(name.removeprefix(CHUNK_TAG) for name in features if name.startswith(CHUNK_TAG)),
+        settings["scale"],
+    )
+    return JointModel(space, table["weight"].to_numpy(), Alphas(**settings["alphas"]))

@@ -1,0 +1,158 @@
+"""`python -m pipeline stages|show|rerun|prune`."""
+
+import argparse
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import luigi
+
+from ists.errors import IstsError
+from pipeline.graph import make_task, require_known, select, stages_under, with_dependants
+from pipeline.pruning import delete, is_running, unused_folders
+from tasks import journal
+from tasks.stage import Stage
+
+_FLAGS_HELP = (
+    "Any parameter of FullExperiment may follow (--corpus sample); for show and rerun, any of "
+    "the stage's own too (--domain images), which narrows the choice."
+)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options, rest = _parser().parse_known_args(arguments)
+    try:
+        flags = _flags(rest)
+        root = make_task(options.task, flags)
+        if options.command == "show":
+            _show(select(root, options.stage, flags), options.rows)
+        elif options.command == "rerun":
+            _rerun(root, select(root, options.stage, flags))
+        else:
+            require_known(flags, root)
+            if options.command == "stages":
+                _list(stages_under(root))
+            else:
+                _prune(stages_under(root), confirmed=options.yes)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python complains again as it exits
+    except (IstsError, OSError, luigi.parameter.ParameterException) as error:
+        journal.failed(None, error)
+        return 2
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="python -m pipeline", description="Look at and tidy the cache.", allow_abbrev=False
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        sub = commands.add_parser(
+            name, help=summary, description=summary, epilog=_FLAGS_HELP, allow_abbrev=False
+        )
+        sub.add_argument("--task", default="FullExperiment", help="the task whose stages are meant")
+        return sub
+
+    command("stages", "the state, rows, time and path of each stage")
+    show = command("show", "a stage's tables: schema and first rows")
+    show.add_argument("stage")
+    show.add_argument("--rows", type=int, default=5)
+    command("rerun", "compute a stage and all after it again").add_argument("stage")
+    prune = command("prune", "list the folders that are no longer used")
+    prune.add_argument("--yes", action="store_true", help="delete them")
+    return parser
+
+
+def _flags(words: Sequence[str]) -> dict[str, str]:
+    parts = [p for word in words for p in (word.split("=", 1) if word.startswith("--") else [word])]
+    if len(parts) % 2 or not all(name.startswith("--") for name in parts[::2]):
+        raise IstsError(f"Can't read {' '.join(words)!r}. Give each parameter as --name value.")
+    return {
+        n[2:].replace("-", "_"): value for n, value in zip(parts[::2], parts[1::2], strict=True)
+    }
+
+
+def _state(stage: Stage) -> str:
+    folder = stage.output()
+    if is_running(folder.path):
+        return "running"
+    if folder.exists():
+        return "done"
+    return "damaged" if folder.path.exists() else "to do"
+
+
+def _short(path: Path) -> Path:
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
+def _list(stages: list[Stage]) -> None:
+    order = list(dict.fromkeys(s.task_family for s in sorted(stages, key=_depth)))
+    print(f"{'stage':<22}{'state':<9}{'rows':>8}{'seconds':>9}  path")
+    for stage in sorted(stages, key=lambda s: (order.index(s.task_family), s.label)):
+        state, rows, seconds = _state(stage), "", ""
+        if state == "done":
+            record = stage.output().record()
+            rows, seconds = str(sum(record["rows"].values())), f"{record['seconds']:.1f}"
+        print(
+            f"{stage.task_family:<22}{state:<9}{rows:>8}{seconds:>9}  {_short(stage.output().path)}"
+        )
+
+
+def _depth(stage: Stage) -> int:
+    return len(stage.ancestors)
+
+
+def _show(stages: list[Stage], rows: int) -> None:
+    done = [stage for stage in stages if stage.output().exists()]
+    if not done:
+        name = stages[0].task_family
+        raise IstsError(
+            f"{name} has not been computed with these parameters. "
+            f"Run `luigi --module pipeline {name}` with them first."
+        )
+    folder = done[0].output()
+    print(_short(folder.path))
+    for name, value in folder.record()["facts"].items():
+        print(f"{name}: {value}")
+    for name, count in folder.record()["rows"].items():
+        table = folder.table(name)
+        print(f"\n{name}.parquet, {count} rows")
+        print("\n".join(f"  {field.name}: {field.type}" for field in table.schema))
+        if count:
+            head = table.slice(0, max(rows, 0)).to_pandas()
+            text = head.to_string(index=False, max_colwidth=32, max_cols=12, float_format="%.4f")
+            print(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "\N{REPLACEMENT CHARACTER}", text))
+    if others := [stage.label for stage in done[1:]]:
+        print(f"\nGive parameters, such as --domain, to see another: {', '.join(others)}")
+
+
+def _rerun(root: luigi.Task, chosen: list[Stage]) -> None:
+    again = with_dependants(chosen, stages_under(root))
+    keys = {stage.key for stage in again}
+    for number, stage in enumerate(again, start=1):
+        for missing in (up for up in stage.ancestors if up.key not in keys):
+            if not missing.output().exists():
+                journal.say(f"{missing.task_family} {missing.label}")
+                missing.compute(force=False)
+        journal.say(f"[{number}/{len(again)}] {stage.task_family} {stage.label}")
+        stage.compute(force=True)
+    if stages_under(root)[-1].key in keys and not isinstance(root, Stage):
+        root.run()  # publishes the new report
+
+
+def _prune(current: list[Stage], *, confirmed: bool) -> None:
+    folders = unused_folders(current)
+    size = sum(p.stat().st_size for folder in folders for p in folder.rglob("*") if p.is_file())
+    for folder in folders:
+        if not confirmed or delete(folder):
+            print(_short(folder))
+    summary = f"{len(folders)} folders, {size / 1e6:.1f} MB"
+    if not folders:
+        print("Nothing to delete.")
+    else:
+        print(
+            f"Deleted {summary}." if confirmed else f"Would delete {summary}. Add --yes to do so."
+        )

@@ -1,0 +1,71 @@
+"""Luigi's settings for this project, for runs outside the checkout, where no `luigi.cfg` is."""
+
+import logging
+import multiprocessing
+import sys
+
+from luigi.configuration import get_config
+
+from tasks import journal
+
+SETTINGS = {
+    # Stages lock their own folders, so two runs at once are safe.
+    "core": {"no_configure_logging": "true", "no_lock": "true"},
+    # By default Luigi exits 0 when a task fails.
+    "retcode": {
+        "already_running": "10",
+        "missing_data": "20",
+        "not_run": "25",
+        "task_failed": "30",
+        "scheduling_error": "35",
+        "unhandled_exception": "40",
+    },
+    "worker": {"check_complete_on_run": "true"},
+}
+_CENTRAL_FLAGS = ("--scheduler-host", "--scheduler-port", "--scheduler-url")
+
+
+def apply_defaults() -> None:
+    """Set what the user's own configuration leaves open."""
+    config = get_config()
+    central = any(flag.split("=")[0] in _CENTRAL_FLAGS for flag in sys.argv) or any(
+        config.has_option("core", name) for name in ("scheduler_host", "scheduler_url")
+    )
+    settings = [(s, name, value) for s, pairs in SETTINGS.items() for name, value in pairs.items()]
+    # With a central scheduler, a worker has to wait for the stages that others are running.
+    settings += [
+        ("core", "local_scheduler", str(not central)),
+        ("worker", "keep_alive", str(central)),
+    ]
+    settings += [("worker", "max_keep_alive_idle_duration", "30 minutes")]
+    for section, name, value in settings:
+        if not config.has_option(section, name):
+            config.set(section, name, value)
+    if multiprocessing.parent_process() is None:
+        journal.open_journal()
+    _route_logs()
+
+
+def _route_logs() -> None:
+    logging.getLogger("ists").addHandler(_Warnings(logging.INFO))
+    logging.getLogger("ists").setLevel(logging.INFO)
+    luigi_log = logging.getLogger("luigi-interface")
+    luigi_log.addHandler(_UncaughtErrors(logging.ERROR))
+    if any(flag.startswith("--log-level") for flag in sys.argv):
+        get_config().set("core", "no_configure_logging", "false")
+
+
+class _Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "warning: " if record.levelno >= logging.WARNING else ""
+        journal.say(prefix + record.getMessage())
+        if getattr(record, "repeat_at_end", False):
+            journal.say_at_end(record.getMessage())
+
+
+class _UncaughtErrors(logging.Handler):
+    """Bad parameters surface before any task exists, so no event tells of them."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.msg == "Uncaught exception in luigi" and record.exc_info and record.exc_info[1]:
+            journal.failed(None, record.exc_info[1])

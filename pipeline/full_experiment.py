@@ -1,0 +1,91 @@
+"""FullExperiment: the whole study, and its report in a place that never changes."""
+
+import shutil
+import uuid
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import luigi
+
+from ists.atomic import atomic_folder, folder_lock
+from ists.corpus import SPLITS
+from ists.errors import IstsError
+from ists.paths import outputs_folder
+from pipeline.grid import SYSTEMS, study
+from tasks.checked_parameters import Names
+from tasks.experiment import Experiment
+from tasks.predict import Predict
+from tasks.report import Report
+from tasks.runs import Run
+from tasks.stage import Stage
+from tasks.stage_folder import RECORD_FILE
+
+
+class FullExperiment(Experiment):
+    """Publishes `outputs/<corpus>/report/` and `models/` on every run, cached or not."""
+
+    systems = Names(tuple(SYSTEMS), default=tuple(SYSTEMS), description="the systems to run")
+    domains = Names((), default=(), description="the test domains; by default all")
+    seeds = Names((), default=("1",), description="how many seeds (3), or which (0,7,42)")
+    external = luigi.Parameter(default="", description="a folder of another system's .wa files")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._published = False
+        # A central scheduler would take an earlier run's success for this one's.
+        self.task_id += f"_{uuid.uuid4().hex[:8]}"
+
+    def runs(self) -> list[Run]:
+        named = self.domains or (*self.source.domains(), *self.source.domains("test"))
+        for domain in named:
+            for split in SPLITS:
+                self.source.alignment_files(domain, split)  # refuses a domain that lacks either
+        runs = study(self.source, self.systems, self._seed_values(), self.chunker)
+        return [run for run in runs if run.test_domain in named]
+
+    def requires(self) -> Stage:
+        report: Stage = self.clone(Report, runs=tuple(self.runs()))
+        return report
+
+    def complete(self) -> bool:
+        return self._published
+
+    def run(self) -> None:
+        area = outputs_folder() / self.source.label
+        for system, folder in self._models().items():
+            _publish(folder, area / "models" / system)
+        _publish(self.input().path, area / "report")
+        print((self.input().path / "summary.txt").read_text(encoding="utf-8").rstrip())
+        print(f"\nReport: {area / 'report' / 'report.html'}", flush=True)
+        self._published = True
+
+    def _seed_values(self) -> list[int]:
+        if not all(seed.isdecimal() for seed in self.seeds) or self.seeds in ((), ("0",)):
+            raise IstsError(
+                f"--seeds can't be {','.join(self.seeds)!r}. "
+                "Give how many (3), or two or more seeds with commas between them (0,7,42)."
+            )
+        numbers = sorted({int(seed) for seed in self.seeds})
+        return list(range(numbers[0])) if len(numbers) == 1 else numbers
+
+    def _models(self) -> dict[str, Path]:
+        """What `--model SYSTEM` loads: the system's first model, with D_S where there is one."""
+        folders: dict[str, Path] = {}
+        for run in sorted(self.runs(), key=lambda run: not run.sentence_domain):
+            if run.system not in folders and (
+                stage := self.clone(Predict, **asdict(run)).model_stage()
+            ):
+                folders[run.system] = stage.output().path / "model"
+        return folders
+
+
+def _publish(source: Path, destination: Path) -> None:
+    with folder_lock(destination), atomic_folder(destination) as scratch:
+        shutil.copytree(
+            source,
+            scratch,
+            dirs_exist_ok=True,
+            copy_function=shutil.copyfile,
+            ignore=shutil.ignore_patterns(RECORD_FILE),
+        )

@@ -1,0 +1,66 @@
+"""The stages under a task, for the commands that look at the cache."""
+
+from collections.abc import Mapping
+
+import luigi
+from luigi.task import flatten
+from luigi.task_register import Register, TaskClassNotFoundException
+
+from ists.errors import IstsError
+from tasks.stage import Stage
+
+
+def task_class(name: str) -> type[luigi.Task]:
+    try:
+        found: type[luigi.Task] = Register.get_task_cls(name)
+    except TaskClassNotFoundException as error:
+        classes = (Register.get_task_cls(known) for known in Register.task_names())
+        stages = [c.task_family for c in classes if "build" in vars(c) and c is not Stage]
+        raise IstsError(f"There is no stage {name!r}. Choose from {', '.join(stages)}.") from error
+    return found
+
+
+def make_task(name: str, flags: Mapping[str, str]) -> luigi.Task:
+    """The task, with those of `flags` that are its parameters."""
+    cls = task_class(name)
+    return cls(**{n: parameter.parse(flags[n]) for n, parameter in cls.get_params() if n in flags})
+
+
+def stages_under(task: luigi.Task) -> list[Stage]:
+    """Each folder once, after those that it is built from."""
+    tops = [task] if isinstance(task, Stage) else flatten(task.requires())
+    stages = (s for top in tops if isinstance(top, Stage) for s in (*top.ancestors, top))
+    return list({stage.key: stage for stage in stages}.values())
+
+
+def select(root: luigi.Task, name: str, flags: Mapping[str, str]) -> list[Stage]:
+    """The stages of that name under `root` whose parameters agree with the flags.
+
+    Where there are none, the stage that Luigi would run for that name and those flags.
+    """
+    own = make_task(name, flags)
+    if not isinstance(own, Stage):
+        raise IstsError(f"{name} has no folder of its own. Name a stage that `stages` lists.")
+    require_known(flags, root, own)
+    wanted = {n: value for n, value in own.param_kwargs.items() if n in flags}
+    found = [
+        stage
+        for stage in stages_under(root)
+        if stage.task_family == name and wanted.items() <= stage.param_kwargs.items()
+    ]
+    return found or [own]
+
+
+def require_known(flags: Mapping[str, str], *tasks: luigi.Task) -> None:
+    known = {name for task in tasks for name in task.param_kwargs}
+    for name in flags.keys() - known:
+        choices = ", ".join("--" + n.replace("_", "-") for n in sorted(known))
+        raise IstsError(f"There is no parameter --{name.replace('_', '-')}. Choose from {choices}.")
+
+
+def with_dependants(chosen: list[Stage], everything: list[Stage]) -> list[Stage]:
+    """`chosen` and all that rests on any of them, in the order of building."""
+    keys = {stage.key for stage in chosen}
+    after = (s for s in everything if keys & {up.key for up in s.ancestors})
+    merged = {stage.key: stage for stage in (*chosen, *after)}
+    return sorted(merged.values(), key=lambda stage: len(stage.ancestors))

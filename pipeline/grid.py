@@ -1,0 +1,67 @@
+"""The runs of the study. A new system needs one line in `SYSTEMS`."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import permutations
+
+from ists.fetch.corpora import CorpusSource
+from tasks.run_parameters import CHUNKER_VARIANTS, PAPER_THRESHOLDS, UNROUNDED
+from tasks.runs import GOLD, POOLED, SYSTEM, Run
+
+Grid = Callable[[str, CorpusSource], Iterator[Run]]
+TRACKS = (GOLD, SYSTEM)
+
+
+def untrained(system: str, corpus: CorpusSource) -> Iterator[Run]:
+    """Every test set, on both tracks."""
+    return (Run(system, c, "", "", domain) for domain in corpus.domains("test") for c in TRACKS)
+
+
+def pooled(system: str, corpus: CorpusSource) -> Iterator[Run]:
+    """The same, for one model trained on all domains."""
+    return (replace(run, train_domain=POOLED) for run in untrained(system, corpus))
+
+
+def joint(system: str, corpus: CorpusSource) -> Iterator[Run]:
+    """Tables 2 and 3 of the first paper, with Table 2 on system chunks too."""
+    domains = [domain for domain in corpus.domains() if domain in corpus.domains("test")]
+    with_sentences = [domain for domain in domains if corpus.sentence_file(domain)]
+    for domain in domains:
+        for sentences in ("", domain) if domain in with_sentences else ("",):
+            yield from (Run(system, chunks, domain, sentences, domain) for chunks in TRACKS)
+            yield Run(system, GOLD, domain, sentences, domain, UNROUNDED)
+    for own, other in permutations(with_sentences[:2], 2):
+        for sentences, test in ((other, own), ("", other), (other, other)):
+            yield Run(system, GOLD, own, sentences, test)
+
+
+def multichunk(system: str, corpus: CorpusSource) -> Iterator[Run]:
+    for run in pooled(system, corpus):
+        yield run
+        variants = [PAPER_THRESHOLDS] if run.chunks == GOLD else CHUNKER_VARIANTS
+        yield from (replace(run, variant=variant) for variant in variants)
+
+
+SYSTEMS: dict[str, Grid] = {
+    "baseline": untrained,
+    "joint": joint,
+    "multichunk": multichunk,
+    "neural": pooled,
+}
+# Trained already, so another seed would change nothing.
+SHIPPED = ("neural",)
+
+
+def study(
+    corpus: CorpusSource, systems: Sequence[str], seeds: Sequence[int], chunker: str
+) -> list[Run]:
+    """Every run. Further seeds repeat the default configuration of the systems trained here."""
+    runs = []
+    for run in (run for system in systems for run in SYSTEMS[system](system, corpus)):
+        if CHUNKER_VARIANTS.get(run.variant) == chunker:
+            continue  # that is the default configuration
+        if not run.train_domain or run.system in SHIPPED:
+            runs.append(run)
+        else:
+            runs += [replace(run, seed=seed) for seed in (seeds[:1] if run.variant else seeds)]
+    return runs

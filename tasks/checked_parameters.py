@@ -1,0 +1,93 @@
+"""Luigi parameters that refuse a bad value at once, by its flag and with what would do."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+import luigi
+
+from ists.errors import IstsError
+
+T = TypeVar("T")
+
+
+class _Checked(luigi.Parameter[T]):
+    """Values from the command line and from Python both pass through `normalize`."""
+
+    flag = "the parameter"
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        super().__set_name__(owner, name)
+        self.flag = "--" + name.replace("_", "-")
+
+    def refuse(self, value: object, wanted: str) -> IstsError:
+        return IstsError(f"{self.flag} can't be {value!r}. Give {wanted}.")
+
+    def amount(self, value: Any) -> float:
+        try:
+            number = float(value)
+        except (TypeError, ValueError):
+            number = math.nan
+        if not 0 <= number < math.inf:
+            raise self.refuse(value, "a number that is 0 or more")
+        return number
+
+
+class Amount(_Checked[float]):
+    def normalize(self, x: Any) -> float:
+        return self.amount(x)
+
+
+class OptionalAmount(_Checked[float | None]):
+    def __init__(self, description: str) -> None:
+        super().__init__(default=None, description=description)
+
+    def normalize(self, x: Any) -> float | None:
+        return None if x in (None, "") else self.amount(x)
+
+    def serialize(self, x: float | None) -> str:
+        return "" if x is None else str(x)
+
+
+class Count(_Checked[int]):
+    def __init__(self, default: int, minimum: int = 1, description: str | None = None) -> None:
+        super().__init__(default=default, description=description)
+        self.minimum = minimum
+
+    def normalize(self, x: Any) -> int:
+        if not str(x).isdecimal() or int(x) < self.minimum:
+            raise self.refuse(x, f"a whole number that is {self.minimum} or more")
+        return int(x)
+
+
+class OneOf(_Checked[str]):
+    """The first choice is the default, unless another is named."""
+
+    def __init__(self, choices: Sequence[str], default: str = "", description: str = "") -> None:
+        super().__init__(
+            default=default or choices[0], description=f"{description} ({', '.join(choices)})"
+        )
+        self.choices = choices
+
+    def normalize(self, x: Any) -> str:
+        if x not in self.choices:
+            raise self.refuse(x, f"one of {', '.join(self.choices)}")
+        return str(x)
+
+
+class Names(_Checked[tuple[str, ...]]):
+    """Names with commas between them, or as a JSON list. No `choices` allows any."""
+
+    def __init__(self, choices: Sequence[str], default: tuple[str, ...], description: str) -> None:
+        super().__init__(default=default, description=description)
+        self.choices = choices
+
+    def normalize(self, x: Any) -> tuple[str, ...]:
+        given = x.split(",") if isinstance(x, str) else x
+        names = [name for part in given if (name := str(part).strip(" []\"'"))]
+        if self.choices and not set(names) <= set(self.choices):
+            raise self.refuse(x, f"some of {', '.join(self.choices)}, with commas between them")
+        return tuple(dict.fromkeys(names))
+
+    def serialize(self, x: tuple[str, ...]) -> str:
+        return ",".join(x)

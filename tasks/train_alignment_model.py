@@ -1,0 +1,31 @@
+"""TrainAlignmentModel: steps 1 and 2 of Algorithm 1, on D_A alone."""
+
+import luigi
+
+from ists.systems.joint.learning import train_on_alignments
+from tasks.checked_parameters import Count
+from tasks.experiment import AlignmentTraining
+from tasks.extract_features import ExtractFeatures
+from tasks.feature_tables import read_dataset
+from tasks.joint_tables import write_training
+from tasks.runs import GOLD
+from tasks.stage import Stage
+from tasks.stage_folder import StageFolder
+from tasks.train_chunker import TrainChunker
+
+
+class TrainAlignmentModel(AlignmentTraining, Stage):
+    domain = luigi.Parameter(default="headlines")
+    seed = Count(default=0, minimum=0)
+    is_model = True
+
+    def requires(self) -> dict[str, Stage]:
+        return {
+            "features": self.clone(ExtractFeatures, split="train", chunker=GOLD),
+            "chunker": self.clone(TrainChunker),
+        }
+
+    def build(self, out: StageFolder) -> None:
+        data = read_dataset(self.input()["features"])
+        model, curve = train_on_alignments(data, self.alignment_lambdas(), self.settings(self.seed))
+        write_training(self, out, model, curve)
