@@ -1,60 +1,52 @@
 """An aligner that takes raw text and gives finished comparisons."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import Literal, overload
+from itertools import islice
+from typing import Literal, NamedTuple, overload
 
 from ists.alignment import Pair, Sentence
-from ists.comparison import Comparison, Phrase, TextLink
-from ists.errors import PairError
-from ists.raw.tokens import token_texts, tokenize
+from ists.comparison import Comparison
+from ists.errors import IstsError, PairError
+from ists.raw.analysis import Analysis, assemble
+from ists.raw.pieces import Piece, pieces_of
+from ists.raw.results import comparison_of
+from ists.raw.text import Text, read_text
 from ists.systems import Aligner
+
+# An aligner reads ahead to fill its batches. Refused pairs give it nothing, so after this many
+# it is made to finish, or a file of bad rows would pile up in memory.
+_MOST_WAITING_ERRORS = 500
+
+
+class _Plan(NamedTuple):
+    """A pair in canonical order, so that swapping A and B can only mirror the result."""
+
+    a: Text
+    b: Text
+    swapped: bool
+    pieces: list[Piece]
+    pairs: list[Pair]
 
 
 class Model:
+    """Compares texts. `ists.load` makes one."""
+
     def __init__(self, aligner: Aligner) -> None:
         self._aligner = aligner
 
+    def __repr__(self) -> str:
+        return f"<ists.Model {self.name}>"
+
     @property
     def name(self) -> str:
+        """The system and the digest of its weights, as in every result."""
         return self._aligner.name
 
     def compare(self, a: str, b: str) -> Comparison:
-        sa, sb = tokenize(a), tokenize(b)
-        if not sa or not sb:
-            raise PairError("empty", "A text is empty.")
-        if max(len(sa), len(sb)) > 2000:
-            raise PairError("too_long", "A text is too long.")
-        pair = Pair("1", Sentence(token_texts(a, sa)), Sentence(token_texts(b, sb)))
-        (found,) = self._aligner.align([pair])
-        links, only_a, only_b = [], [], []
-        for link in found.with_unaligned().links:
-            x = (sa[link.a[0]][0], sa[link.a[-1]][1]) if link.a else (0, 0)
-            y = (sb[link.b[0]][0], sb[link.b[-1]][1]) if link.b else (0, 0)
-            ta, tb = a[x[0] : x[1]], b[y[0] : y[1]]
-            if link.aligned:
-                links.append(
-                    TextLink(
-                        (x,), (y,), ta, tb, link.relation, link.tags, link.score, link.confidence
-                    )
-                )
-            elif link.a:
-                only_a.append(Phrase((x,), ta))
-            else:
-                only_b.append(Phrase((y,), tb))
-        return Comparison(
-            a,
-            b,
-            round(found.similarity or 0.0, 2),
-            len(links) / (len(links) + len(only_a)),
-            len(links) / (len(links) + len(only_b)),
-            tuple(links),
-            tuple(only_a),
-            tuple(only_b),
-            (),
-            f"They share {len(links)} phrases.",
-            (),
-            self.name,
-        )
+        """How alike two texts are, and why. Raises PairError for an empty or overlong text."""
+        (result,) = self.compare_many([(a, b)])
+        return result
 
     @overload
     def compare_many(
@@ -69,10 +61,77 @@ class Model:
     def compare_many(
         self, pairs: Iterable[tuple[str, str]], errors: str = "raise"
     ) -> Iterator[Comparison | PairError]:
-        for a, b in pairs:
-            try:
-                yield self.compare(a, b)
-            except PairError as error:
-                if errors == "raise":
-                    raise
-                yield error
+        """A result for each pair, lazily and in order; much faster than `compare` in a loop.
+
+        A pair that can't be compared raises its PairError once the results before it are out.
+        With `errors="return"` the error is yielded in the result's place, and the rest go on.
+        """
+        if errors not in ("raise", "return"):
+            raise IstsError(f"errors must be 'raise' or 'return', not {errors!r}.")
+        return self._comparisons(pairs, strict=errors == "raise")
+
+    def analyse_many(self, pairs: Iterable[tuple[str, str]]) -> Iterator[Analysis | PairError]:
+        """What `compare_many` builds its results from, in token positions."""
+        plans = map(_plan, pairs)
+        waiting: deque[_Plan | PairError] = deque()
+        for first in plans:
+            if isinstance(first, PairError):
+                yield first
+                continue
+            waiting.append(first)
+            alignments = iter(self._aligner.align(_feed(first, plans, waiting)))
+            for alignment in alignments:
+                while isinstance(plan := waiting.popleft(), PairError):
+                    yield plan
+                own = [alignment, *islice(alignments, len(plan.pairs) - 1)]
+                analysis = assemble(plan.a, plan.b, plan.pieces, own)
+                yield analysis.mirrored() if plan.swapped else analysis
+            yield from (error for error in waiting if isinstance(error, PairError))
+            waiting.clear()
+
+    def _comparisons(
+        self, pairs: Iterable[tuple[str, str]], strict: bool
+    ) -> Iterator[Comparison | PairError]:
+        name = self.name
+        for analysis in self.analyse_many(pairs):
+            if not isinstance(analysis, PairError):
+                yield comparison_of(analysis, name)
+            elif strict:
+                raise analysis
+            else:
+                yield analysis
+
+
+def _feed(
+    first: _Plan, plans: Iterator[_Plan | PairError], waiting: deque[_Plan | PairError]
+) -> Iterator[Pair]:
+    """The aligner's input, noting in `waiting` each plan that it has been given."""
+    yield from first.pairs
+    errors = 0
+    for plan in plans:
+        waiting.append(plan)
+        if not isinstance(plan, PairError):
+            yield from plan.pairs
+        elif (errors := errors + 1) >= _MOST_WAITING_ERRORS:
+            return
+
+
+def _plan(pair: tuple[str, str]) -> _Plan | PairError:
+    try:
+        first, second = () if isinstance(pair, str | dict) else pair
+    except (TypeError, ValueError):
+        return PairError("not_a_pair", "Each item must be two texts, such as (a, b).")
+    try:
+        a, b = read_text(first, "The first text"), read_text(second, "The second text")
+    except PairError as error:
+        return error.with_traceback(None)
+    swapped = (b.tokens, b.raw) < (a.tokens, a.raw)
+    if swapped:
+        a, b = b, a
+    pieces = pieces_of(a, b)
+    pairs = [
+        Pair(str(n), Sentence(a.tokens[x.start : x.stop]), Sentence(b.tokens[y.start : y.stop]))
+        for n, (x, y) in enumerate(pieces)
+        if x and y
+    ]
+    return _Plan(a, b, swapped, pieces, pairs)

@@ -1,5 +1,6 @@
 """Plain rules about meaning, for where they are surer than a network."""
 
 from ists.meaning.correction import correct
+from ists.meaning.findings import differences
 
-__all__ = ["correct"]
+__all__ = ["correct", "differences"]

@@ -1,12 +1,166 @@
 """Rules over an aligner's links and similarity."""
 
-from dataclasses import replace
+from ists.alignment import MAX_SCORE, Alignment, Link
+from ists.meaning.context import (
+    CANCELLED,
+    NEGATION,
+    NUMBER,
+    OPPOSITE,
+    PASSIVE,
+    ROLE,
+    SAME_NUMBER,
+    Context,
+    Finding,
+    Positions,
+)
+from ists.meaning.findings import rule_findings
+from ists.meaning.relinking import equivalent_links, joined, relabelled
+from ists.meaning.similarity import corrected_similarity
+from ists.meaning.words import CONTENT, DETERMINER, HEDGE, NEGATOR, PUNCTUATION, Reading, alike
 
-from ists.alignment import MAX_SCORE, Alignment
+_OPPO_SCORE = 4.0  # as in nearly all of the task's gold links
+_NUMBER_SCORE = 3.0
 
 
 def correct(alignment: Alignment) -> Alignment:
-    """The alignment with the rules applied."""
-    if alignment.a.tokens == alignment.b.tokens:
-        return replace(alignment, similarity=MAX_SCORE)
-    return alignment
+    """The alignment, with links and similarity changed where a rule is surer than the aligner.
+
+    Chunks are kept as they are. docs/meaning.md lists the rules.
+    """
+    context = Context.of(alignment)
+    same_words = context.a.words == context.b.words
+    findings = [] if same_words else rule_findings(context)
+    if pairs := _word_for_word(context, findings):
+        links = equivalent_links(alignment, pairs)
+        return Alignment(alignment.id, alignment.a, alignment.b, tuple(links), MAX_SCORE)
+    links = [link for link in alignment.links if link.a and link.b]
+    links = [_unopposed(context, link, findings) for link in links]
+    for finding in findings:
+        if finding.kind in (NEGATION, OPPOSITE):
+            links = _opposed(alignment, context, links, finding)
+        elif finding.kind == NUMBER:
+            links = _unequal(alignment, links, finding)
+    if respelt := [finding for finding in findings if finding.kind == SAME_NUMBER]:
+        links = [_respelt(context, link, respelt) for link in links]
+    if (context.a.flags | context.b.flags) & HEDGE:
+        links = [_hedged(context, link) for link in links]
+    if findings:
+        links.sort(key=lambda link: link.a)
+    similarity = corrected_similarity(context, links, {finding.kind for finding in findings})
+    return Alignment(alignment.id, alignment.a, alignment.b, tuple(links), similarity)
+
+
+def _word_for_word(context: Context, findings: list[Finding]) -> list[tuple[Positions, Positions]]:
+    """Each token with its twin, if only case, punctuation and numbers' spelling differ."""
+    if context.a.content != context.b.content and not findings:
+        return []
+    if any(finding.kind != SAME_NUMBER for finding in findings):
+        return []
+    mine = _items(context.a, [finding.a for finding in findings])
+    theirs = _items(context.b, [finding.b for finding in findings])
+    if [key for key, _ in mine] != [key for key, _ in theirs]:
+        return []
+    return [(a, b) for (_, a), (_, b) in zip(mine, theirs, strict=True)]
+
+
+def _items(reading: Reading, numbers: list[Positions]) -> list[tuple[str | int, Positions]]:
+    items: list[tuple[str | int, Positions]] = []
+    number_at = {i: n for n, positions in enumerate(numbers) for i in positions}
+    for i, term in enumerate(reading.terms):
+        if i in number_at:
+            if i == numbers[number_at[i]][0]:
+                items.append((number_at[i], numbers[number_at[i]]))
+        elif not term.flags & PUNCTUATION or term.word == "?":
+            items.append((_IN_FULL.get(term.word, term.word), (i,)))
+    return items
+
+
+_IN_FULL = {"n't": "not", "ca": "can", "wo": "will", "'ll": "will", "'re": "are", "'ve": "have"}
+
+
+def _unopposed(context: Context, link: Link, findings: list[Finding]) -> Link:
+    """Take OPPO off a link whose two sides agree."""
+    if link.relation != "OPPO":
+        return link
+    kinds = {f.kind for f in findings if {*f.a} & {*link.a} or {*f.b} & {*link.b}}
+    if kinds & {NEGATION, OPPOSITE}:
+        return link
+    if NUMBER in kinds:
+        return relabelled(link, "SIMI", _NUMBER_SCORE)
+    if CANCELLED in kinds:
+        return relabelled(link, "SIMI", 4.0)
+    mine, theirs = ([r.terms[i] for i in side] for r, side in _sides(context, link))
+    if sum(t.flags & NEGATOR for t in mine) != sum(t.flags & NEGATOR for t in theirs):
+        return link
+    mine, theirs = ([t for t in terms if t.flags & CONTENT] for terms in (mine, theirs))
+    if mine and len(mine) == len(theirs) and all(map(alike, mine, theirs)):
+        polar = [
+            {r.terms[i].stem for i in side if r.terms[i].poles} for r, side in _sides(context, link)
+        ]
+        if kinds & {PASSIVE, ROLE} or len(polar[0]) == len(polar[1]):
+            return relabelled(link, "EQUI", MAX_SCORE)
+    return link
+
+
+def _sides(context: Context, link: Link) -> tuple[tuple[Reading, Positions], ...]:
+    return (context.a, link.a), (context.b, link.b)
+
+
+def _opposed(
+    alignment: Alignment, context: Context, links: list[Link], finding: Finding
+) -> list[Link]:
+    """Make sure that an OPPO link holds the word that turns the meaning."""
+    i, j = finding.a[0], finding.b[0]
+    in_a, in_b = len(finding.a) > 1, len(finding.b) > 1  # which side has the "not", if either
+    for n, link in enumerate(links):
+        if (i in link.a or in_b) and (j in link.b or in_a):
+            return [*links[:n], relabelled(link, "OPPO", _OPPO_SCORE), *links[n + 1 :]]
+    return joined(alignment, links, finding.a, finding.b, "OPPO", _OPPO_SCORE)
+
+
+def _unequal(alignment: Alignment, links: list[Link], finding: Finding) -> list[Link]:
+    """No EQUI link may hold a number that has changed."""
+    holds = [bool({*link.a} & {*finding.a} or {*link.b} & {*finding.b}) for link in links]
+    if not any(holds):
+        return joined(alignment, links, finding.a, finding.b, "SIMI", _NUMBER_SCORE)
+    return [
+        relabelled(link, "SIMI", _NUMBER_SCORE) if held and link.relation == "EQUI" else link
+        for link, held in zip(links, holds, strict=True)
+    ]
+
+
+def _respelt(context: Context, link: Link, numbers: list[Finding]) -> Link:
+    """A link is EQUI if it differs only in how equal numbers are spelt."""
+    held = [f for f in numbers if f.a[0] in link.a and f.b[0] in link.b]
+    if link.relation == "EQUI" or not held:
+        return link
+    spelt = {i for f in held for i in f.a}, {j for f in held for j in f.b}
+    mine, theirs = (
+        [r.terms[i].stem for i in side if i not in own and not r.terms[i].flags & _SLIGHT]
+        for (r, side), own in zip(_sides(context, link), spelt, strict=True)
+    )
+    return relabelled(link, "EQUI", MAX_SCORE) if mine == theirs else link
+
+
+_SLIGHT = DETERMINER | PUNCTUATION
+
+
+def _hedged(context: Context, link: Link) -> Link:
+    """FACT: one side hedges what the other states."""
+    mine, theirs = (
+        any(r.terms[i].flags & HEDGE and not _is_month(r, i) for i in side)
+        for r, side in _sides(context, link)
+    )
+    other = context.b if mine else context.a
+    if mine == theirs or "FACT" in link.tags or other.flags & HEDGE:
+        return link
+    return Link(link.a, link.b, link.relation, link.score, ("FACT", *link.tags), link.confidence)
+
+
+def _is_month(reading: Reading, i: int) -> bool:
+    before, after = reading.word(i - 1), reading.word(i + 1)
+    dated = before[:1].isdigit() or after[:1].isdigit() or before in _BEFORE_MONTH
+    return reading.words[i] == "may" and dated
+
+
+_BEFORE_MONTH = frozenset({"in", "of", "last", "next", "since", "until", "by", "from", "to"})

@@ -1,0 +1,77 @@
+"""What every rule reads, and what it reports."""
+
+from typing import NamedTuple
+
+from ists.alignment import Alignment, Link
+from ists.meaning.words import CONTENT, Reading, read
+
+Positions = tuple[int, ...]
+
+
+class Finding(NamedTuple):
+    """Tokens of A set against tokens of B: a kind of difference, or that they agree."""
+
+    kind: str
+    a: Positions
+    b: Positions
+
+    def mirrored(self) -> "Finding":
+        return Finding(self.kind, self.b, self.a)
+
+
+NUMBER = "number"
+NEGATION = "negation"
+OPPOSITE = "opposite"
+ROLE = "role"
+DIFFERENCES = (NEGATION, OPPOSITE, ROLE, NUMBER)
+
+# Agreements, which a reader who looked only at words would take for differences.
+SAME_NUMBER = "same number"  # nine, 9
+CANCELLED = "cancelled"  # not open, closed; bought from, sold to
+PASSIVE = "passive"  # bit, was bitten by
+
+
+class Context:
+    """Two sentences and their links, as seen from the first."""
+
+    __slots__ = ("a", "b", "links", "overlap", "similarity")
+
+    def __init__(
+        self, a: Reading, b: Reading, links: tuple[Link, ...], similarity: float | None
+    ) -> None:
+        self.a, self.b, self.links, self.similarity = a, b, links, similarity
+        # The share of content words in common, forgiving the one that a rule is looking at.
+        shared = len(a.content & b.content)
+        others = (len(a.content) + len(b.content)) / 2 - 1
+        self.overlap = min(1.0, shared / others) if others > 0.5 else 1.0
+
+    @classmethod
+    def of(cls, alignment: Alignment) -> "Context":
+        a, b = read(alignment.a.tokens), read(alignment.b.tokens)
+        return cls(a, b, alignment.links, alignment.similarity)
+
+    def mirrored(self) -> "Context":
+        links = tuple([link.mirrored() for link in self.links])
+        return Context(self.b, self.a, links, self.similarity)
+
+    def link_at(self, i: int) -> Link | None:
+        """The link that joins a token of A to something."""
+        for link in self.links:
+            if i in link.a and link.b:
+                return link
+        return None
+
+    def linked(self, i: int, j: int) -> bool:
+        link = self.link_at(i)
+        return link is not None and j in link.b
+
+
+def content_near(reading: Reading, position: int, step: int) -> str:
+    """The stem of the next content word in one direction, or nothing at the sentence's end."""
+    terms = reading.terms
+    position += step
+    while 0 <= position < len(terms):
+        if terms[position].flags & CONTENT:
+            return terms[position].stem
+        position += step
+    return ""

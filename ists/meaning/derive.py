@@ -1,0 +1,62 @@
+"""Write the word lists that come from WordNet: `python -m ists.meaning.derive FOLDER`.
+
+They ship in `ists/data`, so that nothing needs WordNet at run time.
+"""
+
+import sys
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+_CREDIT = (
+    "# Derived by ists.meaning.derive from WordNet 3.0, Copyright 2006 by Princeton University.\n"
+    "# All rights reserved. Its licence is in wordnet_licence.txt.\n"
+)
+_COMMON_SENSES = 3
+
+
+def write_lists(wordnet: Any, folder: Path) -> None:
+    synonyms: dict[str, set[str]] = defaultdict(set)
+    antonyms: dict[str, set[str]] = defaultdict(set)
+    uses: dict[str, list[int]] = defaultdict(lambda: [0, 0])  # otherwise, and as a verb
+    # Lemma.count() raises in NLTK 3.10, so its file is read here.
+    with wordnet.open("cntlist.rev") as lines:
+        counts = {key: int(count) for key, _, count in map(str.split, lines)}
+    for synset in wordnet.all_synsets():
+        lemmas = [lemma for lemma in synset.lemmas() if _is_plain(lemma.name())]
+        common = {lemma.name() for lemma in lemmas if _is_common(wordnet, lemma)}
+        for lemma in lemmas:
+            word = lemma.name()
+            uses[word][synset.pos() == "v"] += 1 + 3 * counts.get(lemma.key(), 0)
+            if word in common:
+                synonyms[word] |= common - {word}
+            # Man and woman, or king and queen, are alike and not opposed, by the task's guideline.
+            if synset.lexname() not in ("noun.person", "noun.animal"):
+                antonyms[word] |= {x.name() for x in lemma.antonyms() if _is_plain(x.name())}
+    _write(folder / "wordnet_synonyms.tsv", _rows(synonyms))
+    _write(folder / "wordnet_antonyms.tsv", _rows(antonyms))
+    _write(folder / "wordnet_verbs.txt", sorted(w for w, n in uses.items() if n[1] > n[0]))
+
+
+def _is_plain(word: str) -> bool:
+    return word.isalpha() and word.islower() and len(word) > 2
+
+
+def _is_common(wordnet: Any, lemma: Any) -> bool:
+    synset = lemma.synset()
+    senses = wordnet.lemmas(lemma.name(), synset.pos().replace("s", "a"))
+    return synset in [sense.synset() for sense in senses[:_COMMON_SENSES]]
+
+
+def _rows(related: dict[str, set[str]]) -> list[str]:
+    return [f"{word}\t{' '.join(sorted(rest))}" for word, rest in sorted(related.items()) if rest]
+
+
+def _write(path: Path, lines: list[str]) -> None:
+    path.write_text(_CREDIT + "\n".join(lines) + "\n", encoding="utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    from ists.fetch.language import wordnet_reader
+
+    write_lists(wordnet_reader(), Path(sys.argv[1]))

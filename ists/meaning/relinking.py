@@ -1,0 +1,52 @@
+"""Changing an alignment's links while keeping them on chunks, with no token in two."""
+
+from dataclasses import replace
+
+from ists.alignment import MAX_SCORE, Alignment, Link, Sentence
+from ists.meaning.context import Positions
+
+# A rule has no probability of its own. docs/meaning.md gives how often the rules are right.
+RULE_CONFIDENCE = 0.9
+
+
+def relabelled(link: Link, relation: str, score: float) -> Link:
+    if link.relation == relation:
+        return link
+    confidence = None if link.confidence is None else RULE_CONFIDENCE
+    return Link(link.a, link.b, relation, score, link.tags, confidence)
+
+
+def joined(
+    alignment: Alignment, links: list[Link], a: Positions, b: Positions, relation: str, score: float
+) -> list[Link]:
+    """The links, with the chunks at `a` and `b` taken out of theirs and linked to each other."""
+    own_a, own_b = chunks_at(alignment.a, a), chunks_at(alignment.b, b)
+    kept = []
+    for link in links:
+        rest_a = tuple(i for i in link.a if i not in own_a)
+        rest_b = tuple(j for j in link.b if j not in own_b)
+        if rest_a and rest_b:
+            kept.append(replace(link, a=rest_a, b=rest_b))
+    return [*kept, Link(own_a, own_b, relation, score, (), RULE_CONFIDENCE)]
+
+
+def equivalent_links(alignment: Alignment, pairs: list[tuple[Positions, Positions]]) -> list[Link]:
+    """EQUI links over chunks, given which tokens say the same, in order."""
+    groups: list[tuple[set[int], set[int]]] = []
+    for a, b in pairs:
+        own_a, own_b = set(chunks_at(alignment.a, a)), set(chunks_at(alignment.b, b))
+        if groups and (own_a & groups[-1][0] or own_b & groups[-1][1]):
+            groups[-1][0].update(own_a)
+            groups[-1][1].update(own_b)
+        else:
+            groups.append((own_a, own_b))
+    return [Link(tuple(sorted(a)), tuple(sorted(b)), "EQUI", MAX_SCORE, (), 1.0) for a, b in groups]
+
+
+def chunks_at(sentence: Sentence, positions: Positions) -> Positions:
+    """All tokens of the chunks that hold these positions."""
+    found = set(positions)
+    for chunk in sentence.chunks or ():
+        if any(chunk.start <= i < chunk.end for i in positions):
+            found.update(range(chunk.start, chunk.end))
+    return tuple(sorted(found))

@@ -1,0 +1,76 @@
+"""A light stemmer: it takes off inflections and nothing else, so "employer" is not "employee"."""
+
+import re
+from functools import cache
+
+from ists.paths import data_folder
+
+_VOWEL = re.compile("[aeiouy]")
+# One short syllable, whose final e tells words apart: hat and hate, plan and plane.
+_SHORT = re.compile("(?:[^aeiou]|qu)*[aeiouy][^aeiouwxy]")
+_BRITISH = re.compile(r"(?<=\w{3})(?:our|is(?=e|ation|ing)|tre)(?=(?:e|ed|es|s|ing|ations?)?$)")
+_AMERICAN = {"our": "or", "is": "iz", "tre": "ter"}
+
+
+def data_lines(name: str) -> list[str]:
+    """A shipped word list, less its comments."""
+    lines = (data_folder() / name).read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if line and line[0] != "#"]
+
+
+def stem(word: str) -> str:
+    """The same string for every inflection of a lower-case word; not always a word itself."""
+    word = _irregular().get(word) or _uninflected(word)
+    if len(word) > 3 and word[-1] == "e" and not _SHORT.fullmatch(word, 0, len(word) - 1):
+        word = word[:-1]
+    return word[:-1] if len(word) > 5 and word.endswith("ll") else word
+
+
+def base_forms(word: str) -> tuple[str, ...]:
+    """The spellings under which a dictionary might list a word, likeliest first."""
+    base = _irregular().get(word) or _uninflected(word)
+    return tuple(dict.fromkeys((word, base, base + "e", base.removesuffix("e"))))
+
+
+def is_inflected(word: str) -> bool:
+    return _irregular().get(word, word) != word or (len(word) > 4 and word.endswith(("ed", "ing")))
+
+
+def is_participle(word: str) -> bool:
+    """Whether the word could be a past participle."""
+    if word.endswith(("ing", "s")):
+        return False
+    return word.endswith("ed") or word in _irregular() or word in _UNCHANGING
+
+
+_UNCHANGING = frozenset(
+    ["cut", "hit", "hurt", "put", "set", "shut", "read", "let", "split", "cast"]
+)
+
+
+def _uninflected(word: str) -> str:
+    if len(word) < 4:
+        return word
+    if len(word) > 5:
+        word = _BRITISH.sub(lambda match: _AMERICAN[match[0]], word)
+    if word.endswith(("ies", "ied")) and len(word) > 4:
+        return word[:-3] + "y"
+    if word[-1] == "s":
+        return word if word.endswith(("ss", "us", "is", "news")) else word[:-1]
+    if word.endswith("ed") and word[-3] != "e":
+        base = word[:-2]
+    elif word.endswith("ing"):
+        base = word[:-3]
+    else:
+        return word
+    if not _VOWEL.search(base) or len(base) < 2:
+        return word
+    if base[-1] == base[-2] and base[-1] not in "lsfzeo":
+        return base[:-1]
+    return base + "e" if _SHORT.fullmatch(base) else base
+
+
+@cache
+def _irregular() -> dict[str, str]:
+    entries = (entry.split() for line in data_lines("irregular.txt") for entry in line.split(";"))
+    return {form: forms[0] for forms in entries for form in forms}

@@ -1,0 +1,147 @@
+"""What the rules know of each token, worked out once for each spelling and remembered."""
+
+import re
+from collections import defaultdict
+from functools import cache, lru_cache
+
+from ists.meaning.lexicon import negated_stems, poles_of, synonyms_of
+from ists.meaning.numerals import numeral_atoms
+from ists.meaning.stems import data_lines, stem
+
+# Flags are plain integers: they are tested for every token, and enum.Flag is ten times slower.
+CONTENT = 1 << 0  # carries meaning of its own
+PUNCTUATION = 1 << 1
+NUMERAL = 1 << 2
+OTHER_SCRIPT = 1 << 3
+DETERMINER = 1 << 4
+AUXILIARY = 1 << 5
+BE = 1 << 6  # can make a passive
+FILLER = 1 << 7
+PRONOUN = 1 << 8
+PREPOSITION = 1 << 9
+SUBORDINATOR = 1 << 10
+COORDINATOR = 1 << 11
+NEGATOR = 1 << 12  # not, never, without
+DENIER = 1 << 13  # fail to, lack of
+NEGATIVE = 1 << 14  # forbid, absent
+LIMITING = 1 << 15  # stay, only, too
+VAGUE = 1 << 16
+HEDGE = 1 << 17  # alleged, may
+SYMMETRIC = 1 << 18  # marry, next to
+DIRECTED_WITH = 1 << 19
+REPORTING = 1 << 20
+TIME = 1 << 21
+FOREIGN = 1 << 22
+
+FUNCTION = DETERMINER | AUXILIARY | FILLER | PRONOUN | PREPOSITION | SUBORDINATOR | COORDINATOR
+
+_CLASSES = {
+    "determiner": DETERMINER, "auxiliary": AUXILIARY, "be": BE, "filler": FILLER,
+    "pronoun": PRONOUN, "preposition": PREPOSITION, "subordinator": SUBORDINATOR,
+    "coordinator": COORDINATOR, "negator": NEGATOR, "denier": DENIER, "negative": NEGATIVE,
+    "limiting": LIMITING, "vague": VAGUE, "hedge": HEDGE, "symmetric": SYMMETRIC,
+    "directed_with": DIRECTED_WITH, "reporting": REPORTING, "time": TIME, "foreign": FOREIGN,
+}  # fmt: skip
+_PUNCTUATION = re.compile(r"""[.,:;!?'"`()\[\]{}«»‹›/\\|*_•·¿¡。、-]+|-[lr][rsc]b-""")
+# The task's student answers keep full stops, commas and quotes on their words.
+_ATTACHED = '.,;:?!"'
+_NOT_LATIN = re.compile(r"[\u0370-\u1dff\u3040-\ud7ff]")
+_REMEMBERED = 30_000
+
+
+class Term:
+    """One spelling of a token."""
+
+    __slots__ = ("against", "atoms", "denies", "flags", "poles", "stem", "word")
+
+    def __init__(self, token: str) -> None:
+        word = token.lower()
+        if _PUNCTUATION.fullmatch(word):
+            flags = PUNCTUATION
+        else:
+            word = word.rstrip(_ATTACHED).lstrip('"')
+            flags = NEGATOR if word.endswith(("n't", 'n""t')) else 0
+        self.word = word
+        self.stem = stem(word)
+        flags |= _flags().get(word, 0) | _flags().get(f"{self.stem}*", 0)
+        if token == "US":
+            flags, self.stem = 0, "u.s"
+        self.atoms = numeral_atoms(word)
+        if self.atoms:
+            flags |= NUMERAL
+        if not flags & (FUNCTION | NEGATOR | PUNCTUATION):
+            flags |= CONTENT
+        if len(_NOT_LATIN.findall(word)) > len(word) // 2 and not "α" <= word[-1:] == word <= "ω":
+            flags |= OTHER_SCRIPT
+        self.flags = flags
+        self.poles = poles_of(word)
+        self.against = frozenset(pole ^ 1 for pole in self.poles) if self.poles else self.poles
+        self.denies = negated_stems(word)
+
+
+class _Terms(dict[str, Term]):
+    def __missing__(self, token: str) -> Term:
+        if len(self) >= _REMEMBERED:
+            self.clear()
+        self[token] = found = Term(token)
+        return found
+
+
+term = _Terms().__getitem__
+
+
+class Reading:
+    """A sentence's terms, with the summaries that let a rule see at once that it has no work."""
+
+    __slots__ = ("content", "flags", "stems", "terms", "words")
+
+    def __init__(self, tokens: tuple[str, ...]) -> None:
+        self.terms = terms = list(map(term, tokens))
+        if "A" in tokens:
+            _mark_letter_a(tokens, terms)
+        flags = 0
+        for each in terms:
+            flags |= each.flags
+        self.flags = flags
+        self.words = [each.word for each in terms]
+        self.stems = {each.stem for each in terms}
+        self.content = {each.stem for each in terms if each.flags & CONTENT}
+
+    def word(self, position: int) -> str:
+        """The lower-case word at a position, or nothing beyond either end."""
+        return self.words[position] if 0 <= position < len(self.words) else ""
+
+
+# Large enough that a sentence read for an aligner's batch is still here for its explanation.
+read = lru_cache(maxsize=1024)(Reading)
+
+
+def alike(x: Term, y: Term) -> bool:
+    """Whether two words can stand for one another, roughly."""
+    return x.stem == y.stem or not x.poles.isdisjoint(y.poles) or y.stem in synonyms_of(x.word)
+
+
+def _mark_letter_a(tokens: tuple[str, ...], terms: list[Term]) -> None:
+    """In "bulb A" and "A is lit" the letter is a name, not an article."""
+    for i, token in enumerate(tokens):
+        if token == "A":
+            after_word = i > 0 and not terms[i - 1].flags & PUNCTUATION
+            if after_word or i + 1 == len(terms) or terms[i + 1].flags & (AUXILIARY | COORDINATOR):
+                terms[i] = _letter_a()
+
+
+@cache
+def _letter_a() -> Term:
+    letter = Term("A")
+    letter.flags, letter.stem = CONTENT, "A"
+    return letter
+
+
+@cache
+def _flags() -> dict[str, int]:
+    flags: dict[str, int] = defaultdict(int)
+    for line in data_lines("word_classes.txt"):
+        name, _, words = line.partition(": ")
+        for word in words.split():
+            flags[f"{stem(word[:-1])}*" if word.endswith("*") else word] |= _CLASSES[name]
+    return dict(flags)
