@@ -101,6 +101,8 @@ class Report(Experiment, Stage):
         if self.external:
             own_systems = {setup.system for setup in self.evaluations}
             outcomes += read_external(Path(self.external), gold, own_systems)
+        tested = {outcome.setup.test_domain for outcome in outcomes}
+        gold = {domain: pairs for domain, pairs in gold.items() if domain in tested}
         study = Study(
             corpus=self.source.label,
             annotator=annotator_identity(self.annotator),

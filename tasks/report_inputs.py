@@ -40,6 +40,7 @@ def read_outcome(setup: Setup, evaluate: Stage, *, with_predictions: bool) -> Ou
         origin="|".join(f"{k}:{v}" for k, v in {**changed, "key": evaluate.key}.items()),
         pearson=scores.rows("scores")[0]["pearson"],
         predictions=read_alignments(predicted) if with_predictions else (),
+        similarities=_similarities(evaluate.input()["sentence_scores"], predicted),
     )
 
 
@@ -105,6 +106,13 @@ def _models_with(table: str, evaluations: Mapping[Setup, Stage]) -> list[tuple[s
             name = f"{stage.task_family} of {model_name(setup)}"
             names.setdefault(stage.key, (name, stage.output()))
     return list(names.values())
+
+
+def _similarities(gold: StageFolder, predicted: StageFolder) -> list[tuple[float, float]]:
+    pairs = predicted.table("pairs").select(["pair_id", "similarity"]).to_pylist()
+    found = {row["pair_id"]: row["similarity"] for row in pairs}
+    both = ((row["similarity"], found.get(row["pair_id"])) for row in gold.rows("scores"))
+    return [(wanted, given) for wanted, given in both if None not in (wanted, given)]
 
 
 def _overlap(row: Mapping[str, float], side: str) -> Overlap:

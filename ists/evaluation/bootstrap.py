@@ -65,18 +65,25 @@ def resample(runs: Sequence[Sequence[PairCounts]], resamples: int = RESAMPLES) -
     pair_ids = tuple(pair.id for pair in runs[0])
     if any(tuple(pair.id for pair in run) != pair_ids for run in runs):
         raise ValueError("Runs that are resampled together need the same pairs in the same order.")
-    counts = np.hstack([_matrix(run) for run in runs])
-    size = len(pair_ids)
-    generator = np.random.default_rng(SEED)
-    block = max(1, _BLOCK_CELLS // size)
-    sums = []
-    for start in range(0, resamples, block):
-        rows = min(block, resamples - start)
-        drawn = generator.integers(size, size=(rows, size)) + size * np.arange(rows)[:, None]
-        times_drawn = np.bincount(drawn.ravel(), minlength=rows * size).reshape(rows, size)
-        sums.append(times_drawn.astype(np.float64) @ counts)
-    by_run = np.hsplit(np.vstack(sums), len(runs))
-    return [Resampled(pool(run), pair_ids, _f1(own)) for run, own in zip(runs, by_run, strict=True)]
+    sums = _resampled_sums(np.hstack([_matrix(run) for run in runs]), resamples)
+    by_run = zip(runs, np.hsplit(sums, len(runs)), strict=True)
+    return [Resampled(pool(run), pair_ids, _f1(own)) for run, own in by_run]
+
+
+def pearson_intervals(runs: Sequence[Sequence[tuple[float, float]]]) -> list[Interval]:
+    """The interval of Pearson's r for each run's (gold, predicted) scores. All have as many."""
+    moments = []
+    for run in runs:
+        x, y = (np.array(run) - np.mean(run, axis=0)).T
+        moments.append(np.column_stack([x, y, x * x, y * y, x * y]))
+    means = _resampled_sums(np.hstack(moments), RESAMPLES) / len(runs[0])
+    intervals = []
+    for x, y, xx, yy, xy in (own.T for own in np.hsplit(means, len(runs))):
+        spread_x, spread_y = xx - x * x, yy - y * y
+        varies = (spread_x > _TIE) & (spread_y > _TIE)  # a draw of equal scores has no r
+        r = (xy - x * y)[varies] / np.sqrt((spread_x * spread_y)[varies])
+        intervals.append(_middle(r) if r.size else Interval(-1.0, 1.0))
+    return intervals
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -87,6 +94,20 @@ def holm(p_values: Sequence[float]) -> list[float]:
         highest = max(highest, (len(p_values) - rank) * p_values[index])
         adjusted[index] = min(1.0, highest)
     return adjusted
+
+
+def _resampled_sums(by_pair: NDArray[np.float64], resamples: int) -> NDArray[np.float64]:
+    """Each column's sum over each draw of the rows, as a product with how often each was drawn."""
+    size = len(by_pair)
+    generator = np.random.default_rng(SEED)
+    block = max(1, _BLOCK_CELLS // size)
+    sums = []
+    for start in range(0, resamples, block):
+        rows = min(block, resamples - start)
+        drawn = generator.integers(size, size=(rows, size)) + size * np.arange(rows)[:, None]
+        times_drawn = np.bincount(drawn.ravel(), minlength=rows * size).reshape(rows, size)
+        sums.append(times_drawn.astype(np.float64) @ by_pair)
+    return np.vstack(sums)
 
 
 def _matrix(counts: Sequence[PairCounts]) -> NDArray[np.float64]:

@@ -23,7 +23,7 @@ _FIGURES = {
     "predictions": _TEXT,
     **{f"{metric}_{end}": _NUMBER for metric in METRICS for end in ("low", "high")},
     **{f"published_{metric}": _NUMBER for metric in METRICS},
-    "pearson": _NUMBER,
+    **dict.fromkeys(("pearson", "pearson_low", "pearson_high"), _NUMBER),
     "pairs": _COUNT,
     "signature": _TEXT,
 }
@@ -116,6 +116,8 @@ def _figures(result: Result, results: Results) -> Row:
         interval = result.figures.interval(metric)
         row[f"{metric}_low"], row[f"{metric}_high"] = interval.low, interval.high
         row[f"published_{metric}"] = results.published.of(result.setup).get(metric)
+    if correlation := results.pearson_intervals.get(result):
+        row["pearson_low"], row["pearson_high"] = correlation.low, correlation.high
     return row | {
         "predictions": result.predictions,
         "pearson": result.outcome.pearson,

@@ -1,7 +1,7 @@
 """What the study shows, in sentences. Each comparison is worded from its test, and only from it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ists.evaluation.metric import METRICS
@@ -39,11 +39,16 @@ def sentence_data_finding(results: Results, contrasts: Sequence[Contrast]) -> Fi
 
     helped, unclear, hurt = ([place(t) for t in tests if t.sign == sign] for sign in (1, 0, -1))
     if not helped and not hurt:
-        headline = "D_S did not measurably help: no change in Type+Score stands out from chance."
+        headline = "D_S did not measurably help Type+Score: no change in it stands out from chance."
     else:
         clauses = (("helped", helped), ("hurt", hurt), ("made no clear difference", unclear))
         said = "; it ".join(f"{verb} on {listed(places)}" for verb, places in clauses if places)
         headline = f"D_S {said}." if helped else f"D_S did not help. It {said}."
+    for sign, verb in ((1, "raised"), (-1, "lowered")):
+        for metric in (m for m in METRICS if m != MAIN_METRIC):
+            moved = [place(t) for t in select(contrasts, SENTENCE_DATA, metric) if t.sign == sign]
+            if moved and not helped and not hurt:
+                headline += f" It {verb} {METRIC_NAMES[metric]} F1 on {listed(moved)}."
     details = [f"On {place(t)}, {_with_sentence_data(t, results, contrasts)}" for t in tests]
     return Finding(headline, details)
 
@@ -69,19 +74,15 @@ def systems_finding(results: Results, contrasts: Sequence[Contrast]) -> Finding 
             clear_leads[best.setup.system].append(name)
     if not details:
         return None
-    leads = [f"{system} on {len(tracks)}" for system, tracks in clear_leads.items()]
-    if len(details) == 1 and leads:
-        headline = f"{next(iter(clear_leads))} beats every other system on Type+Score."
-    elif leads:
-        headline = (
-            f"Of {len(details)} tracks, one system beats all others on Type+Score: {listed(leads)}."
-            if len(leads) > 1
-            else f"{next(iter(clear_leads))} beats every other system on Type+Score on "
-            f"{sum(map(len, clear_leads.values()))} of {len(details)} tracks."
-        )
-    else:
-        headline = "No system is shown to beat all the others on Type+Score."
-    return Finding(headline, details)
+    if not clear_leads:
+        return Finding("No system is shown to beat all the others on Type+Score.", details)
+    places = [
+        f"{system} beats every other system {_where(tracks, len(details))}"
+        for system, tracks in clear_leads.items()
+    ]
+    undecided = len(details) - sum(map(len, clear_leads.values()))
+    rest = f" On the other {undecided}, no system is clearly ahead." if undecided else ""
+    return Finding(f"On Type+Score, {'; '.join(places)}.{rest}", details)
 
 
 def published_finding(results: Results) -> Finding | None:
@@ -92,11 +93,7 @@ def published_finding(results: Results) -> Finding | None:
         if result.setup.train_domain
         and (paper := results.published.of(result.setup).get(MAIN_METRIC)) is not None
     ]
-    details = [
-        f"{r.name} on {r.setup.test_domain} has {figure(r.main_figure)} against a published "
-        f"{figure(paper)} ({signed(r.main_figure - paper)}), which {_lies(paper, r, MAIN_METRIC)}."
-        for r, paper in compared
-    ]
+    details = [_against_paper(r, results.published.of(r.setup)) for r, _ in compared]
     claimed = results.published.others.get("multichunk_ali_f1")
     multichunk = [
         r for r in results.in_domain if (r.setup.system, r.setup.chunks) == ("multichunk", "gold")
@@ -114,11 +111,18 @@ def published_finding(results: Results) -> Finding | None:
     if not details:
         return None
     if not compared:
-        return Finding("Against the published figure.", details)
-    reached = sum(r.figures.interval(MAIN_METRIC).high >= paper for r, paper in compared)
+        return Finding(details[0], ())
+    above = sum(r.figures.interval(MAIN_METRIC).low > paper for r, paper in compared)
+    below = sum(r.figures.interval(MAIN_METRIC).high < paper for r, paper in compared)
+    counts = (
+        ("above", above),
+        ("level with", len(compared) - above - below),
+        ("below", below),
+    )
+    stands = [f"{verb} {count}" for verb, count in counts if count]
     return Finding(
-        f"{reached} of the joint model's {len(compared)} published Type+Score figures lie inside "
-        "or below our 95% intervals.",
+        f"Judged by its 95% intervals, the joint model is {listed(stands)} of the "
+        f"{len(compared)} Type+Score figures in its paper's Table 2.",
         details,
     )
 
@@ -144,6 +148,13 @@ def _with_sentence_data(test: Contrast, results: Results, contrasts: Sequence[Co
     )
     before, after = (results.published.of(r.setup).get(MAIN_METRIC) for r in (test.other, test.run))
     text += f"; the paper has {signed(after - before)}." if before and after else "."
+    without, with_them = results.seeds_of(test.other), results.seeds_of(test.run)
+    if without and with_them:
+        means = (
+            f"{figure(seeds.mean(MAIN_METRIC))} +/- {seeds.deviation(MAIN_METRIC):.4f}"
+            for seeds in (without, with_them)
+        )
+        text += f" Over {len(with_them.results)} seeds, it goes from {' to '.join(means)}."
     others = [
         f"{METRIC_NAMES[c.metric]} {'rises' if c.sign > 0 else 'falls'} "
         f"({signed(c.difference.value)}, {_p(c)})"
@@ -155,6 +166,27 @@ def _with_sentence_data(test: Contrast, results: Results, contrasts: Sequence[Co
     return f"{text} {listed(others)}." if others else text
 
 
+def _where(tracks: Sequence[str], of: int) -> str:
+    if len(tracks) == 1:
+        return f"on {tracks[0]}"
+    return f"on all {of} tracks" if len(tracks) == of else f"on {len(tracks)} of the {of} tracks"
+
+
+def _against_paper(result: Result, paper: Mapping[str, float]) -> str:
+    theirs = paper[MAIN_METRIC]
+    text = (
+        f"On {result.setup.test_domain}, {result.name} has {figure(result.main_figure)} against a "
+        f"published {figure(theirs)} ({signed(result.main_figure - theirs)}), which "
+        f"{_lies(theirs, result, MAIN_METRIC)}."
+    )
+    short = [
+        f"{METRIC_NAMES[metric]} ({figure(result.figures.figure(metric))} against {figure(value)})"
+        for metric, value in paper.items()
+        if metric != MAIN_METRIC and value > result.figures.interval(metric).high
+    ]
+    return f"{text} It falls short on {listed(short)}." if short else text
+
+
 def _lies(value: float, result: Result, metric: str) -> str:
     interval = result.figures.interval(metric)
     where = "below" if value < interval.low else "above" if value > interval.high else "inside"
@@ -163,4 +195,4 @@ def _lies(value: float, result: Result, metric: str) -> str:
 
 def _p(test: Contrast) -> str:
     text = p_value(test.adjusted_p)
-    return f"p < {text[1:]}" if text.startswith("<") else f"p = {text}"
+    return f"Holm's p < {text[1:]}" if text.startswith("<") else f"Holm's p = {text}"

@@ -71,7 +71,7 @@ def _best_of_first_track(views: Sequence[_ErrorView]) -> _ErrorView | None:
 def _typeset(text: str) -> Markup:
     """Escape the text, then set D_A and D_S as the paper does, with true minus signs."""
     html = re.sub(r"\bD_([AS])\b", r"D<sub>\1</sub>", str(escape(text)))
-    html = re.sub(r"(?<![\w-])-(?=\d?\.\d)", "−", html.replace("+/-", "±"))
+    html = re.sub(r"(?<![\w-])-(?=\d*\.\d)", "−", html.replace("+/-", "±"))
     return Markup("–" if html == "-" else html)
 
 

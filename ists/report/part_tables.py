@@ -7,34 +7,36 @@ from ists.report.study import ChunkScore, Study
 
 
 def chunkers_table(study: Study, published: Published) -> Table:
-    best: dict[tuple[str, str], float] = {}
-    for s in study.chunk_scores:
-        best[s.domain, s.split] = max(s.f1, best.get((s.domain, s.split), 0.0))
-    mended = {s.chunker for s in study.chunk_scores if s.postprocessed}
+    scores = sorted(study.chunk_scores, key=lambda s: s.split != "test")
+    mended = {s.chunker for s in scores if s.postprocessed}
+    domains = list(dict.fromkeys(s.domain for s in scores))
 
-    def row(s: ChunkScore) -> list[Cell]:
-        return [
-            Cell(s.chunker),
-            Cell("after" if s.postprocessed else "before" if s.chunker in mended else "none"),
-            Cell(figure(s.precision)),
-            Cell(figure(s.recall)),
-            Cell(figure(s.f1), strong=s.f1 == best[s.domain, s.split]),
-            Cell(f"{s.pairs_both_right} of {s.pairs}"),
-        ]
+    def name(s: ChunkScore) -> str:
+        when = "after" if s.postprocessed else "before"
+        return f"{s.chunker}, {when} post-processing" if s.chunker in mended else s.chunker
 
-    columns = [Column("Chunker", is_text=True), Column("Post-processing", is_text=True)]
-    columns += map(Column, ("Precision", "Recall", "F1", "Both sentences right"))
-    order = list(dict.fromkeys((*study.gold, *(s.domain for s in study.chunk_scores))))
-    scores = sorted(study.chunk_scores, key=lambda s: (s.split != "test", order.index(s.domain)))
-    note = "A chunk is right if both of its ends are."
+    cells = {
+        (s.split, name(s), s.domain): Cell(figure(s.f1), f"({s.pairs_both_right} of {s.pairs})")
+        for s in scores
+    }
+    groups = grouped(
+        dict.fromkeys((s.split, name(s)) for s in scores),
+        lambda row: f"{row[0]} pairs",
+        lambda row: [Cell(row[1]), *(cells.get((*row, d), Cell(NONE)) for d in domains)],
+    )
+    note = (
+        "F1, where a chunk is right if both of its ends are; in brackets, the pairs with both "
+        "sentences right. The shallow parser is trained on CoNLL-2000, and the task chunker on "
+        "the gold chunks, so its figures on the train pairs are out-of-fold."
+    )
     if paper := published.others:
         note += (
             f" Published: F1 {figure(paper['chunk_f1_before_rules'])} before and "
             f"{figure(paper['chunk_f1_after_rules'])} after post-processing the shallow parse; "
             f"both sentences right in {paper['rule_chunker_pairs_right']:.0f} of "
-            f"{paper['rule_chunker_pairs']:.0f} headlines training pairs for the rule chunker."
+            f"{paper['rule_chunker_pairs']:.0f} headlines train pairs for the rules."
         )
-    groups = grouped(scores, lambda s: f"{s.domain}, {s.split}", row)
+    columns = [Column("Chunker", is_text=True), *(Column(d, is_lead=True) for d in domains)]
     return Table("chunkers", "Chunkers against the gold chunks", columns, groups, note)
 
 
@@ -57,7 +59,7 @@ def pilot_table(study: Study, published: Published) -> Table:
     if rows and published.others:
         rows.append([Cell("published"), Cell(figure(published.others["pilot_type_f1"]))])
     columns = [Column("Training pairs of", is_text=True), Column("Type F1")]
-    note = "Inference alone, given the gold chunk scores: the most that a 1:1 aligner can reach."
+    note = "Inference alone, with the gold chunk scores in place of the model's."
     return Table("pilot", "The pilot: decoding gold scores", columns, [Group("", rows)], note)
 
 

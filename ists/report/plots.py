@@ -11,7 +11,7 @@ import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ists.report.results import MAIN_METRIC, Result, Results
 from ists.report.study import LearningCurve
@@ -46,7 +46,7 @@ def results_plot(results: Results, chunks: str) -> str | None:
     domains = list(dict.fromkeys(run.setup.test_domain for run in runs))
     names = list(dict.fromkeys(run.name for run in runs))
     labels = [textwrap.fill(name, 24) for name in names]
-    line_height = 0.14 + 0.16 * max(label.count("\n") + 1 for label in labels)
+    line_height = 0.24 + 0.14 * max(label.count("\n") + 1 for label in labels)
     with _styled():
         figure, panels = _grid(len(domains), line_height * len(names), left=1.75, share_x=True)
         for place, (panel, domain) in enumerate(zip(panels, domains, strict=True)):
@@ -67,23 +67,24 @@ def results_plot(results: Results, chunks: str) -> str | None:
 
 
 def learning_plot(curves: Sequence[LearningCurve], caveat: str) -> str | None:
-    """Each training loss by epoch, a panel for each model."""
+    """A panel for each model. Losses differ a hundredfold, so each is scaled by its first."""
     if not curves:
         return None
     shown = list(dict.fromkeys(n for c in curves for n, loss in c.losses.items() if any(loss)))
     styles = {name: _LINES[place % len(_LINES)] for place, name in enumerate(shown)}
     with _styled():
-        figure, panels = _grid(len(curves), 1.5, left=0.6, share_x=False)
+        figure, panels = _grid(len(curves), 1.3, left=0.6, share_x=False)
         for panel, curve in zip(panels, curves, strict=True):
             marker = "o" if len(curve.epochs) == 1 else ""
             for name, losses in curve.losses.items():
-                if any(losses):
+                if first := next(filter(None, losses), None):
                     colour, dashes = styles[name]
-                    panel.plot(curve.epochs, losses, color=colour, ls=dashes, lw=1.4, marker=marker)
+                    scaled = [loss / first for loss in losses]
+                    panel.plot(curve.epochs, scaled, color=colour, ls=dashes, lw=1.4, marker=marker)
             panel.set_title(textwrap.fill(curve.model, 42), fontsize=8.5)
-            panel.set_ylim(bottom=0)
-            panel.xaxis.set_major_locator(MaxNLocator(4, integer=True))
-            panel.yaxis.set_major_locator(MaxNLocator(4))
+            panel.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=True))
+            panel.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+            panel.yaxis.set_major_formatter(PercentFormatter(1))
             panel.grid(axis="y")
         keys = [Line2D([], [], color=c, ls=s, label=f"{n} loss") for n, (c, s) in styles.items()]
         return _svg(figure, keys, caveat)
@@ -93,9 +94,9 @@ def _draw_run(panel: Axes, run: Result, line: int, paper: float | None) -> None:
     interval = run.figures.interval(MAIN_METRIC)
     panel.plot([interval.low, interval.high], [line, line], color=_OURS, lw=2)
     panel.plot(run.main_figure, line, "o", color=_OURS, ms=5.5)
-    panel.text(run.main_figure, line - 0.2, f"{run.main_figure:.3f}", ha="center", size=7.5)
+    panel.text(run.main_figure, line - 0.17, f"{run.main_figure:.3f}", ha="center", size=7.5)
     if paper is not None:
-        panel.plot(paper, line + 0.24, "^", color=_PAPER, ms=5)
+        panel.plot(paper, line + 0.2, "^", color=_PAPER, ms=5)
 
 
 @contextmanager
@@ -108,7 +109,7 @@ def _styled() -> Iterator[None]:
 
 def _grid(count: int, height: float, left: float, share_x: bool) -> tuple[Figure, list[Axes]]:
     """Panels placed in inches: an automatic layout would draw everything twice."""
-    columns, above, below, gap, footer = min(count, _COLUMNS), 0.42, 0.32, 0.45, 0.36
+    columns, above, below, gap, footer = min(count, _COLUMNS), 0.42, 0.32, 0.55, 0.36
     step = above + height + below
     total = ceil(count / columns) * step + footer
     width = (_WIDTH - left + gap - 0.15) / columns - gap

@@ -8,7 +8,14 @@ from functools import cached_property
 from statistics import fmean, stdev
 
 import ists
-from ists.evaluation.bootstrap import RESAMPLES, SEED, Resampled, resample
+from ists.evaluation.bootstrap import (
+    RESAMPLES,
+    SEED,
+    Interval,
+    Resampled,
+    pearson_intervals,
+    resample,
+)
 from ists.evaluation.error_analysis import ErrorAnalysis, analyse_errors
 from ists.report.published import read_published
 from ists.report.study import POOLED, Outcome, Setup, Study, model_name, result_rows
@@ -82,6 +89,21 @@ class Results:
         """The other configurations, and every seed of a repeated run, its first too."""
         repeated = {result for spread in self.seeds for result in spread.results}
         return [result for result in self.all if result.setup.variant or result in repeated]
+
+    @cached_property
+    def pearson_intervals(self) -> Mapping[Result, Interval]:
+        by_size = defaultdict(list)
+        for result in self.all:
+            if result.outcome.pearson is not None and result.outcome.similarities:
+                by_size[len(result.outcome.similarities)].append(result)
+        intervals: dict[Result, Interval] = {}
+        for runs in by_size.values():
+            found = pearson_intervals([run.outcome.similarities for run in runs])
+            intervals.update(zip(runs, found, strict=True))
+        return intervals
+
+    def seeds_of(self, result: Result) -> SeedSpread | None:
+        return next((spread for spread in self.seeds if result in spread.results), None)
 
     @cached_property
     def errors(self) -> Mapping[Result, ErrorAnalysis]:

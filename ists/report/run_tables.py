@@ -31,10 +31,11 @@ from ists.report.results import MAIN_METRIC, Result, Results, by_track
 T = TypeVar("T")
 
 _INTERVALS = "F1, with 95% bootstrap intervals; T+S is Type+Score."
-_TESTS = "Paired bootstrap, with 95% intervals; p is two-sided, with Holm's correction."
+_TESTS = "Paired bootstrap, with 95% intervals; p is two-sided, and the verdict follows Holm's."
 _TEST_COLUMNS = (
     Column("Difference", is_lead=True),
     Column("p"),
+    Column("Holm's p"),
     Column("Verdict", is_text=True),
 )
 
@@ -146,7 +147,9 @@ def systems_table(contrasts: Sequence[Contrast]) -> Table:
         lambda c: c.run.track,
         lambda c: [Cell(c.run.name), Cell(c.other.name), *_test(c)],
     )
-    return Table("systems", "System against system, on Type+Score", columns, groups, _TESTS)
+    return Table(
+        "systems", "Every paired test between systems, on Type+Score", columns, groups, _TESTS
+    )
 
 
 def variants_table(results: Results, contrasts: Sequence[Contrast]) -> Table:
@@ -155,7 +158,10 @@ def variants_table(results: Results, contrasts: Sequence[Contrast]) -> Table:
 
     def row(r: Result) -> list[Cell]:
         change = [r.setup.variant, f"seed {r.setup.seed}" if r in repeated else ""]
-        test = _test(tests[r])[:2] if r in tests else [Cell(NONE)] * 2
+        test = [Cell(NONE)] * 2
+        if r in tests:
+            difference, _, corrected_p, _ = _test(tests[r])
+            test = [difference, corrected_p]
         return [Cell(r.name), Cell(", ".join(filter(None, change))), *_ours(r, METRICS), *test]
 
     columns = [
@@ -163,10 +169,10 @@ def variants_table(results: Results, contrasts: Sequence[Contrast]) -> Table:
         Column("Variant", is_text=True),
         *(Column(METRIC_NAMES[metric]) for metric in METRICS),
         Column("T+S less default", is_lead=True),
-        Column("p"),
+        Column("Holm's p"),
     ]
     groups = grouped(results.variants, lambda r: r.track, row)
-    return Table("variants", "Variants", columns, groups, f"{_INTERVALS} {_TESTS}")
+    return Table("variants", "Variants", columns, groups, f"{_INTERVALS} Paired bootstrap tests.")
 
 
 def seeds_table(results: Results) -> Table:
@@ -187,14 +193,20 @@ def seeds_table(results: Results) -> Table:
 def pearson_table(results: Results) -> Table:
     runs = [r for r in results.in_domain if r.outcome.pearson is not None]
     domains = list(dict.fromkeys(r.setup.test_domain for r in runs))
-    values = {(r.setup.chunks, r.name, r.setup.test_domain): r.outcome.pearson for r in runs}
+    cells = {
+        (r.setup.chunks, r.name, r.setup.test_domain): Cell(
+            figure(r.outcome.pearson),
+            bounds(results.pearson_intervals[r]) if r in results.pearson_intervals else "",
+        )
+        for r in runs
+    }
     groups = grouped(
         dict.fromkeys((r.setup.chunks, r.name) for r in runs),
         lambda run: f"{run[0]} chunks",
-        lambda run: [Cell(run[1]), *(Cell(figure(values.get((*run, d)))) for d in domains)],
+        lambda run: [Cell(run[1]), *(cells.get((*run, d), Cell(NONE)) for d in domains)],
     )
     columns = [Column("System", is_text=True), *map(Column, domains)]
-    note = "Pearson's r with the gold sentence similarity, on the test pairs that have one."
+    note = "Pearson's r with the gold similarity, on the test pairs that have one; 95% intervals."
     return Table("sentence-score", "The sentence score", columns, groups, note)
 
 
@@ -217,7 +229,7 @@ def link_errors_table(results: Results) -> Table:
         "link of the other side. Spurious links are a share of the predicted, the rest of gold."
     )
     groups = grouped(results.in_domain, lambda r: r.track, row)
-    return Table("link-errors", "Missed and spurious links", columns, groups, note)
+    return Table("link-errors", "Missed and spurious links of every system", columns, groups, note)
 
 
 def grouped(
@@ -260,6 +272,7 @@ def _test(contrast: Contrast) -> list[Cell]:
     difference = contrast.difference
     return [
         Cell(signed(difference.value), signed_bounds(difference.interval), bool(contrast.sign)),
+        Cell(p_value(difference.p)),
         Cell(p_value(contrast.adjusted_p)),
         Cell(contrast.verdict),
     ]

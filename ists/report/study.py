@@ -45,6 +45,7 @@ class Outcome:
     pearson: float | None = None
     predictions: Sequence[Alignment] = ()
     remarks: tuple[str, ...] = ()
+    similarities: Sequence[tuple[float, float]] = ()  # gold and predicted, behind `pearson`
 
 
 @dataclass(frozen=True)

@@ -84,3 +84,15 @@ def test_runs_on_different_pairs_are_not_paired():
 def test_holm_scales_by_rank_and_keeps_the_order():
     assert holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
     assert holm([0.9, 0.8]) == [1, 1]
+
+
+def test_the_interval_of_a_correlation_is_close_to_fishers():
+    gold, noise = np.random.default_rng(6).normal(size=(2, 400))
+    (interval,) = bootstrap.pearson_intervals([list(zip(gold + 3, gold + noise, strict=True))])
+    z = np.arctanh(np.corrcoef(gold, gold + noise)[0, 1])
+    fisher = np.tanh([z - 1.96 / 397**0.5, z + 1.96 / 397**0.5])
+    assert (interval.low, interval.high) == pytest.approx(fisher, abs=0.012)
+
+
+def test_draws_of_equal_scores_are_left_out_of_a_correlation():
+    assert bootstrap.pearson_intervals([[(0, 1), (0, 1), (5, 4)]]) == [bootstrap.Interval(1, 1)]

@@ -47,12 +47,15 @@ def test_a_higher_figure_is_not_called_a_win_without_the_test(make_study):
     assert first.main_figure > second.main_figure
     finding = findings_of(study)["systems"]
     assert finding.headline.startswith("No system is shown to beat")
-    assert "It beats third, but can't be told apart from second (p = " in finding.details[0]
+    assert "It beats third, but can't be told apart from second (Holm's p = " in finding.details[0]
 
 
 def test_a_clear_lead_is_called_one(make_study):
     study = make_study({Setup(s, "gold", "", "", "law"): m for s, m in (("a", 0.9), ("b", 0.1))})
-    assert findings_of(study)["systems"].headline == "b beats every other system on Type+Score."
+    assert (
+        findings_of(study)["systems"].headline
+        == "On Type+Score, b beats every other system on law, gold chunks."
+    )
 
 
 def test_only_runs_on_the_same_test_set_and_chunks_are_compared(full_study):
@@ -61,3 +64,18 @@ def test_only_runs_on_the_same_test_set_and_chunks_are_compared(full_study):
     assert len({contrast.question for contrast in contrasts}) == 4
     variant = next(contrast for contrast in contrasts if contrast.question == "variants")
     assert (variant.other.setup.variant, variant.other.setup.seed) == ("", 1)
+
+
+def test_a_shortfall_against_the_paper_is_stated(make_study):
+    missed = {
+        Setup("joint", "gold", d, "", d): m for d, m in (("headlines", 0.9), ("images", 0.05))
+    }
+    finding = findings_of(make_study(missed, official_domains=frozenset(("headlines", "images"))))
+    assert "above 1 and below 1 of the 2" in finding["published"].headline
+    assert "lies above our interval. It falls short on Ali" in finding["published"].details[0]
+
+
+def test_the_verdict_on_sentence_data_gives_the_means_over_seeds(make_study):
+    runs = [Setup("joint", "gold", "law", d, "law", seed=s) for d in ("", "law") for s in (0, 1)]
+    (detail,) = findings_of(make_study(dict.fromkeys(runs, 0.5)))["sentence_data"].details
+    assert "Over 2 seeds, it goes from 0." in detail
