@@ -3,10 +3,12 @@
 from ists.formats.tables.cells import cell_text
 from ists.formats.tables.columns import find_column, text_columns
 from ists.formats.tables.markup import plain_text
-from ists.formats.tables.reading import open_table
-from ists.formats.tables.table import Cell, ReadOptions, Table
+from ists.formats.tables.reading import SUFFIXES, open_table
+from ists.formats.tables.table import BadRow, Cell, ReadOptions, Table
 
 __all__ = [
+    "SUFFIXES",
+    "BadRow",
     "Cell",
     "ReadOptions",
     "Table",

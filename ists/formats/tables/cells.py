@@ -64,3 +64,8 @@ def common_kind(kinds: Set[type]) -> type:
         if present == {kind}:
             return kind
     return str
+
+
+def encodable(text: str) -> str:
+    """JSON can carry half of a character, which UTF-8 can't; spell such a half as an escape."""
+    return text if text.isascii() else text.encode("utf-8", "backslashreplace").decode("utf-8")

@@ -28,8 +28,13 @@ def find_column(table: Table, wanted: str) -> int:
     raise ask_for_column(table, f"there is no column {wanted!r}", remedy)
 
 
-def text_columns(table: Table, a: str | None = None, b: str | None = None) -> tuple[int, int]:
-    """The positions of the two texts: those named, else the only plain choice, else an error."""
+def text_columns(
+    table: Table,
+    a: str | None = None,
+    b: str | None = None,
+    ask: str = "Name them with --a COLUMN --b COLUMN.",
+) -> tuple[int, int]:
+    """The positions of the two texts: those named, else the only plain choice, else `ask`."""
     first, second = (None if name is None else find_column(table, name) for name in (a, b))
     if first is not None and second is not None:
         return first, second
@@ -41,7 +46,7 @@ def text_columns(table: Table, a: str | None = None, b: str | None = None) -> tu
         problem = "two columns of text are needed, and there is only one"
         raise ask_for_column(table, problem, "Check the file and its separator.")
     problem = "it isn't plain which two columns hold the texts"
-    raise ask_for_column(table, problem, "Name them with --a COLUMN --b COLUMN.")
+    raise ask_for_column(table, problem, ask)
 
 
 def named(table: Table, names: Iterable[str]) -> list[int]:

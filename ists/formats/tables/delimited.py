@@ -8,7 +8,14 @@ from itertools import islice
 from pathlib import Path
 
 from ists.errors import FormatError
-from ists.formats.tables.grid import HEAD_RECORDS, Record, filled_records, grid_table, known_names
+from ists.formats.tables.grid import (
+    HEAD_RECORDS,
+    Record,
+    bad_row,
+    filled_records,
+    grid_table,
+    known_names,
+)
 from ists.formats.tables.table import MAX_CELL_CHARACTERS, ReadOptions, Table
 from ists.formats.tables.text_file import TextFile
 
@@ -27,7 +34,7 @@ def read_delimited(file: TextFile, options: ReadOptions, notes: list[str]) -> Ta
     padded = _is_padded(head, separator)
 
     def records() -> Iterator[Record]:
-        found = _Splitter(file.name, file.lines(), separator, padded).records()
+        found = _Splitter(file.name, file.lines(), separator, padded).records(options)
         return islice(found, 1 if hint else 0, None)
 
     return grid_table(file.name, records, options, notes, sheet=False)
@@ -55,7 +62,7 @@ class _Splitter:
         self._taken.append(line)
         return line
 
-    def records(self) -> Iterator[Record]:
+    def records(self, options: ReadOptions) -> Iterator[Record]:
         reader = csv.reader(
             self, delimiter=self._separator, strict=True, skipinitialspace=self._padded
         )
@@ -69,7 +76,12 @@ class _Splitter:
             except csv.Error:
                 cells = None
             if cells is None or ('"' in self._taken[0] and self._misquoted(cells)):
-                cells = self._mended(number, cells)
+                try:
+                    cells = self._mended(number, cells)
+                except FormatError as error:
+                    cells = bad_row(error, options)
+                self._again.extendleft(reversed(self._taken[1:]))
+                del self._taken[1:]
             else:
                 self._width = max(self._width, len(cells))
             yield number, cells
@@ -98,8 +110,6 @@ class _Splitter:
             problem = "a quote opens a cell here and is not closed properly"
             remedy = 'End the cell with a quote, and double ("") each quote inside it.'
             raise FormatError.at(self._name, number, problem, remedy)
-        self._again.extendleft(reversed(self._taken[1:]))
-        del self._taken[1:]
         return cells
 
     def _runs_on(self) -> bool:
@@ -139,16 +149,12 @@ def _separator(file: TextFile, head: list[str], options: ReadOptions) -> str:
 
 
 def _trial(head: list[str], separator: str) -> list[list[str]]:
-    rows = []
-    try:
-        for _, cells in filled_records(_Splitter("", head, separator, padded=True).records()):
-            rows.append(cells)
-    except FormatError:
-        pass  # The head may end inside a cell. A real fault is met again in the whole file.
-    return rows[:HEAD_RECORDS]
+    # The head may end inside a cell. A real fault is met again in the whole file.
+    records = _Splitter("", head, separator, padded=True).records(ReadOptions(keep_bad_rows=True))
+    return [cells for _, cells in islice(filled_records(records), HEAD_RECORDS) if cells]
 
 
 def _is_padded(head: list[str], separator: str) -> bool:
     """Whether a space follows every separator, as typed by hand. Otherwise spaces are data."""
     unquoted = re.sub(r'"[^"]*"', '""', "".join(head[1:]))
-    return not re.search(re.escape(separator) + r"\S", unquoted)
+    return separator + " " in unquoted and not re.search(re.escape(separator) + r'[^\s"]', unquoted)

@@ -7,7 +7,7 @@ from itertools import islice
 from ists.errors import FormatError
 from ists.formats.tables.cells import cell_text, common_kind, is_blank, is_number, kind_of
 from ists.formats.tables.names import KNOWN, normalised
-from ists.formats.tables.table import MAX_COLUMNS, ReadOptions, Row, Table, unique_names
+from ists.formats.tables.table import MAX_COLUMNS, BadRow, ReadOptions, Row, Table, unique_names
 
 Record = tuple[int, Row]  # the line or sheet row where it starts, from 1, and its cells
 
@@ -32,10 +32,19 @@ def grid_table(
         raise FormatError.at(name, None, "the file is empty", "Export the table again.")
     line, header = _header(name, head, options, notes)
 
-    def body() -> Iterator[Record]:
-        return (record for record in filled_records(records()) if record[0] > line)
+    widest = None if sheet else len(header or head[0][1])
 
-    count, kinds = _survey(name, body(), None if sheet else len(header or head[0][1]), notes)
+    def body() -> Iterator[Record]:
+        for number, cells in filled_records(records()):
+            if number <= line:
+                continue
+            if widest and len(cells) > widest and not all(map(is_blank, cells[widest:])):
+                problem = f"this row has {len(cells)} cells and the table has {widest} columns"
+                remedy = "Put text that holds the separator in double quotes, or name every column."
+                cells = bad_row(FormatError.at(name, number, problem, remedy), options)
+            yield number, cells
+
+    count, kinds = _survey(name, body(), widest, notes)
     labels = [" ".join(cell_text(cell).replace("\ufeff", "").split()) for cell in header]
     width = max(len(labels), max(kinds, default=-1) + 1)
     labels += [""] * (width - len(labels))
@@ -44,11 +53,17 @@ def grid_table(
         problem = f"it has {len(kept):,} columns, over the limit of {MAX_COLUMNS:,}"
         raise FormatError.at(name, None, problem, "Keep only the columns that you need.")
     padding = [None if sheet else ""] * width
-    squared = (cells if len(cells) == width else (cells + padding)[:width] for _, cells in body())
+
+    def squared(cells: Row) -> Row:
+        if isinstance(cells, BadRow):
+            return BadRow(cells.problem, len(kept))
+        cells = cells if len(cells) == width else (cells + padding)[:width]
+        return cells if len(kept) == width else [cells[i] for i in kept]
+
     return Table(
         name,
         unique_names(labels[i] or f"column {i + 1}" for i in kept),
-        squared if len(kept) == width else ([cells[i] for i in kept] for cells in squared),
+        (squared(cells) for _, cells in body()),
         count,
         [common_kind(kinds.get(i, set())) for i in kept],
         notes=notes,
@@ -56,7 +71,14 @@ def grid_table(
 
 
 def filled_records(records: Iterable[Record]) -> Iterator[Record]:
-    return (record for record in records if not all(map(is_blank, record[1])))
+    return (r for r in records if not all(map(is_blank, r[1])) or isinstance(r[1], BadRow))
+
+
+def bad_row(error: FormatError, options: ReadOptions) -> BadRow:
+    """What stands for a malformed line, for a caller that goes on past such lines."""
+    if not options.keep_bad_rows:
+        raise error
+    return BadRow(str(error))
 
 
 def known_names(cells: Row, options: ReadOptions) -> int:
@@ -134,19 +156,21 @@ def _survey(
 ) -> tuple[int, dict[int, set[type]]]:
     """The number of rows, and the types in each column that isn't empty."""
     count = short = first_short = 0
+    first_bad = ""
     kinds: dict[int, set[type]] = {}
     for line, cells in body:
         count += 1
-        if width is not None and len(cells) > width and not all(map(is_blank, cells[width:])):
-            problem = f"this row has {len(cells)} cells and the table has {width} columns"
-            remedy = "Put text that holds the separator in double quotes, or name every column."
-            raise FormatError.at(name, line, problem, remedy)
+        if isinstance(cells, BadRow):
+            first_bad = first_bad or cells.problem
+            continue
         if width is not None and len(cells) < width:
             short, first_short = short + 1, first_short or line
         if width is None or len(kinds) < width:
             for i, cell in enumerate(cells):
                 if not is_blank(cell):
                     kinds.setdefault(i, set()).add(kind_of(cell))
+    if first_bad and not kinds:
+        raise FormatError(first_bad)
     if short:
         more = f" and {short - 1:,} more" if short > 1 else ""
         problem = "fewer cells than the header; the last ones were taken as empty"

@@ -1,55 +1,67 @@
 """JSON Lines, an object a line, and the JSON array of objects that often takes its place."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from ists.errors import FormatError
 from ists.formats.tables.cells import common_kind, kind_of
-from ists.formats.tables.table import MAX_CELL_CHARACTERS, MAX_COLUMNS, Table
+from ists.formats.tables.grid import bad_row
+from ists.formats.tables.table import MAX_CELL_CHARACTERS, MAX_COLUMNS, BadRow, ReadOptions, Table
 from ists.formats.tables.text_file import TextFile
 
 MAX_DEPTH = 32
 MAX_ARRAY_BYTES = 20_000_000
 
-_Record = tuple[int | None, Any]  # the line, where known, and the value on it
+_Records = Iterable[dict[str, Any] | BadRow]
 
 
-def read_json(file: TextFile, notes: list[str]) -> Table:
+def read_json(file: TextFile, options: ReadOptions, notes: list[str]) -> Table:
     """The columns are all the keys of all the objects, in the order that they first come."""
-    records = _record_source(file)
+    records = _record_source(file, options)
     kinds: dict[str, set[type]] = {}
-    count = 0
-    for line, record in records():
+    count, first_bad = 0, ""
+    for record in records():
         count += 1
-        for key, value in _checked(file.name, line, record).items():
+        if isinstance(record, BadRow):
+            first_bad = first_bad or record.problem
+            continue
+        for key, value in record.items():
             kinds.setdefault(key, set()).add(kind_of(value))
         if len(kinds) > MAX_COLUMNS:
             problem = f"the objects have over {MAX_COLUMNS:,} different keys"
-            raise FormatError.at(file.name, line, problem, "Give every object the same keys.")
+            raise FormatError.at(file.name, None, problem, "Give every object the same keys.")
+    if first_bad and not kinds:
+        raise FormatError(first_bad)
     if not kinds:
         raise FormatError.at(file.name, None, "the file is empty", "Export the table again.")
     columns = list(kinds)
-    rows = ([record.get(key) for key in columns] for _, record in records())
+    rows = (
+        BadRow(r.problem, len(columns)) if isinstance(r, BadRow) else [r.get(k) for k in columns]
+        for r in records()
+    )
     return Table(file.name, columns, rows, count, [*map(common_kind, kinds.values())], notes=notes)
 
 
-def _record_source(file: TextFile) -> Callable[[], Iterable[_Record]]:
+def _record_source(file: TextFile, options: ReadOptions) -> Callable[[], _Records]:
     first = next((line.strip() for line in file.lines(MAX_ARRAY_BYTES) if line.strip()), "")
-    if not first.startswith("["):
-        return lambda: _objects(file)
+    if not first.startswith("[") or first.startswith('["'):
+        return lambda: _objects(file, options)
     if file.path.stat().st_size > MAX_ARRAY_BYTES:
         problem = f"a JSON array is read whole, and this one is over {MAX_ARRAY_BYTES // 10**6} MB"
         raise FormatError.at(file.name, None, problem, "Save it as JSON Lines, an object a line.")
     array = _parsed(file.name, 1, "".join(file.lines(MAX_ARRAY_BYTES)))
-    return lambda: ((None, record) for record in array)
+    return lambda: (_checked(file.name, None, record) for record in array)
 
 
-def _objects(file: TextFile) -> Iterator[_Record]:
+def _objects(file: TextFile, options: ReadOptions) -> _Records:
     for number, line in enumerate(file.lines(), start=1):
         text = line.strip().lstrip("\ufeff").removesuffix(",")
         if text and not text.startswith("//"):
-            yield number, _parsed(file.name, number, text)
+            try:
+                yield _checked(file.name, number, _parsed(file.name, number, text))
+            except FormatError as error:
+                yield bad_row(error, options)
 
 
 def _parsed(name: str, line: int, text: str) -> Any:

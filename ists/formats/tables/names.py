@@ -12,7 +12,10 @@ REFERENCES = (
     "expectedanswer", "desiredanswer", "sampleanswer", "solution",
 )  # fmt: skip
 ANSWERS = ("answer", "studentanswer", "response", "studentresponse", "answertext", "submission")
-QUESTIONS = ("question", "questiontext", "prompt", "questionid", "questionnumber", "item")
+QUESTIONS = (
+    "questionid", "questionnumber", "questionno", "qid", "question", "questiontext", "prompt",
+    "item",
+)  # fmt: skip
 MARKS = ("marks", "mark", "points", "maxmarks", "maxpoints", "outof", "weight")
 # Columns that tell one student from another, surest first.
 STUDENT_IDS = (
@@ -44,7 +47,10 @@ KNOWN = frozenset(
 )
 
 
+def folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
 def normalised(name: str) -> str:
     """A name without what people vary freely: case, spaces and punctuation."""
-    folded = unicodedata.normalize("NFKC", name).casefold()
-    return re.sub(r"[\W_]+", "", folded) or folded.strip()
+    return re.sub(r"[\W_]+", "", folded(name)) or name.strip()

@@ -87,5 +87,5 @@ def _read(path: Path, name: str, options: ReadOptions, stack: ExitStack) -> Tabl
     if _PAGE_START.match(opening):
         raise FormatError.at(name, None, "this is a web page or XML, not a table", _SAVE_AS)
     if _JSON_START.match(opening) or Path(name).suffix.lower() in (".jsonl", ".ndjson", ".json"):
-        return read_json(file, notes)
+        return read_json(file, options, notes)
     return read_delimited(file, options, notes)

@@ -15,6 +15,14 @@ MAX_COLUMNS = 2_000
 SAMPLE_ROWS = 200
 
 
+class BadRow(list[Cell]):
+    """Empty cells in the place of a line that can't be read. `problem` names the line."""
+
+    def __init__(self, problem: str, width: int = 0) -> None:
+        super().__init__([None] * width)
+        self.problem = problem
+
+
 @dataclass(frozen=True, slots=True)
 class ReadOptions:
     """What a user can say when a file is ambiguous. Whatever is None is found from the file."""
@@ -24,6 +32,7 @@ class ReadOptions:
     sheet: str | None = None
     header_row: int | None = None  # counts from 1; 0 for a table without a header
     expected: tuple[str, ...] = ()  # columns that the caller will ask for; they mark the header
+    keep_bad_rows: bool = False  # give a `BadRow` for a malformed line, not a `FormatError`
 
 
 @dataclass(slots=True)

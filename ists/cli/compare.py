@@ -1,0 +1,33 @@
+"""`ists compare`: one pair."""
+
+import argparse
+import shutil
+import sys
+
+from ists.api import load
+from ists.cli import console
+from ists.cli.destinations import check_destination, destination
+from ists.explain.terminal import draw
+from ists.formats.tables.writing import json_lines
+
+_LONGEST_LINE = 100
+
+
+def run(arguments: argparse.Namespace) -> None:
+    if arguments.html:
+        check_destination(arguments.html, [], arguments.overwrite, (".html", ".htm"))
+    comparison = load(arguments.model).compare(arguments.a, arguments.b)
+    if arguments.html:
+        from ists.explain.html import write_pair_page
+
+        with destination(arguments.html) as scratch:
+            write_pair_page(scratch, comparison)
+    console.warn(comparison.warnings)
+    if arguments.json:
+        console.show_json(json_lines([comparison.to_dict()]))
+    else:
+        columns = min(_LONGEST_LINE, shutil.get_terminal_size().columns)
+        colour = console.wants_colour(arguments.color)
+        print(draw(comparison, colour=colour, width=columns if sys.stdout.isatty() else None))
+    if arguments.html:
+        console.tell(f"Wrote {arguments.html}.")

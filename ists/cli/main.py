@@ -1,0 +1,63 @@
+"""The `ists` command. Each subcommand's module is imported only when it runs."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib import import_module
+
+from ists.cli import console
+from ists.cli.parser import parse
+from ists.errors import IstsError
+
+BAD_INPUT = 2
+_SIGNALLED = 128
+_SIGPIPE = 13  # Windows has no such constant
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status."""
+    console.prepare_streams()
+    try:
+        with _tidy_termination():
+            arguments = parse(argv)
+            import_module(f"ists.cli.{arguments.command}").run(arguments)
+            sys.stdout.flush()
+    except IstsError as error:
+        console.tell(f"ists: error: {error}")
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        console.tell("ists: interrupted. No file was left half-written.")
+        return _SIGNALLED + signal.SIGINT
+    except BrokenPipeError:
+        _drop_output()
+        return _SIGNALLED + _SIGPIPE
+    except OSError as error:
+        place = error.filename or "the output"
+        console.tell(f"ists: error: {place}: {error.strerror or error}.")
+        _drop_output()
+        return BAD_INPUT
+    return 0
+
+
+@contextmanager
+def _tidy_termination() -> Iterator[None]:
+    """Let `kill` unwind the stack as Ctrl-C does, which removes unfinished files."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(_SIGNALLED + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def _drop_output() -> None:
+    """Python flushes standard output again on exit, and would report the same failure."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,91 @@
+"""What `batch` and `grade` share: opening the table, size limits, and the closing count."""
+
+import argparse
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ists.cli import console
+from ists.comparison import Comparison
+from ists.errors import FormatError, IstsError, PairError
+from ists.formats.tables import ReadOptions, Table, open_table
+from ists.formats.tables.writing import TABLE_SUFFIXES
+
+OUT_SUFFIXES = (*TABLE_SUFFIXES, ".html")
+MAX_ROWS = {".html": 20_000, ".xlsx": 1_048_575}
+_MOST_WARNINGS = 5
+
+
+@contextmanager
+def opened(arguments: argparse.Namespace, expected: Iterable[str | None]) -> Iterator[Table]:
+    """The command's TABLE, once the user has heard how it was read."""
+    if arguments.table == "-" and sys.stdin.isatty():
+        raise IstsError("Nothing is piped to standard input. Pipe a table in, or name a file.")
+    options = ReadOptions(
+        arguments.encoding,
+        arguments.separator,
+        arguments.sheet,
+        arguments.header_row,
+        tuple(filter(None, expected)),
+    )
+    with open_table(arguments.table, options) as table:
+        tell_notes(table)
+        if not table.row_count:
+            problem = "the table has a header and no rows"
+            remedy = "If its one line is data, give --header-row 0."
+            raise FormatError.at(table.name, None, problem, remedy)
+        yield table
+
+
+def tell_notes(table: Table) -> None:
+    console.warn(table.notes)
+    table.notes.clear()
+
+
+def check_rows_fit(out: Path, rows: int) -> None:
+    most = MAX_ROWS.get(out.suffix.lower(), rows)
+    if rows > most:
+        raise IstsError(
+            f"{out} would have {rows:,} rows, and this format holds at most {most:,}. "
+            "Write .csv, .jsonl or .parquet, which have no limit."
+        )
+
+
+@dataclass(slots=True)
+class Tally:
+    """Counts of errors and warnings, with the first row of each kind."""
+
+    rows: int = 0
+    errors: Counter[str] = field(default_factory=Counter)
+    warnings: Counter[str] = field(default_factory=Counter)
+    _first: dict[str, str] = field(default_factory=dict)
+
+    def add(self, row: int, result: Comparison | PairError | None) -> None:
+        self.rows += 1
+        if isinstance(result, PairError):
+            self.errors[result.code] += 1
+            self._first.setdefault(result.code, f"row {row:,}: {result.message}")
+        for warning in result.warnings if isinstance(result, Comparison) else ():
+            if warning in self.warnings or len(self.warnings) < _MOST_WARNINGS:
+                self.warnings[warning] += 1
+                self._first.setdefault(warning, f"row {row:,}: {warning}")
+
+    def report(self, noun: str, strict: bool) -> None:
+        """Tell the counts. Raises if every row failed, or under `strict` if any did."""
+        console.warn(
+            f"{console.counted(count, noun)}, first at {self._first[warning]}"
+            for warning, count in self.warnings.items()
+        )
+        failed = self.errors.total()
+        if not failed:
+            return
+        lines = [f"{failed:,} of {console.counted(self.rows, noun)} could not be compared:"]
+        lines += [
+            f"  {n:,} {code}, first at {self._first[code]}" for code, n in self.errors.items()
+        ]
+        if strict or failed == self.rows:
+            raise IstsError("\n".join(lines))
+        console.warn(["\n".join(lines)])

@@ -1,0 +1,178 @@
+"use strict";
+(() => {
+  const byId = (id) => document.getElementById(id);
+  const list = byId("cards");
+  const cards = [...list.children];
+  const step = Number(list.dataset.step);
+  // Only the cards on show are laid out, which is what keeps thousands of them quick.
+  let matching = cards;
+  let shown = cards.filter((card) => !card.hidden);
+
+  // Lighting partners
+
+  const linksOf = (element) => element.dataset.link.split(" ");
+  const partners = (card, link) => card.querySelectorAll(`[data-link~="${link}"]`);
+
+  function light(target) {
+    for (const lit of list.querySelectorAll(".lit")) lit.classList.remove("lit");
+    const chunk = target?.closest?.("[data-link]");
+    for (const link of chunk ? linksOf(chunk) : []) {
+      for (const partner of partners(chunk.closest(".card"), link)) partner.classList.add("lit");
+    }
+  }
+
+  const pointedAt = (event) => event.target.closest("[data-link]") ?? document.activeElement;
+  list.addEventListener("mouseover", (event) => light(pointedAt(event)));
+  list.addEventListener("mouseleave", () => light(document.activeElement));
+  list.addEventListener("focusin", (event) => light(event.target));
+  list.addEventListener("focusout", () => light(null));
+
+  // Lines between partners
+
+  const SVG = "http://www.w3.org/2000/svg";
+
+  function fitsOnOneLine(texts) {
+    const oneLine = (text) => text.offsetHeight < 1.5 * parseFloat(getComputedStyle(text).lineHeight);
+    return texts.querySelector(".chunk") && [...texts.querySelectorAll(".text")].every(oneLine);
+  }
+
+  function wiresFor(texts) {
+    const frame = texts.getBoundingClientRect();
+    const middle = (box) => box.left + box.width / 2 - frame.left;
+    const svg = document.createElementNS(SVG, "svg");
+    svg.setAttribute("class", "wires");
+    svg.setAttribute("aria-hidden", "true");
+    for (const chunk of texts.querySelectorAll(".a .chunk")) {
+      const from = chunk.getBoundingClientRect();
+      for (const link of linksOf(chunk)) {
+        for (const partner of partners(texts.querySelector(".b"), link)) {
+          const to = partner.getBoundingClientRect();
+          const [x1, x2] = [middle(from), middle(to)];
+          const [y1, y2] = [from.bottom - frame.top, to.top - frame.top];
+          const bend = (y2 - y1) * 0.6;
+          const path = svg.appendChild(document.createElementNS(SVG, "path"));
+          path.setAttribute("d", `M${x1} ${y1}C${x1} ${y1 + bend} ${x2} ${y2 - bend} ${x2} ${y2}`);
+          path.setAttribute("class", chunk.classList[1]);
+          path.dataset.link = link;
+        }
+      }
+    }
+    return svg;
+  }
+
+  // All the measuring, then all the changing, so that the browser lays out twice and not per card.
+  function drawWires(some) {
+    const all = some.map((card) => card.querySelector(".texts"));
+    const fitting = new Set(all.filter(fitsOnOneLine));
+    for (const texts of all) {
+      texts.querySelector(".wires")?.remove();
+      texts.classList.toggle("wired", fitting.has(texts));
+    }
+    const drawings = [...fitting].map((texts) => [texts, wiresFor(texts)]);
+    for (const [texts, svg] of drawings) texts.append(svg);
+  }
+
+  let width = list.offsetWidth;
+  new ResizeObserver(() => {
+    if (list.offsetWidth === width || matchMedia("print").matches) return;
+    width = list.offsetWidth;
+    requestAnimationFrame(() => drawWires(shown));
+  }).observe(list);
+
+  const controls = document.querySelector(".controls");
+  drawWires(shown);
+  if (!controls) return;
+
+  // Filtering and sorting
+
+  function tellCount() {
+    const [some, all] = [matching.length, cards.length].map((n) => n.toLocaleString("en"));
+    byId("count").textContent = matching.length < cards.length ? `${some} of ${all}` : `All ${all}`;
+    byId("none").hidden = matching.length > 0;
+    byId("more").hidden = shown.length >= matching.length;
+    byId("more").textContent = `Show more (${(matching.length - shown.length).toLocaleString("en")} left)`;
+  }
+
+  function showFirst(count) {
+    const wanted = matching.slice(0, count);
+    let kept = 0;
+    while (kept < shown.length && shown[kept] === wanted[kept]) kept++;
+    for (const card of shown.slice(kept)) card.hidden = true;
+    for (let i = kept; i < wanted.length; i++) {
+      wanted[i].hidden = false;
+      if (i) wanted[i - 1].after(wanted[i]);
+      else list.prepend(wanted[i]);
+    }
+    shown = wanted;
+    tellCount();
+    return wanted.slice(kept);
+  }
+
+  const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").replace(/\s+/g, " ").toLowerCase();
+  const searchable = new Map();
+  function textOf(card) {
+    if (!searchable.has(card)) {
+      const parts = card.querySelectorAll("h3, header > span, header p, .text, .explanation");
+      searchable.set(card, fold([...parts].map((part) => part.textContent).join(" ")));
+    }
+    return searchable.get(card);
+  }
+
+  function apply() {
+    const query = fold(byId("search").value).trim();
+    const flag = byId("flag").value;
+    const question = byId("question")?.value;
+    const direction = Number(byId("sort").value);
+    matching = cards.filter(
+      (card) =>
+        (!flag || card.dataset.flags.split(" ").includes(flag)) &&
+        (!question || card.dataset.question === question) &&
+        (!query || textOf(card).includes(query)),
+    );
+    // A row without a score goes last, whichever way the others run.
+    const rank = (card) => (card.dataset.score ? direction * card.dataset.score : 99);
+    if (direction) matching.sort((first, second) => rank(first) - rank(second));
+    drawWires(showFirst(step));
+    const above = controls.nextElementSibling.getBoundingClientRect().top - controls.offsetHeight;
+    if (above < 0) scrollBy(0, above - 12);
+  }
+
+  controls.addEventListener("input", apply);
+  controls.addEventListener("submit", (event) => event.preventDefault());
+  byId("more").addEventListener("click", () => drawWires(showFirst(shown.length + 4 * step)));
+  addEventListener("pageshow", apply); // The browser may have restored the controls.
+
+  // Paper gets every matching card, and the folded parts.
+
+  let undoPrinting = null;
+  addEventListener("beforeprint", () => {
+    const count = shown.length;
+    const folded = [...document.querySelectorAll(".part:not([open])")];
+    for (const part of folded) part.open = true;
+    showFirst(matching.length);
+    undoPrinting ??= () => {
+      for (const part of folded) part.open = false;
+      showFirst(count);
+    };
+  });
+  addEventListener("afterprint", () => {
+    undoPrinting?.();
+    undoPrinting = null;
+  });
+
+  // The gradebook sorts by any column.
+
+  const isNumber = (text) => text !== "" && !isNaN(text);
+  const collator = new Intl.Collator("en", { numeric: true });
+  const order = (a, b) => (isNumber(a) && isNumber(b) ? a - b : collator.compare(a, b));
+  document.querySelector(".gradebook thead")?.addEventListener("click", (event) => {
+    const header = event.target.closest("th");
+    if (!header) return;
+    const sign = header.ariaSort === "ascending" ? -1 : 1;
+    for (const other of header.parentNode.cells) other.ariaSort = null;
+    header.ariaSort = sign > 0 ? "ascending" : "descending";
+    const body = header.closest("table").tBodies[0];
+    const text = (row) => row.cells[header.cellIndex].textContent;
+    body.append(...[...body.rows].sort((a, b) => sign * order(text(a), text(b))));
+  });
+})();

@@ -1,0 +1,67 @@
+"""A compared text cut into the pieces that a renderer draws, and the words for their relations."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+from ists.comparison import Comparison, TextLink
+
+Side = Literal["a", "b"]
+
+_RELATION_WORDS = {
+    "EQUI": "same",
+    "OPPO": "opposite",
+    "SPE1": "{a} says more",
+    "SPE2": "{b} says more",
+    "SIMI": "similar",
+    "REL": "related",
+}
+_TAG_WORDS = {"FACT": "differs in certainty", "POL": "differs in attitude"}
+# Controls, which a terminal would obey; marks that turn text round; halves of characters.
+_UNSHOWABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """A run of text that is in the same links throughout."""
+
+    text: str
+    links: tuple[int, ...] = ()  # positions in `Comparison.links`
+    alone: bool = False  # a phrase that only this side has
+
+
+def segments(comparison: Comparison, side: Side) -> list[Segment]:
+    """The whole text of one side, in order. Links may overlap or have gaps."""
+    first = side == "a"
+    text = comparison.a if first else comparison.b
+    phrases = comparison.only_a if first else comparison.only_b
+    linked = [
+        (span, number)
+        for number, link in enumerate(comparison.links)
+        for span in (link.a_spans if first else link.b_spans)
+    ]
+    spans = linked + [(span, -1) for phrase in phrases for span in phrase.spans]
+    cuts = sorted({0, len(text), *(edge for span, _ in spans for edge in span)})
+    place = {cut: i for i, cut in enumerate(cuts)}
+    owners = defaultdict(list)
+    for (start, end), number in spans:
+        for piece in range(place[start], place[end]):
+            owners[piece].append(number)
+    return [
+        Segment(text[start:end], tuple(n for n in owners[i] if n >= 0), owners[i] == [-1])
+        for i, (start, end) in enumerate(pairwise(cuts))
+    ]
+
+
+def relation_words(link: TextLink, a: str = "A", b: str = "B") -> str:
+    """A link's type and tags for someone who doesn't know the task's labels."""
+    words = _RELATION_WORDS.get(link.type, link.type).format(a=a, b=b)
+    return ", ".join([words, *(_TAG_WORDS.get(tag, tag) for tag in link.tags)])
+
+
+def showable(text: str) -> str:
+    """The text with its control characters spelt out, but for tabs and line breaks."""
+    text = text.replace("\r\n", "\n")
+    return _UNSHOWABLE.sub(lambda found: "\n" if found[0] == "\r" else ascii(found[0])[1:-1], text)

@@ -1,0 +1,1 @@
+"""A class's tables: quiz exports and answer keys in, gradebooks out."""

@@ -1,0 +1,74 @@
+"""The line per answer that `ists grade` writes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ists.formats.tables.quiz.gradebook import student_name
+from ists.formats.tables.quiz.marking import Marked
+from ists.formats.tables.quiz.submissions import Quiz
+from ists.formats.tables.results import (
+    COMPARISON_SHAPES,
+    Style,
+    added_cells,
+    added_columns,
+    result_object,
+)
+from ists.formats.tables.table import Table
+from ists.formats.tables.writing import Shape, Sheet, columns_of, row_object
+
+_GRADE_SHAPES: dict[str, Shape] = {
+    "grade": float,
+    "marks": float,
+    "max_marks": float,
+    "needs_review": bool,
+    "review_reasons": [str],
+    "feedback": str,
+    "covered": [str],
+    "missing": [str],
+    "contradicted": [str],
+    "blank": bool,
+    "attempt": int,
+    "counted": bool,
+    "reference": str,
+}
+
+
+def answer_object(table: Table, quiz: Quiz, item: Marked, model: str) -> dict[str, Any]:
+    """The comparison of the reference (A) with the answer (B), and the grade."""
+    submission, grade = item.submission, item.grade
+    return {
+        **result_object(grade.reference, submission.text, grade.error or grade.comparison, model),
+        "row": row_object(table.columns, submission.row),
+        "student": student_name(quiz, submission),
+        "question": submission.question.name,
+        "attempt": item.attempt,
+        "counted": item.counted,
+        "grade": grade.grade,
+        "marks": item.marks,
+        "max_marks": submission.question.marks,
+        "blank": grade.blank,
+        "covered": list(grade.covered),
+        "missing": list(grade.missing),
+        "contradicted": list(grade.contradicted),
+        "feedback": grade.feedback,
+        "needs_review": grade.needs_review,
+        "review_reasons": list(grade.review_reasons),
+    }
+
+
+def answer_sheet(
+    table: Table, quiz: Quiz, marked: Sequence[Marked], model: str, style: Style
+) -> Sheet:
+    shapes = {"question": str, "answer": str} if quiz.wide else {}
+    shapes |= _GRADE_SHAPES | COMPARISON_SHAPES
+    columns = columns_of(table)
+    kept = [columns[i] for i in quiz.kept_columns]
+
+    def cells(item: Marked) -> list[Any]:
+        result = answer_object(table, quiz, item, model)
+        result |= {"answer": item.submission.text, "reference": item.grade.reference}
+        own = [item.submission.row[i] for i in quiz.kept_columns]
+        return own + added_cells(result, shapes, style)
+
+    added = added_columns([column.name for column in kept], shapes, style)
+    return Sheet("Answers", kept + added, map(cells, marked))

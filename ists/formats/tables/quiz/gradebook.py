@@ -1,0 +1,96 @@
+"""What a teacher reads of a graded class: a row per student, and the points most missed."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from ists.formats.tables.cells import cell_text
+from ists.formats.tables.quiz.answer_key import Question
+from ists.formats.tables.quiz.marking import Marked
+from ists.formats.tables.quiz.submissions import Quiz, Submission
+from ists.formats.tables.table import Table, unique_names
+from ists.formats.tables.writing import Column, Sheet
+from ists.grading import PointSummary, missed_points
+
+
+@dataclass(frozen=True, slots=True)
+class QuestionSummary:
+    """How the class did on one question, in the attempts that count."""
+
+    question: Question
+    answers: int
+    blank: int
+    to_review: int
+    mean_grade: float | None  # blanks count as 0
+    points: tuple[PointSummary, ...]  # the most missed first
+
+
+def student_name(quiz: Quiz, submission: Submission) -> str:
+    texts = (cell_text(submission.row[i]).strip() for i in quiz.student_columns)
+    return " ".join(text for text in texts if text.strip("-")) or f"row {submission.row_number}"
+
+
+def gradebook(table: Table, quiz: Quiz, marked: Sequence[Marked]) -> Sheet:
+    """Marks by student and question. A cell is empty where there was nothing to mark."""
+    questions = {m.submission.question.name: m.submission.question for m in marked}
+    worth = {m.submission.question.name: m.submission.question.marks for m in marked
+             if m.submission.question.references}  # fmt: skip
+    students: dict[str, list[Marked]] = defaultdict(list)
+    for item in marked:
+        students[item.submission.student].append(item)
+    rows = []
+    for own in students.values():
+        counted = {m.submission.question.name: m for m in own if m.counted}
+        first = next(iter(counted.values())).submission
+        total = round(sum(m.marks or 0.0 for m in counted.values()), 2)
+        # In a wide export a missing question was never put to this student; in a long, skipped.
+        out_of = sum(marks for name, marks in worth.items() if name in counted or not quiz.wide)
+        rows.append(
+            [
+                *([cell_text(first.row[i]) for i in quiz.student_columns] or [str(first.row_number)]),
+                *(counted[name].marks if name in counted else None for name in questions),
+                total,
+                round(out_of, 2),
+                round(100 * total / out_of, 1) if out_of else None,
+                max(m.attempt for m in own),
+                "; ".join(name for name, m in counted.items() if m.grade.needs_review),
+            ]
+        )
+    who = [table.columns[i] for i in quiz.student_columns] or ["row"]
+    names = unique_names([*who, *questions, "total", "out of", "percent", "attempts", "to review"])
+    shapes = [*[str] * len(who), *[float] * (len(questions) + 3), int, str]
+    return Sheet("Gradebook", [Column(*c) for c in zip(names, shapes, strict=True)], rows)
+
+
+def summarise(marked: Sequence[Marked]) -> list[QuestionSummary]:
+    by_question: dict[str, list[Marked]] = defaultdict(list)
+    for item in marked:
+        if item.counted:
+            by_question[item.submission.question.name].append(item)
+    summaries = []
+    for items in by_question.values():
+        grades = [item.grade for item in items]
+        given = [grade.grade for grade in grades if grade.grade is not None]
+        summaries.append(
+            QuestionSummary(
+                items[0].submission.question,
+                len(grades),
+                sum(grade.blank for grade in grades),
+                sum(grade.needs_review for grade in grades),
+                round(fmean(given), 2) if given else None,
+                tuple(p for p in missed_points(grades) if p.missing or p.contradicted),
+            )
+        )
+    return summaries
+
+
+def summary_sheet(summaries: Sequence[QuestionSummary]) -> Sheet:
+    columns = [Column("question"), Column("point")]
+    columns += [Column(name, int) for name in ("missing", "contradicted", "of answers")]
+    rows = [
+        [summary.question.name, p.point, p.missing, p.contradicted, p.answers, p.reference]
+        for summary in summaries
+        for p in summary.points
+    ]
+    return Sheet("Most missed", [*columns, Column("reference")], rows)
