@@ -20,8 +20,9 @@ def trial(job: dict[str, Any]) -> dict[str, Any]:
     first_result_at = time.time()
     tools[0](spare[1 : len(spare) // 2])
     singles = [_timed(tools[0], [pair])[0] for pair in spare[len(spare) // 2 :]]
+    outputs: list[Any] = []
     if job["encoder_alone"]:
-        seconds, outputs = _encoder_seconds(tools[0], pairs), []
+        seconds = _encoder_seconds(tools[0], pairs)
     else:
         seconds, outputs = min((_timed(tool, pairs) for tool in tools), key=lambda timed: timed[0])
     return {

@@ -49,7 +49,7 @@ def _connect(address: str) -> Any:
     except ImportError as error:
         raise IstsError("--cluster needs Dask. Install it: pip install 'ists[dask]'") from error
     try:
-        return Client(address, set_as_default=False)
+        return Client(address)
     except (OSError, ValueError) as error:
         raise IstsError(
             f"No Dask scheduler answers at {address} ({error}). Start one with `dask scheduler` "

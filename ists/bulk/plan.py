@@ -80,7 +80,7 @@ def make_plan(request: Request) -> Plan:
 
 def _part(request: Request, source: Source, number: int, row: int, outline: Outline) -> PlannedPart:
     results_key = digest_of([outline.texts_digest, request.model.identity])[:32]
-    key = digest_of([results_key, outline.ids_digest, row, request.code])
+    key = digest_of([results_key, outline.rest_digest, row, request.code])
     return PlannedPart(part_name(source.name, number, key), row, outline, results_key)
 
 

@@ -1,13 +1,12 @@
 """The input: which files it has, and each file as a stream of shards."""
 
-import hashlib
 import json
 import logging
 import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from ists.bulk.dataset import MANIFEST, TABLES
 from ists.digest import digest_of, file_digest
 from ists.errors import FormatError, IstsError
 from ists.formats.tables import (
+    BadRow,
     Cell,
     ReadOptions,
     Table,
@@ -60,17 +60,18 @@ class Outline:
 
     rows: int
     texts_digest: str
-    ids_digest: str
+    rest_digest: str  # of the ids and the problems
 
 
 @dataclass(frozen=True, slots=True)
 class Shard:
-    texts: list[tuple[str, str]]
-    ids: list[str | None]
+    texts: list[tuple[str, str]] = field(default_factory=list)
+    ids: list[str | None] = field(default_factory=list)
+    problems: dict[int, str] = field(default_factory=dict)  # of malformed rows, by position
 
     def outline(self) -> Outline:
-        texts, ids = (json.dumps(part).encode() for part in (self.texts, self.ids))
-        return Outline(len(self.ids), *(hashlib.sha256(x).hexdigest()[:32] for x in (texts, ids)))
+        rest = [self.ids, self.problems]
+        return Outline(len(self.ids), digest_of(self.texts)[:32], digest_of(rest)[:32])
 
 
 def find_sources(path: Path, pattern: str) -> tuple[list[Source], list[Path]]:
@@ -95,11 +96,15 @@ def read_shards(source: Source, cut: Cut, *, warn: bool = False) -> Iterator[Sha
             logger.warning("%s", note)
         a, b = _text_columns(table, cut)
         key = None if cut.id is None else find_column(table, cut.id)
-        shard, characters = Shard([], []), 0
+        shard, characters = Shard(), 0
         for row in table.rows:
             if len(shard.ids) == cut.size or characters >= MAX_SHARD_CHARACTERS:
                 yield shard
-                shard, characters = Shard([], []), 0
+                shard, characters = Shard(), 0
+            if isinstance(row, BadRow):
+                # Without the path, since a shard is known by its content wherever the file lies.
+                problem = row.problem.removeprefix(table.name).lstrip(",: ")
+                shard.problems[len(shard.ids)] = _storable(problem)
             first, second = _text(row[a]), _text(row[b])
             shard.texts.append((first, second))
             shard.ids.append(None if key is None else _storable(cell_text(row[key])) or None)

@@ -22,6 +22,11 @@ def shard_tables(
         "a": [a for a, _ in shard.texts],
         "b": [b for _, b in shard.texts],
     }
+    if shard.problems:  # the model saw these as empty pairs
+        codes, messages = results["error_code"].to_pylist(), results["error_message"].to_pylist()
+        for position, problem in shard.problems.items():
+            codes[position], messages[position] = "unreadable", problem
+        given |= {"error_code": codes, "error_message": messages}
     pairs = pa.table({n: given[n] if n in given else results[n] for n in PAIRS.names}, PAIRS)
 
     nested = results["links"].combine_chunks()

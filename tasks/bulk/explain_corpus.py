@@ -96,6 +96,7 @@ class ExplainCorpus(luigi.Task):
             sheet=self.sheet or None,
             header_row=self.header_row,
             expected=tuple(name for name in (a, b, key) if name),
+            keep_bad_rows=True,
         )
         return Request(
             input=Path(self.input).expanduser().absolute(),
@@ -108,7 +109,7 @@ class ExplainCorpus(luigi.Task):
         )
 
 
-@ExplainCorpus.event_handler(luigi.Event.DEPENDENCY_PRESENT)
+@ExplainCorpus.event_handler(luigi.Event.DEPENDENCY_PRESENT)  # type: ignore[untyped-decorator]
 def _announce_cached(task: ExplainCorpus) -> None:
     """A run with nothing to do still says where the results are."""
     from ists.bulk.dataset import Dataset

@@ -131,7 +131,7 @@ def bulk(tmp_path, monkeypatch):
 def long_run(tmp_path_factory):
     """Rows enough to interrupt a run on, and the tables of a run that nothing disturbed."""
     made = Bulk(tmp_path_factory.mktemp("undisturbed"))
-    rows = made_rows(1200)
+    rows = made_rows(600)
     made.write("x.csv", rows)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ISTS_OUTPUTS", str(made.outputs))

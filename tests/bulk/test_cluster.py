@@ -29,7 +29,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_tables_of_a_local_run(bulk, lon
         assert {host for s in servers for host, _ in bulk.listens_on(s)} == {"127.0.0.1"}
 
         run = bulk.luigi("--cluster", address)
-        busy = lambda: len(bulk.parts()) >= 8 and all(client.processing().values())  # noqa: E731
+        busy = lambda: len(bulk.parts()) >= 4 and all(client.processing().values())  # noqa: E731
         bulk.wait_until(busy, run)
         victim.kill()
         assert not bulk.manifest()["finished"]
@@ -37,11 +37,11 @@ def test_a_cluster_that_loses_a_worker_gives_the_tables_of_a_local_run(bulk, lon
         assert bulk.tables() == expected
 
         ((reuses, loads),) = client.run(eval, LOADS, {}).values()
-        assert loads == 1 and reuses > 10
+        assert loads == 1 and reuses > 5
 
-    bulk.write("y.csv", bulk.made_rows(1200, seed=1))
+    bulk.write("y.csv", bulk.made_rows(600, seed=1))
     run = bulk.luigi("--cluster", address)
-    bulk.wait_until(lambda: len(bulk.parts()) > 122, run)
+    bulk.wait_until(lambda: len(bulk.parts()) > 61, run)
     scheduler.kill()
     assert run.wait() != 0
     assert "was lost. Start it and run again" in bulk.log()

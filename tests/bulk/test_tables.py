@@ -60,6 +60,18 @@ def test_every_row_comes_out_once_with_a_result_or_a_reason(bulk):
     assert outcome.errors == {"empty": 2, "too_long": 2}
 
 
+def test_a_malformed_line_gets_a_reason_in_its_place(bulk):
+    rows = bulk.made_rows(6)
+    path = bulk.write("x.csv", [*rows[:3], ("r", "a dog", "a cat", "a stray cell"), *rows[3:]])
+    (bulk.input / "y.jsonl").write_text('{"a": "a dog", "b": "a cat"}\n{"a": "cut sho\n[1]\n')
+    assert bulk.run().errors == {"unreadable": 3}
+    path.rename(bulk.input / "renamed.csv")
+    bulk.run()
+    failed = [pair for pair in bulk.tables()[0] if pair["error_code"]]
+    assert [pair["pair_id"] for pair in failed] == ["renamed.csv#4", "y.jsonl#2", "y.jsonl#3"]
+    assert "line 5" in failed[0]["error_message"].lower()
+
+
 def test_a_pair_that_breaks_the_model_gets_a_reason_and_the_rest_go_on(bulk, monkeypatch):
     compare_many = Model.compare_many
 
