@@ -72,22 +72,36 @@ class Model:
 
     def analyse_many(self, pairs: Iterable[tuple[str, str]]) -> Iterator[Analysis | PairError]:
         """What `compare_many` builds its results from, in token positions."""
-        plans = map(_plan, pairs)
-        waiting: deque[_Plan | PairError] = deque()
-        for first in plans:
+        plans: Iterator[_Plan | PairError] = map(_plan, pairs)
+        returned: deque[_Plan | PairError] = deque()
+        while first := returned.popleft() if returned else next(plans, None):
             if isinstance(first, PairError):
                 yield first
                 continue
-            waiting.append(first)
-            alignments = iter(self._aligner.align(_feed(first, plans, waiting)))
-            for alignment in alignments:
-                while isinstance(plan := waiting.popleft(), PairError):
-                    yield plan
-                own = [alignment, *islice(alignments, len(plan.pairs) - 1)]
-                analysis = assemble(plan.a, plan.b, plan.pieces, own)
-                yield analysis.mirrored() if plan.swapped else analysis
-            yield from (error for error in waiting if isinstance(error, PairError))
-            waiting.clear()
+            waiting: deque[_Plan | PairError] = deque([first])
+            try:
+                yield from self._stream(_feed(first, returned, plans, waiting), waiting)
+            except PairError as error:
+                if not any(isinstance(plan, _Plan) for plan in waiting):
+                    raise
+                # The aligner refused the oldest pair. Those it had read ahead go in again.
+                while isinstance(oldest := waiting.popleft(), PairError):
+                    yield oldest
+                yield error
+            returned.extendleft(reversed(waiting))
+
+    def _stream(
+        self, pairs: Iterator[Pair], waiting: deque[_Plan | PairError]
+    ) -> Iterator[Analysis | PairError]:
+        alignments = iter(self._aligner.align(pairs))
+        for alignment in alignments:
+            while isinstance(plan := waiting[0], PairError):
+                waiting.popleft()
+                yield plan
+            own = [alignment, *islice(alignments, len(plan.pairs) - 1)]
+            waiting.popleft()
+            analysis = assemble(plan.a, plan.b, plan.pieces, own)
+            yield analysis.mirrored() if plan.swapped else analysis
 
     def _comparisons(
         self, pairs: Iterable[tuple[str, str]], strict: bool
@@ -103,12 +117,15 @@ class Model:
 
 
 def _feed(
-    first: _Plan, plans: Iterator[_Plan | PairError], waiting: deque[_Plan | PairError]
+    first: _Plan,
+    returned: deque[_Plan | PairError],
+    plans: Iterator[_Plan | PairError],
+    waiting: deque[_Plan | PairError],
 ) -> Iterator[Pair]:
     """The aligner's input, noting in `waiting` each plan that it has been given."""
     yield from first.pairs
     errors = 0
-    for plan in plans:
+    while plan := returned.popleft() if returned else next(plans, None):
         waiting.append(plan)
         if not isinstance(plan, PairError):
             yield from plan.pairs

@@ -28,6 +28,7 @@ DIFFERENCES = (NEGATION, OPPOSITE, ROLE, NUMBER)
 # Agreements, which a reader who looked only at words would take for differences.
 SAME_NUMBER = "same number"  # nine, 9
 CANCELLED = "cancelled"  # not open, closed; bought from, sold to
+UNSURE = "unsure"  # a denial that the other sentence may be making in other words
 PASSIVE = "passive"  # bit, was bitten by
 
 

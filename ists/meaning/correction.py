@@ -9,6 +9,7 @@ from ists.meaning.context import (
     PASSIVE,
     ROLE,
     SAME_NUMBER,
+    UNSURE,
     Context,
     Finding,
     Positions,
@@ -40,6 +41,8 @@ def correct(alignment: Alignment) -> Alignment:
             links = _opposed(alignment, context, links, finding)
         elif finding.kind == NUMBER:
             links = _unequal(alignment, links, finding)
+        elif finding.kind == CANCELLED and _all_else_shared(context, finding):
+            links = joined(alignment, links, finding.a, finding.b, "EQUI", MAX_SCORE)
     if respelt := [finding for finding in findings if finding.kind == SAME_NUMBER]:
         links = [_respelt(context, link, respelt) for link in links]
     if (context.a.flags | context.b.flags) & HEDGE:
@@ -87,7 +90,7 @@ def _unopposed(context: Context, link: Link, findings: list[Finding]) -> Link:
         return link
     if NUMBER in kinds:
         return relabelled(link, "SIMI", _NUMBER_SCORE)
-    if CANCELLED in kinds:
+    if kinds & {CANCELLED, UNSURE}:
         return relabelled(link, "SIMI", 4.0)
     mine, theirs = ([r.terms[i] for i in side] for r, side in _sides(context, link))
     if sum(t.flags & NEGATOR for t in mine) != sum(t.flags & NEGATOR for t in theirs):
@@ -100,6 +103,11 @@ def _unopposed(context: Context, link: Link, findings: list[Finding]) -> Link:
         if kinds & {PASSIVE, ROLE} or len(polar[0]) == len(polar[1]):
             return relabelled(link, "EQUI", MAX_SCORE)
     return link
+
+
+def _all_else_shared(context: Context, finding: Finding) -> bool:
+    mine = context.a.content - {context.a.terms[i].stem for i in finding.a}
+    return mine == context.b.content - {context.b.terms[j].stem for j in finding.b}
 
 
 def _sides(context: Context, link: Link) -> tuple[tuple[Reading, Positions], ...]:

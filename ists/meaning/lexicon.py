@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import cache, lru_cache
 
-from ists.meaning.stems import base_forms, data_lines, is_inflected, stem
+from ists.meaning.stems import base_forms, data_lines, is_inflected, stem, word_set
 
 _NEGATING_PREFIXES = ("un", "non-", "non", "in", "im", "il", "ir", "dis")
 _REVERSING_PREFIXES = ("de", "mis", "anti-", "anti", "counter", "mal", "ab")
@@ -13,8 +13,11 @@ _OPPOSED_PREFIXES = (
     *(("pro", "anti"), ("homo", "hetero"), ("macro", "micro"), ("high", "low"), ("long", "short")),
 )
 # The prefix of these does not negate the rest.
-_NOT_NEGATED = frozenset(
-    ["invaluable", "inflammable", "infamous", "inhabit", "inhabitable", "indifferent", "intense", "import", "impress", "impart", "improve", "implant", "impose", "inform", "input", "income", "inside", "insight", "intake", "intend", "invest", "incite", "inset", "inland", "inquest", "instate", "indeed", "disclose", "discover", "display", "dissolve", "discharge", "dismiss", "disease", "discount", "dispose", "dissent", "distill", "disperse", "unloose", "unravel", "unless", "until", "priceless"]
+_NOT_NEGATED = word_set(
+    "invaluable inflammable infamous inhabit inhabitable indifferent intense import impress "
+    "impart improve implant impose inform input income inside insight intake intend invest incite "
+    "inset inland inquest instate indeed disclose discover display dissolve discharge dismiss "
+    "disease discount dispose dissent distill disperse unloose unravel unless until priceless"
 )
 _NO_POLES: frozenset[int] = frozenset()
 

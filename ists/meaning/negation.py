@@ -5,7 +5,7 @@ So a negation is reported when the word that it denies stands undenied in the ot
 with nothing beside it that could be carrying the denial.
 """
 
-from ists.meaning.context import CANCELLED, NEGATION, OPPOSITE, Context, Finding
+from ists.meaning.context import CANCELLED, NEGATION, OPPOSITE, UNSURE, Context, Finding
 from ists.meaning.lexicon import antonyms_of, is_english
 from ists.meaning.opposites import opposed
 from ists.meaning.words import (
@@ -32,7 +32,11 @@ _IDIOMS = frozenset(
 )
 _BOUNDS = frozenset({"least", "most", "maximum", "minimum", "latest", "earliest"})
 _EXCEPTIONS = frozenset({"unless", "until", "except", "without", "but", "other", "besides"})
-_PASSED_OVER = frozenset({"longer", "one", "anyone", "anybody", "anything", "anymore", "way"})
+# Part of the denial itself: no longer, under no circumstances, it is not true that.
+_PASSED_OVER = frozenset(
+    {"longer", "one", "anyone", "anybody", "anything", "anymore", "way", "means", "circumstances"}
+)
+_PASSED_OVER_AFTER_NO = frozenset({"event", "case", "time", "point", "account"})
 _CLAUSE_OPENERS = frozenset({"but", "which", "who", "that", ";", ".", "?", "!", ":"})
 
 
@@ -92,8 +96,8 @@ def _unanswered(context: Context, cues: list[int], answers: list[int]) -> list[F
     findings = []
     for cue in cues:
         clause = _clause(a, cue)
-        scope = [i for i in clause if i > cue and _deniable(a.terms[i]) and i not in cues]
-        scope += [i for i in reversed(clause) if i < cue and _deniable(a.terms[i])]
+        scope = [i for i in clause if i > cue and _deniable(a, i) and i not in cues]
+        scope += [i for i in reversed(clause) if i < cue and _deniable(a, i)]
         anchor = _anchor(context, cue, scope)
         if anchor is None:
             continue
@@ -103,7 +107,7 @@ def _unanswered(context: Context, cues: list[int], answers: list[int]) -> list[F
         if len(own) == len(answered) or cue != own[0]:
             continue
         if (len(own) - len(answered)) % 2 == 0:
-            findings.append(Finding(CANCELLED, tuple(own), (anchor,)))
+            findings.append(Finding(UNSURE, tuple(own), (anchor,)))
         elif len(own) > len(answered) and (found := _judge(context, cue, scope, counterpart)):
             findings.append(found)
     return findings
@@ -121,26 +125,31 @@ def _judge(context: Context, cue: int, scope: list[int], counterpart: range) -> 
         return Finding(NEGATION, (cue,), (counterpart[-1],)) if a.content == b.content else None
     head = scope[0]
     match = _match(context, head, counterpart, new)
-    said_otherwise = [
-        j
-        for j in new
-        if j != match
-        and (_is_negative(b.terms[j]) or (match is None and b.terms[j].flags & LIMITING))
-    ]
-    if "only" in b.words and "only" not in a.words and not _EXCEPTIONS.isdisjoint(a.words):
-        said_otherwise.append(b.words.index("only"))
-    if "unless" in b.words and "unless" not in a.words:
-        said_otherwise.append(b.words.index("unless"))
-    if a.word(cue + 1) != "too" and "too" in b.words and "too" not in a.words and "to" in b.words:
-        said_otherwise.append(b.words.index("too"))
-    if said_otherwise and not any(_is_negative(a.terms[i]) for i in gone):
-        return Finding(CANCELLED, (cue, head), tuple(said_otherwise))
+    if not any(_is_negative(a.terms[i]) for i in gone):
+        if negative := [j for j in new if j != match and _is_negative(b.terms[j])]:
+            return Finding(CANCELLED if match is None else UNSURE, (cue, head), (negative[0],))
+        limiting = [j for j in new if b.terms[j].flags & LIMITING] if match is None else []
+        if limiting or _restricts_otherwise(a, b):
+            return Finding(UNSURE, (cue, head), tuple(limiting or [match or 0]))
     if match is None:
         return None
     restated = sum(i == head or a.terms[i].stem in b.stems for i in scope) / len(scope)
     if restated < 0.5 and context.overlap < 0.5 and (context.similarity or 0) < 3:
         return None
     return Finding(NEGATION, (cue, head), (match,))
+
+
+def _restricts_otherwise(a: Reading, b: Reading) -> bool:
+    """Not without is only with, not until ten is at ten, and no milk is out of milk."""
+    new, gone = set(b.words) - set(a.words), set(a.words) - set(b.words)
+    return (
+        ("only" in new and not _EXCEPTIONS.isdisjoint(gone))
+        or "until" in gone
+        or "unless" in new
+        or ("too" in new and "to" in b.words)
+        or ("out" in new and b.word(b.words.index("out") + 1) == "of")
+        or (not new.isdisjoint(("instead", "rather")) and "but" in gone)
+    )
 
 
 def _match(context: Context, head: int, counterpart: range, new: list[int]) -> int | None:
@@ -173,6 +182,8 @@ def _clause(reading: Reading, position: int) -> range:
     for i, term in enumerate(terms):
         if term.flags & CONTENT:
             content += 1
+        elif term.word == "that" and reading.word(i - 1) in ("true", "case", "false", "untrue"):
+            continue
         elif content and _opens_clause(terms, i, content):
             if i > position:
                 return range(start, i)
@@ -194,8 +205,13 @@ def _opens_clause(terms: list[Term], i: int, content_before: int) -> bool:
     return rest >= 2
 
 
-def _deniable(term: Term) -> bool:
-    return bool(term.flags & CONTENT) and term.word not in _PASSED_OVER
+def _deniable(reading: Reading, i: int) -> bool:
+    word = reading.words[i]
+    if word in _PASSED_OVER_AFTER_NO and reading.word(i - 1) == "no":
+        return reading.word(i - 2) not in ("in", "at", "on")
+    if word in ("true", "case") and reading.word(i + 1) == "that":
+        return False
+    return bool(reading.terms[i].flags & CONTENT) and word not in _PASSED_OVER
 
 
 def _is_negative(term: Term) -> bool:

@@ -72,7 +72,8 @@ def _place_needed(context: Context, x: Quantity, y: Quantity, only_ones_left: bo
     """How sure it must be that two unequal numbers count the same thing."""
     other_measure = x.unit and y.unit and x.unit.dimension != y.unit.dimension
     if x.loose or y.loose or other_measure:
-        return 2 if context.overlap >= 0.4 else 3
+        alone = only_ones_left and context.overlap == 1
+        return 1 if alone else 2 if context.overlap >= 0.4 else 3
     if context.overlap >= 0.5:
         return 0 if only_ones_left and bool(x.unit) == bool(y.unit) else 1
     related = context.overlap >= 0.25 or (context.similarity or 0) >= 2

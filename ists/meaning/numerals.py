@@ -28,9 +28,10 @@ _PARTS = {"half": 2, "halves": 2, "quarter": 4, "quarters": 4}
 _PARTS |= {word + s: n for word, n in _ORDINALS.items() if n > 2 for s in ("", "s")}
 _OTHERS = {"half": 0.5, "quarter": 0.25, "once": 1, "twice": 2, "thrice": 3, "single": 1, "nil": 0}
 _OTHERS |= {"double": 2, "triple": 3, "doubled": 2, "tripled": 3, "couple": 2, "pair": 2}
+_OTHERS |= {"dozens": 24, "hundreds": 200, "thousands": 2e3, "millions": 2e6, "billions": 2e9}
 _OTHERS |= {"noon": 12, "midday": 12, "fortnight": 1, "decade": 1, "century": 1}
 _OTHERS |= {word[:-1] + "ies": 10 * n for n, word in enumerate(_TENS.split(), start=2)}
-_OTHERS |= {roman: n for n, roman in enumerate(["ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"], 2) if n != 5}
+_OTHERS |= {"ii": 2, "iii": 3, "iv": 4, "vi": 6, "vii": 7, "viii": 8, "ix": 9}
 # These are often no count at all, as in "the one who" and "at first".
 _LOOSE = frozenset({"one", "first", "second", "a", "an", *_OTHERS}) - {"twice", "half"}
 _STARTS = frozenset({*_CARDINALS, *_ORDINALS, *_OTHERS, *(s for s in _SCALES if len(s) > 3)})
@@ -133,7 +134,7 @@ def _quantity(
         value, end = number
     else:
         return None
-    value, end = _fraction(parts, value, end)
+    value, end = _time_of_day(parts, start, value, end) or _fraction(parts, value, end)
     while parts[end] in _SCALES:
         value, end = value * _SCALES[parts[end]], end + 1
     first = start
@@ -201,7 +202,8 @@ def _scaled(parts: list[str], group: float, end: int) -> tuple[float, int]:
         group = (group or 1) * scale
         if scale >= 1000:
             total, group = total + group, 0
-        if rest := _below_hundred(parts, end + (parts[end] == "and")):
+        goes_on = parts[end] == "and" or (parts[end] == "," and parts[end + 2] in _SCALES)
+        if rest := _below_hundred(parts, end + goes_on):
             group, end = group + rest[0], rest[1]
     return total + group, end
 
@@ -212,6 +214,20 @@ def _below_hundred(parts: list[str], start: int) -> tuple[float, int] | None:
         return None
     ones = _CARDINALS.get(parts[start + 1]) or _ORDINALS.get(parts[start + 1], 0)
     return (value + ones, start + 2) if value >= 20 and 0 < ones < 10 else (value, start + 1)
+
+
+def _time_of_day(parts: list[str], start: int, value: float, end: int) -> tuple[float, int] | None:
+    """Seven thirty, half past seven and a quarter to eight, in hours."""
+    if parts[start] == "a":
+        value, end = _OTHERS.get(parts[end], 0), end + 1
+    if parts[end] == "past" or (parts[end] == "to" and value == 0.25):
+        hour = _number(parts, end + 1)
+        part = (value if value < 1 else value / 60) * (1 if parts[end] == "past" else -1)
+        return (hour[0] + part, hour[1]) if hour and hour[0] <= 12 else None
+    minutes = _below_hundred(parts, end)
+    if minutes and parts[start - 1] in ("at", "by", "until") and value <= 12 and minutes[0] >= 10:
+        return value + minutes[0] / 60, minutes[1]
+    return None
 
 
 def _fraction(parts: list[str], value: float, end: int) -> tuple[float, int]:

@@ -18,6 +18,10 @@ def data_lines(name: str) -> list[str]:
     return [line for line in lines if line and line[0] != "#"]
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 def stem(word: str) -> str:
     """The same string for every inflection of a lower-case word; not always a word itself."""
     word = _irregular().get(word) or _uninflected(word)

@@ -1,6 +1,7 @@
 """Whether a text is plainly not English."""
 
 from ists.meaning.lexicon import is_english
+from ists.meaning.stems import word_set
 from ists.meaning.words import (
     CONTENT,
     FOREIGN,
@@ -13,9 +14,7 @@ from ists.meaning.words import (
 )
 
 # English function words that are everyday words of other languages too.
-_SHARED = frozenset(
-    ["a", "an", "in", "on", "i", "me", "no", "so", "as", "is", "was", "of", "do", "we", "he", "her", "am", "for", "to", "at", "also", "per", "via"]
-)
+_SHARED = word_set("a an in on i me no so as is was of do we he her am for to at also per via")
 _SURELY_ENGLISH = frozenset({"the", "and", "with", "that", "this", "are", "from", "have", "not"})
 
 

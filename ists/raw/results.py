@@ -64,7 +64,8 @@ def _unlinked(side: Side, linked: set[int]) -> list[Positions]:
     """What is left of each chunk, if that is more than punctuation."""
     found = []
     for chunk in side.chunks:
-        if not linked.issuperset(chunk):
-            if rest := trimmed(side, tuple([i for i in chunk if i not in linked])):
-                found.append(rest)
+        if linked.issuperset(chunk):
+            continue
+        if rest := trimmed(side, tuple([i for i in chunk if i not in linked])):
+            found.append(rest)
     return found

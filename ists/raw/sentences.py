@@ -2,6 +2,7 @@
 
 from zlib import crc32
 
+from ists.meaning.stems import word_set
 from ists.raw.text import Text
 
 LONGEST_UNIT = 60
@@ -11,10 +12,10 @@ _SHORTEST_CUT = 10
 _ENDS = frozenset({".", "!", "?", "...", "。"})
 _CLOSERS = frozenset({'"', "'", ")", "]", "»"})
 _STRONG_PAUSES = frozenset({";", ":", "-", "--"})
-_CONJUNCTIONS = frozenset(
-    ["and", "but", "because", "so", "then", "while", "whereas", "although", "when", "which", "unless", "if", "however"]
+_CONJUNCTIONS = word_set(
+    "and but because so then while whereas although when which unless if however"
 )
-_PHRASE_OPENERS = frozenset(["the", "a", "an", "in", "on", "at", "for", "with", "to", "from", "by", "we", "they", "he", "she", "it"])
+_PHRASE_OPENERS = word_set("the a an in on at for with to from by we they he she it")
 
 
 def units_of(text: Text) -> list[range]:

@@ -1,0 +1,41 @@
+"""What to tell the student."""
+
+from ists.explain.sentences_wording import listed, quote
+from ists.grading.marking import Marks
+from ists.meaning.context import ROLE
+from ists.raw.analysis import Analysis
+
+BLANK = "No answer was given."
+
+
+def feedback(marks: Marks, analysis: Analysis) -> str:
+    if marks.remark:
+        return marks.remark
+    missing = _points(marks.missing, "or")
+    if marks.contradicted:
+        rest = f", and it does not mention {missing}" if missing and marks.covered else ""
+        return f"{_contradiction(marks, analysis)}{rest}."
+    if not marks.missing:
+        return "Your answer covers every point." if len(marks.covered) > 1 else "That is right."
+    if not marks.covered:
+        expected = quote(analysis.a.text.raw.strip().rstrip("."))
+        return f"Your answer does not give what was expected: {expected}."
+    return f"You cover {_points(marks.covered, 'and')}, but do not mention {missing}."
+
+
+def _contradiction(marks: Marks, analysis: Analysis) -> str:
+    if not analysis.differences or len(analysis.b.text.tokens) <= 2:
+        return f"Your answer conflicts with the expected {_points(marks.contradicted, 'and')}"
+    clashes = {}
+    for each in analysis.differences:
+        wanted = quote(analysis.a.text.between(each.a[0], each.a[-1]))
+        given = quote(analysis.b.text.between(each.b[0], each.b[-1]))
+        if each.kind == ROLE:
+            clashes[wanted] = f"has {given} the wrong way round"
+        else:
+            clashes[wanted] = f"says {given} where it should say {wanted}"
+    return f"Your answer {listed(list(clashes.values()), 2)}"
+
+
+def _points(points: list[str], conjunction: str) -> str:
+    return listed([quote(point) for point in points], 4, conjunction) if points else ""
