@@ -81,13 +81,18 @@ def _named_pairs(table: Table) -> list[tuple[int, int]]:
     pairs = [
         (i, j)
         for a, b in PAIRS
-        if a in present and b in present
+        if a in present and b in present and _third(a, b) not in present
         for i in named(table, [a])
         for j in named(table, [b])
     ]
     # "source" and "target" may as well hold language codes, beside two columns of sentences.
     prose = set(prose_columns(table))
     return [pair for pair in pairs if prose & set(pair) or len(prose) < 2]
+
+
+def _third(a: str, b: str) -> str | None:
+    """The text3 that would make text1 and text2 no plain choice."""
+    return a[:-1] + chr(ord(b[-1]) + 1) if a[:-1] == b[:-1] else None
 
 
 def _pairs_by_content(table: Table, first: int | None, second: int | None) -> list[tuple[int, int]]:

@@ -156,5 +156,5 @@ def _trial(head: list[str], separator: str) -> list[list[str]]:
 
 def _is_padded(head: list[str], separator: str) -> bool:
     """Whether a space follows every separator, as typed by hand. Otherwise spaces are data."""
-    unquoted = re.sub(r'"[^"]*"', '""', "".join(head[1:]))
+    unquoted = re.sub(r'"[^"]*"', '""', "".join(head))
     return separator + " " in unquoted and not re.search(re.escape(separator) + r'[^\s"]', unquoted)

@@ -49,6 +49,8 @@ def grid_table(
     width = max(len(labels), max(kinds, default=-1) + 1)
     labels += [""] * (width - len(labels))
     kept = [i for i in range(width) if labels[i] or i in kinds]
+    if not kept:
+        raise FormatError.at(name, None, "the file is empty", "Export the table again.")
     if len(kept) > MAX_COLUMNS:
         problem = f"it has {len(kept):,} columns, over the limit of {MAX_COLUMNS:,}"
         raise FormatError.at(name, None, problem, "Keep only the columns that you need.")
@@ -71,7 +73,12 @@ def grid_table(
 
 
 def filled_records(records: Iterable[Record]) -> Iterator[Record]:
-    return (r for r in records if not all(map(is_blank, r[1])) or isinstance(r[1], BadRow))
+    """All but blank rows. A lone `""` is how a table of one column spells an empty cell."""
+    return (
+        (number, cells)
+        for number, cells in records
+        if not all(map(is_blank, cells)) or cells == [""] or isinstance(cells, BadRow)
+    )
 
 
 def bad_row(error: FormatError, options: ReadOptions) -> BadRow:
@@ -114,18 +121,21 @@ def _first_table_row(head: list[Record], options: ReadOptions) -> int:
     """Titles, export details and group names are narrower than the table that they stand over."""
     widths = [sum(not is_blank(cell) for cell in cells) for _, cells in head]
     known = [known_names(cells, options) for _, cells in head[:_DEEPEST_HEADER]]
-    best = known.index(max(known))
-    if known[best] and (best == 0 or max(widths[:best]) < widths[best]):
-        wider_below = any(k and w > widths[best] for k, w in zip(known, widths, strict=False))
-        if known[best] > 1 or not wider_below:
-            return best
-    # The title may be as wide as the header; but a row of quiz answers may also read "A", "B".
-    words = [cell for cell in head[best][1] if len(cell_text(cell).strip()) > 1]
-    if known_names(words, options) > 1 and known[best] > max(known[:best], default=0):
-        return best
     counts = Counter(width for width in widths if width > 1)
     usual = max(counts, key=lambda width: (counts[width], width), default=1)
-    first = next(i for i, width in enumerate(widths) if width >= usual)
+
+    def may_be_header(i: int) -> bool:
+        as_wide = [j for j in range(i) if widths[j] >= widths[i]]
+        if not as_wide:
+            return known[i] > 1 or (known[i] == 1 and widths[i] > usual / 2)
+        # A title may be as wide as the header, but so is a row that happens to read "A", "B".
+        words = [cell for cell in head[i][1] if len(cell_text(cell).strip()) > 1]
+        set_apart = head[i][0] > head[i - 1][0] + 1 or (as_wide == [0] and not known[0])
+        return set_apart and known_names(words, options) > 1
+
+    if candidates := [i for i in range(len(known)) if may_be_header(i)]:
+        return max(candidates, key=known.__getitem__)
+    first = next((i for i, width in enumerate(widths) if width >= usual), 0)
     # A header is narrower than its rows when a column has no name, as pandas writes its index.
     if first and widths[first - 1] > max(1, usual / 2) and not _is_labels(head[first][1]):
         return first - 1

@@ -5,7 +5,7 @@ import unicodedata
 
 # Stems that make a pair with any of the endings: sentence1 and sentence2, text_a and text_b.
 _STEMS = ("sentence", "sent", "text", "s", "question", "q", "phrase", "string", "caption", "")
-_ENDINGS = (("1", "2"), ("a", "b"), ("one", "two"), ("left", "right"))
+_ENDINGS = (("1", "2"), ("a", "b"), ("left", "right"))
 
 REFERENCES = (
     "reference", "referenceanswer", "modelanswer", "correctanswer", "rightanswer",

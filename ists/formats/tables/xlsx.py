@@ -89,7 +89,7 @@ def _records(sheet: Any, name: str, most: int | None = None) -> list[Record]:
         nonlocal seen
         # Formatting can stretch a row across the whole sheet; that costs time but no memory.
         cells = [None if cell.value is None else _shown(cell, name, number) for cell in row]
-        while cells and cells[-1] is None:
+        while cells and cells[-1] in (None, ""):
             cells.pop()
         seen += max(len(cells), len(row) // 16)
         if seen > MAX_CELLS or number > _MAX_SHEET_ROWS:

@@ -47,7 +47,7 @@ def answer_columns(table: Table) -> list[AnswerColumn]:
     ]
     if moodle:
         return moodle
-    about_student = set(student_columns(table))
+    about_student = named(table, (*names.STUDENT_IDS, *names.STUDENT_NAMES))
     following = [column.split(" (")[0] for column in [*table.columns[1:], ""]]
     found = [
         AnswerColumn(i, marks=following[i] if is_number(following[i]) else "")

@@ -48,7 +48,10 @@ def gradebook(table: Table, quiz: Quiz, marked: Sequence[Marked]) -> Sheet:
         out_of = sum(marks for name, marks in worth.items() if name in counted or not quiz.wide)
         rows.append(
             [
-                *([cell_text(first.row[i]) for i in quiz.student_columns] or [str(first.row_number)]),
+                *(
+                    [cell_text(first.row[i]) for i in quiz.student_columns]
+                    or [str(first.row_number)]
+                ),
                 *(counted[name].marks if name in counted else None for name in questions),
                 total,
                 round(out_of, 2),
