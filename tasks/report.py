@@ -46,14 +46,14 @@ class Report(Experiment, Stage):
         return {Setup(**run): self.clone(Evaluate, **run) for run in runs}
 
     def requires(self) -> dict[str, Any]:
-        inputs: dict[str, Any] = {
-            "runs": list(self.evaluations.values()),
-            "chunks": self.clone(EvaluateChunks),
-        }
+        inputs: dict[str, Any] = {"runs": list(self.evaluations.values())}
         for split in SPLITS:
             domains = self.source.domains(split)
             inputs[split] = {d: self.clone(ReadCorpus, domain=d, split=split) for d in domains}
-        if any(setup.system == "joint" for setup in self.evaluations):
+        systems = {setup.system for setup in self.evaluations}
+        if systems != {"baseline"}:  # alone it is a quick check, not worth training chunkers for
+            inputs["chunks"] = self.clone(EvaluateChunks)
+        if "joint" in systems:
             inputs |= {"alpha": self.clone(SearchAlpha), "pilot": self.clone(DecodeGoldScores)}
         return inputs
 
@@ -103,6 +103,7 @@ class Report(Experiment, Stage):
             outcomes += read_external(Path(self.external), gold, own_systems)
         tested = {outcome.setup.test_domain for outcome in outcomes}
         gold = {domain: pairs for domain, pairs in gold.items() if domain in tested}
+        chunk_scores = inputs["chunks"].rows("chunk_scores") if "chunks" in inputs else []
         study = Study(
             corpus=self.source.label,
             annotator=annotator_identity(self.annotator),
@@ -113,7 +114,7 @@ class Report(Experiment, Stage):
             settings=report_inputs.settings_behind(self),
             overlap={d: split_overlap(train[d], gold[d]) for d in gold if d in train},
             sentence_data=list(report_inputs.read_sentence_data(self.ancestors)),
-            chunk_scores=[ChunkScore(**row) for row in inputs["chunks"].rows("chunk_scores")],
+            chunk_scores=[ChunkScore(**row) for row in chunk_scores],
             curves=list(report_inputs.read_curves(rows)),
             weights=list(report_inputs.read_weights(rows)),
         )

@@ -112,7 +112,7 @@ def _similarities(gold: StageFolder, predicted: StageFolder) -> list[tuple[float
     pairs = predicted.table("pairs").select(["pair_id", "similarity"]).to_pylist()
     found = {row["pair_id"]: row["similarity"] for row in pairs}
     both = ((row["similarity"], found.get(row["pair_id"])) for row in gold.rows("scores"))
-    return [(wanted, given) for wanted, given in both if None not in (wanted, given)]
+    return [(wanted, given) for wanted, given in both if wanted is not None and given is not None]
 
 
 def _overlap(row: Mapping[str, float], side: str) -> Overlap:

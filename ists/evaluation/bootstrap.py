@@ -1,6 +1,6 @@
-"""Intervals and paired tests for the official figures, by resampling sentence pairs."""
+"""Bootstrap intervals and paired tests for the official figures, as sums over sentence pairs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +16,10 @@ _BLOCK_CELLS = 1_000_000  # of the resamples-by-pairs matrix, which would outgro
 # Rounding hides the order in which a BLAS library happens to add, so that tables are repeatable.
 _DIGITS = 6
 _TIE = 1e-9
+_SIDE = 1 + len(METRICS)  # columns of counts for the system, then as many for gold
+
+_Array = NDArray[np.float64]
+_Weigh = Callable[[np.random.Generator, int, int], _Array]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +45,9 @@ class Resampled:
 
     scores: Scores
     pair_ids: tuple[str, ...]
-    samples: NDArray[np.float64]  # resamples by METRICS
+    samples: _Array  # resamples by METRICS
+    totals: _Array  # the counts of all pairs, summed
+    swapped: _Array  # for each permutation, the counts of the pairs that it swaps, summed
 
     def figure(self, metric: str) -> float:
         return self.scores.to_dict()[metric]
@@ -50,14 +56,21 @@ class Resampled:
         return _middle(self.samples[:, METRICS.index(metric)])
 
     def minus(self, other: "Resampled", metric: str) -> Difference:
-        """The paired bootstrap test: both runs are scored on the same resamples."""
+        """The interval is from the same resamples for both runs, and p from a permutation test.
+
+        That test swaps the two runs' predictions for a random half of the pairs. Unlike a p from
+        the bootstrap, it stays honest when the runs differ in only a few pairs.
+        """
         if self.pair_ids != other.pair_ids:
             raise ValueError("A paired test needs two runs on the same pairs.")
-        column = METRICS.index(metric)
-        gaps = self.samples[:, column] - other.samples[:, column]
-        tail = min(int((gaps <= _TIE).sum()), int((gaps >= -_TIE).sum()))
-        p = min(1.0, 2 * (tail + 1) / (len(gaps) + 1))
-        return Difference(self.figure(metric) - other.figure(metric), _middle(gaps), p)
+        k = METRICS.index(metric)
+        value = self.figure(metric) - other.figure(metric)
+        used = [0, 1 + k, _SIDE, _SIDE + 1 + k]
+        moved = other.swapped[:, used] - self.swapped[:, used]
+        by_chance = _f1(self.totals[used] + moved) - _f1(other.totals[used] - moved)
+        as_large = int((np.abs(by_chance) >= abs(value) - _TIE).sum())
+        interval = _middle(self.samples[:, k] - other.samples[:, k])
+        return Difference(value, interval, p=(as_large + 1) / (len(moved) + 1))
 
 
 def resample(runs: Sequence[Sequence[PairCounts]], resamples: int = RESAMPLES) -> list[Resampled]:
@@ -65,9 +78,19 @@ def resample(runs: Sequence[Sequence[PairCounts]], resamples: int = RESAMPLES) -
     pair_ids = tuple(pair.id for pair in runs[0])
     if any(tuple(pair.id for pair in run) != pair_ids for run in runs):
         raise ValueError("Runs that are resampled together need the same pairs in the same order.")
-    sums = _resampled_sums(np.hstack([_matrix(run) for run in runs]), resamples)
-    by_run = zip(runs, np.hsplit(sums, len(runs)), strict=True)
-    return [Resampled(pool(run), pair_ids, _f1(own)) for run, own in by_run]
+    counts = np.hstack([_matrix(run) for run in runs])
+    totals, drawn, swapped = (
+        np.hsplit(sums, len(runs))
+        for sums in (
+            counts.sum(axis=0),
+            _random_sums(counts, _times_drawn, resamples),
+            _random_sums(counts, _coin_tosses, resamples),
+        )
+    )
+    return [
+        Resampled(pool(run), pair_ids, _f1(drawn[n]), totals[n], swapped[n])
+        for n, run in enumerate(runs)
+    ]
 
 
 def pearson_intervals(runs: Sequence[Sequence[tuple[float, float]]]) -> list[Interval]:
@@ -76,7 +99,7 @@ def pearson_intervals(runs: Sequence[Sequence[tuple[float, float]]]) -> list[Int
     for run in runs:
         x, y = (np.array(run) - np.mean(run, axis=0)).T
         moments.append(np.column_stack([x, y, x * x, y * y, x * y]))
-    means = _resampled_sums(np.hstack(moments), RESAMPLES) / len(runs[0])
+    means = _random_sums(np.hstack(moments), _times_drawn, RESAMPLES) / len(runs[0])
     intervals = []
     for x, y, xx, yy, xy in (own.T for own in np.hsplit(means, len(runs))):
         spread_x, spread_y = xx - x * x, yy - y * y
@@ -96,39 +119,42 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return adjusted
 
 
-def _resampled_sums(by_pair: NDArray[np.float64], resamples: int) -> NDArray[np.float64]:
-    """Each column's sum over each draw of the rows, as a product with how often each was drawn."""
-    size = len(by_pair)
+def _random_sums(by_pair: _Array, weigh: _Weigh, times: int) -> _Array:
+    """Each column's sum under each of many random weightings of the pairs."""
     generator = np.random.default_rng(SEED)
-    block = max(1, _BLOCK_CELLS // size)
-    sums = []
-    for start in range(0, resamples, block):
-        rows = min(block, resamples - start)
-        drawn = generator.integers(size, size=(rows, size)) + size * np.arange(rows)[:, None]
-        times_drawn = np.bincount(drawn.ravel(), minlength=rows * size).reshape(rows, size)
-        sums.append(times_drawn.astype(np.float64) @ by_pair)
-    return np.vstack(sums)
+    block = max(1, _BLOCK_CELLS // len(by_pair))
+    blocks = (min(block, times - start) for start in range(0, times, block))
+    return np.vstack([weigh(generator, rows, len(by_pair)) @ by_pair for rows in blocks])
 
 
-def _matrix(counts: Sequence[PairCounts]) -> NDArray[np.float64]:
+def _times_drawn(generator: np.random.Generator, rows: int, size: int) -> _Array:
+    drawn = generator.integers(size, size=(rows, size)) + size * np.arange(rows)[:, None]
+    return np.bincount(drawn.ravel(), minlength=rows * size).reshape(rows, size).astype(np.float64)
+
+
+def _coin_tosses(generator: np.random.Generator, rows: int, size: int) -> _Array:
+    return generator.integers(2, size=(rows, size), dtype=np.bool_).astype(np.float64)
+
+
+def _matrix(counts: Sequence[PairCounts]) -> _Array:
     return np.array(
         [(c.system.total, *c.system.matched, c.gold.total, *c.gold.matched) for c in counts],
         dtype=np.float64,
     )
 
 
-def _f1(sums: NDArray[np.float64]) -> NDArray[np.float64]:
+def _f1(sums: _Array) -> _Array:
     precision, recall = (_divide(side[:, 1:], side[:, :1]) for side in np.hsplit(sums, 2))
     return _divide(2 * precision * recall, precision + recall)
 
 
-def _divide(top: NDArray[np.float64], bottom: NDArray[np.float64]) -> NDArray[np.float64]:
+def _divide(top: _Array, bottom: _Array) -> _Array:
     quotient = np.zeros_like(top)
     np.divide(top, bottom, out=quotient, where=bottom > 0)
     return quotient
 
 
-def _middle(samples: NDArray[np.float64]) -> Interval:
+def _middle(samples: _Array) -> Interval:
     low, high = np.quantile(samples, (SIGNIFICANCE / 2, 1 - SIGNIFICANCE / 2))
     # Adding zero turns -0.0 into 0.0.
     return Interval(round(float(low), _DIGITS) + 0.0, round(float(high), _DIGITS) + 0.0)

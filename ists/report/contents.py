@@ -56,6 +56,8 @@ def summary(results: Results, contents: Contents) -> str:
     """The main tables and each finding's headline, for a terminal."""
     study = results.study
     heading = paragraph(f"Corpus: {study.corpus}. Annotator: {study.annotator}. {study.caveat}")
+    if not study.official_domains:
+        heading += "\nNo published figure is shown, since none was measured on this corpus."
     tables = [as_text(contents.tables[name]) for name in _IN_SUMMARY if name in contents.tables]
     said = [*(finding.headline for finding in contents.findings.values()), *contents.cautions]
     points = "".join(f"{paragraph(text, '- ')}\n" for text in (*said, study.caveat) if text)

@@ -73,6 +73,7 @@ def read_external(
             path,
             origin=f"external:{file_digest(path)[:12]}",
             predictions=predictions,
+            is_external=True,
             remarks=_remarks(f"{name}.wa", predictions, gold[domain]),
         )
     return list(outcomes.values())

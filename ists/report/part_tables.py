@@ -27,7 +27,7 @@ def chunkers_table(study: Study, published: Published) -> Table:
     note = (
         "F1, where a chunk is right if both of its ends are; in brackets, the pairs with both "
         "sentences right. The shallow parser is trained on CoNLL-2000, and the task chunker on "
-        "the gold chunks, so its figures on the train pairs are out-of-fold."
+        "the gold chunks; the latter's figures on the train pairs are out-of-fold."
     )
     if paper := published.others:
         note += (

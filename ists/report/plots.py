@@ -11,7 +11,7 @@ import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from ists.report.results import MAIN_METRIC, Result, Results
 from ists.report.study import LearningCurve
@@ -84,7 +84,7 @@ def learning_plot(curves: Sequence[LearningCurve], caveat: str) -> str | None:
             panel.set_title(textwrap.fill(curve.model, 42), fontsize=8.5)
             panel.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=True))
             panel.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
-            panel.yaxis.set_major_formatter(PercentFormatter(1))
+            panel.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
             panel.grid(axis="y")
         keys = [Line2D([], [], color=c, ls=s, label=f"{n} loss") for n, (c, s) in styles.items()]
         return _svg(figure, keys, caveat)

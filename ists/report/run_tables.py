@@ -31,7 +31,10 @@ from ists.report.results import MAIN_METRIC, Result, Results, by_track
 T = TypeVar("T")
 
 _INTERVALS = "F1, with 95% bootstrap intervals; T+S is Type+Score."
-_TESTS = "Paired bootstrap, with 95% intervals; p is two-sided, and the verdict follows Holm's."
+_TESTS = (
+    "95% paired bootstrap intervals. p is from a two-sided paired permutation test, and the "
+    "verdict follows Holm's correction of it."
+)
 _TEST_COLUMNS = (
     Column("Difference", is_lead=True),
     Column("p"),
@@ -172,7 +175,7 @@ def variants_table(results: Results, contrasts: Sequence[Contrast]) -> Table:
         Column("Holm's p"),
     ]
     groups = grouped(results.variants, lambda r: r.track, row)
-    return Table("variants", "Variants", columns, groups, f"{_INTERVALS} Paired bootstrap tests.")
+    return Table("variants", "Variants", columns, groups, f"{_INTERVALS} Paired permutation tests.")
 
 
 def seeds_table(results: Results) -> Table:
@@ -184,10 +187,19 @@ def seeds_table(results: Results) -> Table:
         lambda spread: [
             Cell(f"{spread.results[0].name} {spread.results[0].setup.variant}".strip()),
             Cell(str(len(spread.results))),
-            *(Cell(figure(spread.mean(m)), f"+/- {spread.deviation(m):.4f}") for m in METRICS),
+            *(
+                Cell(figure(spread.mean(m)), f"({spread.deviation(m):.4f})".replace("0.", "."))
+                for m in METRICS
+            ),
         ],
     )
-    return Table("seeds", "Over seeds", columns, groups, "Mean F1 and sample standard deviation.")
+    return Table(
+        "seeds",
+        "Over seeds",
+        columns,
+        groups,
+        "Mean F1, with the sample standard deviation in brackets.",
+    )
 
 
 def pearson_table(results: Results) -> Table:

@@ -44,6 +44,7 @@ class Outcome:
     origin: str  # for the signature: what pins down the code and inputs behind the run
     pearson: float | None = None
     predictions: Sequence[Alignment] = ()
+    is_external: bool = False
     remarks: tuple[str, ...] = ()
     similarities: Sequence[tuple[float, float]] = ()  # gold and predicted, behind `pearson`
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -44,6 +46,21 @@ def test_pairing_finds_a_small_steady_gain_that_overlapping_intervals_hide():
     assert difference.value == pytest.approx(0.01)
     assert difference.p < 0.001
     assert worse.minus(better, "type_f1").p == difference.p
+
+
+@pytest.mark.parametrize("gains", [1, 4, 7])
+def test_a_gain_in_a_few_pairs_gets_the_sign_tests_p(gains):
+    better, worse = resample([run_of([0.9] * gains + [0.5] * 50), run_of([0.5] * (gains + 50))])
+    assert better.minus(worse, "type_score_f1").p == pytest.approx(2 / 2**gains, rel=0.2)
+
+
+def test_each_metric_is_tested_on_its_own_counts():
+    def run(typed):
+        side = Overlap(2.0, (2.0, typed, 2.0, 0.0))
+        return [PairCounts(str(n), side, replace(side, total=3.0)) for n in range(30)]
+
+    better, worse = resample([run(2.0), run(1.0)])
+    assert [better.minus(worse, metric).p < 0.001 for metric in METRICS] == [0, 1, 0, 0]
 
 
 def test_equal_runs_have_no_difference():

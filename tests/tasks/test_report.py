@@ -1,5 +1,6 @@
 import shutil
 
+import luigi
 import pytest
 
 from ists.corpus import wa_name
@@ -31,12 +32,13 @@ def test_malformed_runs_are_refused_with_an_example(runs):
         report(runs=runs)
 
 
-def test_the_joint_models_side_studies_are_required_only_with_it():
+def test_side_studies_are_required_only_with_the_systems_that_they_are_about():
     def families(task):
         return {stage.task_family for stage in task.upstream}
 
-    assert families(report()) == {"Evaluate", "EvaluateChunks", "ReadCorpus"}
+    assert families(report()) == {"Evaluate", "ReadCorpus"}
     assert families(report(runs=(JOINT,))) - families(report()) == {
+        "EvaluateChunks",
         "SearchAlpha",
         "DecodeGoldScores",
     }
@@ -57,3 +59,27 @@ def test_external_files_are_keyed_by_content_and_not_by_place(tmp_path):
 def test_only_the_tasks_own_files_are_compared_with_published_figures():
     assert report(corpus="semeval").official_domains == {"headlines", "images", "answers-students"}
     assert report().official_domains == set()
+
+
+def test_the_stage_runs_alone_and_scores_an_external_file_beside_the_baseline(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setenv("ISTS_OUTPUTS", str(tmp_path / "outputs"))
+    (tmp_path / "oracle").mkdir()
+    gold = resources_folder() / "sample" / wa_name("headlines", "test")
+    shutil.copyfile(gold, tmp_path / "oracle" / "run.wa")
+    task = report(runs=(Run("baseline", "gold", "", "", "images"),), external=tmp_path / "oracle")
+    assert luigi.build([task], local_scheduler=True)
+
+    external, baseline = task.output().rows("results")
+    assert (external["test_domain"], external["type_score_f1"]) == ("headlines", 1)
+    (evaluate,) = task.evaluations.values()
+    (scores,) = evaluate.output().rows("scores")
+    assert {name: baseline[name] for name in scores} == scores
+    assert baseline["signature"].endswith(f"key:{evaluate.key}")
+    assert "<dd>run</dd>" in (task.output().path / "report.html").read_text(encoding="utf-8")
+    for path in task.output().path.rglob("*"):
+        if path.suffix in (".csv", ".txt", ".html", ".md"):
+            text = path.read_text(encoding="utf-8")
+            assert str(tmp_path) not in text
+            assert "answers-students" not in text
