@@ -3,9 +3,14 @@
 import logging
 import multiprocessing
 import sys
+from types import TracebackType
+from typing import Any
 
+from luigi import execution_summary
 from luigi.configuration import get_config
+from luigi.task_register import TaskClassException
 
+from ists.errors import IstsError
 from tasks import journal
 
 SETTINGS = {
@@ -44,6 +49,36 @@ def apply_defaults() -> None:
     if multiprocessing.parent_process() is None:
         journal.open_journal()
     _route_logs()
+    sys.excepthook = _last_words
+    if central:
+        _count_shared_work_as_done()
+
+
+def _count_shared_work_as_done() -> None:
+    """Luigi exits with "not run" if another worker ran a stage, even when the whole run is done."""
+    summarise: Any = execution_summary._summary_dict
+
+    def summary(worker: Any) -> dict[str, set[Any]]:
+        sets: dict[str, set[Any]] = summarise(worker)
+        root = execution_summary._root_task(worker)
+        if root not in sets["failed"] and (root in sets["completed"] or root.complete()):
+            sets["already_done"] |= sets["still_pending_not_ext"]
+            elsewhere = ("run_by_other_worker", "upstream_run_by_other_worker", "not_run")
+            sets |= {status: set() for status in (*elsewhere, "still_pending_not_ext")}
+        return sets
+
+    execution_summary._summary_dict = summary
+
+
+def _last_words(
+    kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    if isinstance(error, KeyboardInterrupt):
+        journal.say("\nInterrupted. Run the same command to go on: finished work is kept.")
+    elif isinstance(error, IstsError | TaskClassException):
+        journal.say(f"error: {error}")
+    else:
+        sys.__excepthook__(kind, error, trace)
 
 
 def _route_logs() -> None:

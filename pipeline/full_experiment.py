@@ -6,8 +6,6 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import luigi
-
 from ists.atomic import atomic_folder, folder_lock
 from ists.corpus import SPLITS
 from ists.errors import IstsError
@@ -17,6 +15,7 @@ from tasks.checked_parameters import Names
 from tasks.experiment import Experiment
 from tasks.predict import Predict
 from tasks.report import Report
+from tasks.report_parameters import FolderParameter
 from tasks.runs import Run
 from tasks.stage import Stage
 from tasks.stage_folder import RECORD_FILE
@@ -28,10 +27,10 @@ class FullExperiment(Experiment):
     systems = Names(tuple(SYSTEMS), default=tuple(SYSTEMS), description="the systems to run")
     domains = Names((), default=(), description="the test domains; by default all")
     seeds = Names((), default=("1",), description="how many seeds (3), or which (0,7,42)")
-    external = luigi.Parameter(default="", description="a folder of another system's .wa files")
+    external = FolderParameter(default="", description="a folder of another system's .wa files")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+        super().__init__(*args, **kwargs)  # type: ignore[no-untyped-call]
         self._published = False
         # A central scheduler would take an earlier run's success for this one's.
         self.task_id += f"_{uuid.uuid4().hex[:8]}"

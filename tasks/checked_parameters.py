@@ -17,7 +17,7 @@ class _Checked(luigi.Parameter[T]):
     flag = "the parameter"
 
     def __set_name__(self, owner: type, name: str) -> None:
-        super().__set_name__(owner, name)
+        super().__set_name__(owner, name)  # type: ignore[no-untyped-call]
         self.flag = "--" + name.replace("_", "-")
 
     def refuse(self, value: object, wanted: str) -> IstsError:

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from ists.corpus import SPLITS
 from ists.errors import ResourceError
+from tasks.checked_parameters import OneOf
 from tasks.parameters import OnCorpus
 from tasks.stage import Stage
 from tasks.stage_folder import StageFolder
@@ -19,7 +20,7 @@ class FetchCorpus(OnCorpus, Stage):
     """The files keep the corpus's layout. `sentences` is D_S; `sts` is every scored pair."""
 
     domain = luigi.Parameter(default="headlines", description="for the split sts, `all` too")
-    split = luigi.ChoiceParameter(default="train", choices=(*SPLITS, "sentences", "sts"))
+    split = OneOf((*SPLITS, "sentences", "sts"))
 
     def file_names(self) -> list[str]:
         if self.split in SPLITS:

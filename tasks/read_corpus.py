@@ -11,6 +11,7 @@ from ists.errors import FormatError
 from ists.formats.sts import read_sts
 from ists.sentence_data import tokenised, without_sentences_of
 from tasks.alignment_tables import read_alignments, write_alignments
+from tasks.checked_parameters import OneOf
 from tasks.fetch_corpus import FetchCorpus
 from tasks.parameters import OnCorpus
 from tasks.stage import Stage
@@ -21,7 +22,7 @@ class ReadCorpus(OnCorpus, Stage):
     """The split `sentences` is D_S: scored pairs without chunks, links or any test sentence."""
 
     domain = luigi.Parameter(default="headlines")
-    split = luigi.ChoiceParameter(default="train", choices=(*SPLITS, "sentences"))
+    split = OneOf((*SPLITS, "sentences"))
 
     def requires(self) -> dict[str, Any]:
         domains = self.source.domains("test") if self.split == "sentences" else []

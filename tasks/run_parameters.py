@@ -10,6 +10,7 @@ from tasks.runs import GOLD, POOLED, SYSTEM
 from tasks.stage import Stage
 from tasks.train_alignment_model import TrainAlignmentModel
 from tasks.train_joint_model import TrainJointModel
+from tasks.train_multichunk import TrainMultichunk
 from tasks.train_system import TrainSystem
 
 UNROUNDED = "unrounded"
@@ -44,8 +45,6 @@ class RunStage(Experiment, Stage):
                 f"Only joint trains on D_S. Leave --sentence-domain out for {self.system}."
             )
         elif self.system == "multichunk":
-            from tasks.train_multichunk import TrainMultichunk
-
             thresholds = "paper" if self.variant == PAPER_THRESHOLDS else "tuned"
             domain = self.train_domain or POOLED
             stage = self.clone(TrainMultichunk, train_domain=domain, thresholds=thresholds)

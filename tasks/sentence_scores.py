@@ -1,5 +1,7 @@
 """SentenceScores: the similarity that the STS files give to a domain's aligned pairs."""
 
+from typing import Any
+
 import luigi
 import pyarrow as pa
 
@@ -25,7 +27,7 @@ class SentenceScores(OnCorpus, Stage):
     domain = luigi.Parameter(default="headlines")
     split = OneOf(SPLITS)
 
-    def requires(self) -> dict[str, Stage]:
+    def requires(self) -> dict[str, Any]:
         return {"gold": self.clone(ReadCorpus), "sts": self.clone(FetchCorpus, split="sts")}
 
     def build(self, out: StageFolder) -> None:

@@ -93,6 +93,8 @@ class Stage(luigi.Task):
             value = self.keyed_parameters.get(name)
             changed = self.param_kwargs[name] != parameter._default
             chosen = changed or not isinstance(parameter, OneOf) or name in _ALWAYS_NAMED
+            if name == "annotator":  # stage.json has it, and it seldom differs within a cache
+                continue
             if value and chosen and isinstance(self.param_kwargs[name], str):
                 words.append(value)
             elif value and changed:

@@ -1,5 +1,8 @@
 """TrainAlignmentModel: steps 1 and 2 of Algorithm 1, on D_A alone."""
 
+from collections.abc import Mapping
+from dataclasses import asdict
+
 import luigi
 
 from ists.systems.joint.learning import train_on_alignments
@@ -24,6 +27,10 @@ class TrainAlignmentModel(AlignmentTraining, Stage):
             "features": self.clone(ExtractFeatures, split="train", chunker=GOLD),
             "chunker": self.clone(TrainChunker),
         }
+
+    def outside_inputs(self) -> Mapping[str, str]:
+        """The model says where a user's own lexical files lie, so here their paths do matter."""
+        return asdict(self.lexicon_spec)
 
     def build(self, out: StageFolder) -> None:
         data = read_dataset(self.input()["features"])

@@ -1,6 +1,7 @@
 """TrainJointModel: step 4 of Algorithm 1, on D_A and the pseudo-labelled D_S."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import asdict, replace
 
 import luigi
 
@@ -35,6 +36,10 @@ class TrainJointModel(Experiment, Stage):
             "labels": labels,
             "alpha": self.clone(SearchAlpha),
         }
+
+    def outside_inputs(self) -> Mapping[str, str]:
+        """The model says where a user's own lexical files lie, so here their paths do matter."""
+        return asdict(self.lexicon_spec)
 
     def build(self, out: StageFolder) -> None:
         inputs = self.input()

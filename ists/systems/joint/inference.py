@@ -27,11 +27,11 @@ class Layout:
 
     @cached_property
     def candidate_starts(self) -> Ints:
-        return np.cumsum(self.m * self.n) - self.m * self.n
+        return _starts(self.m * self.n)
 
     @cached_property
     def chunk_starts(self) -> Ints:
-        return np.cumsum(self.m + self.n) - self.m - self.n
+        return _starts(self.m + self.n)
 
     @cached_property
     def pair_of_candidate(self) -> Ints:
@@ -67,6 +67,11 @@ class Variables:
 
 
 Solver = Callable[[Layout, Variables], Variables]
+
+
+def _starts(sizes: Ints) -> Ints:
+    starts: Ints = np.cumsum(sizes) - sizes
+    return starts
 
 
 def solver_named(name: str) -> Solver:

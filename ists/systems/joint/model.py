@@ -19,7 +19,8 @@ _MIN_TAG_COUNT = 5
 
 def activation(raw: Floats) -> Floats:
     """A(x) = 5 / (1 + e^-x), written so that it can't overflow."""
-    return MAX_SCORE / 2 * (1 + np.tanh(raw / 2))
+    activated: Floats = MAX_SCORE / 2 * (1 + np.tanh(raw / 2))
+    return activated
 
 
 def activation_slope(activated: Floats) -> Floats:
@@ -108,7 +109,7 @@ class FeatureSpace:
             np.bincount(cells, by_raw_score.links.ravel(), len(self.link_tags) * labels),
             np.bincount(inputs.chunk_tags, by_raw_score.alone, len(self.chunk_tags)),
         )
-        return self.scale * np.concatenate(parts)
+        return self.scale * np.concatenate(parts, dtype=np.float64)
 
 
 @dataclass(frozen=True)

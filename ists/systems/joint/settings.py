@@ -41,7 +41,7 @@ class Settings:
     epochs: int = 200
     batch_size: int = 20
     step_size: float = 1.0
-    l2: float = 0.01
+    l2: float = 0.001
     solver: str = "assignment"
     seed: int = 0
     literal: tuple[str, ...] = ()
