@@ -22,6 +22,7 @@ from ists.formats.tables.writing import TABLE_SUFFIXES, write_json_lines, write_
 from ists.progress import track
 
 _POINTS_SHOWN = 3
+_QUESTIONS_SHOWN = 30
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -149,7 +150,7 @@ def _write(
 
 def _class_summary(summaries: Sequence[QuestionSummary]) -> str:
     blocks = []
-    for summary in summaries:
+    for summary in summaries[:_QUESTIONS_SHOWN]:
         question = summary.question
         title = question.name
         if question.wording and question.wording not in title:
@@ -162,6 +163,8 @@ def _class_summary(summaries: Sequence[QuestionSummary]) -> str:
             missed = f"{point.missing + point.contradicted} of {point.answers} missed"
             lines.append(f"  {missed} “{' '.join(point.point.split())}”{against}")
         blocks.append("\n".join(lines))
+    if len(summaries) > _QUESTIONS_SHOWN:
+        blocks.append(f"--summary FILE lists all {len(summaries):,} questions.")
     return "\n\n".join(blocks)
 
 

@@ -29,7 +29,7 @@ CANVAS = [
      f"811: {WHY}", "2.0", f"812: {WHAT}", "3.0", "n correct", "n incorrect", "score"],
     ["s01", "11", "", "Year 7", "2024-05-01 09:00:00 UTC", "1", MELTS, "0", "", "0", "0", "2", "0"],
     ["s02", "12", "", "Year 7", "2024-05-01 09:30:00 UTC", "2", WRONG, "0", "", "0", "0", "2", "0"],
-    ["s02", "12", "", "Year 7", "2024-05-01 09:01:00 UTC", "1", MELTS, "0", SINKS, "0", "0", "2", "0"],
+    ["s02", "12", "", "Year 7", "2024-05-01 09:01:00", "1", MELTS, "0", SINKS, "0", "0", "2", "0"],
 ]  # fmt: skip
 LONG = [
     ["id", "Student", "Question", "Answer"],
@@ -139,6 +139,18 @@ def test_references_that_differ_by_row_stay_one_question(ists, save, records):
     rows += [["s02", "Q1", SINKS, SINKS]]
     ists("grade", save("in.csv", rows), "--reference-column", "reference", "--out", "out.csv")
     assert [row["Q1"] for row in records("out-gradebook.csv")] == ["5", "5"]
+
+
+def test_namesakes_stay_apart_and_a_serial_id_splits_no_student(ists, save, records, totals):
+    rows = [["id", "name", "answer"], ["1", "twin", MELTS], ["2", "twin", ""]]
+    ists("grade", save("in.csv", rows), "--reference", MELTS, "--out", "one.csv")
+    assert [row["total"] for row in records("one-gradebook.csv")] == ["5", "0"]
+    assert totals([["id", "name", *LONG[0][2:]], *LONG[1:]], KEY) == [("2", "5"), ("5", "5")]
+
+
+def test_a_skipped_question_counts_against_a_student_but_not_against_a_mere_row(totals):
+    assert totals([*LONG[:2], *LONG[3:5]], KEY) == [("2", "5"), ("5", "5")]
+    assert totals([row[2:] for row in (LONG[0], *LONG[3:5])], KEY) == [("2", "2"), ("3", "3")]
 
 
 def test_the_best_of_several_references_counts(ists, save, records):

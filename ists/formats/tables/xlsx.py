@@ -43,10 +43,16 @@ def _check_archive(file: BinaryIO, name: str, notes: list[str]) -> None:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
             problem = f"the workbook unpacks to over the limit of {MAX_UNPACKED_BYTES // 10**6} MB"
             raise FormatError.at(name, None, problem, _AS_CSV)
-        sheets = (member for member in archive.namelist() if "worksheets/" in member)
-        if any(_has_uncomputed_formula(archive.read(member)) for member in sheets):
-            remedy = "Open it in a spreadsheet and save it to compute them."
-            notes.append(f"{name} has formulas without a value, which read as empty. {remedy}")
+        for sheet in (archive.read(m) for m in archive.namelist() if "worksheets/" in m):
+            if sheet.count(b"</c>") > MAX_CELLS:
+                raise _too_many_cells(name)
+            if _has_uncomputed_formula(sheet):
+                remedy = "Open it in a spreadsheet and save it to compute them."
+                notes.append(f"{name} has formulas without a value, which read as empty. {remedy}")
+
+
+def _too_many_cells(name: str) -> FormatError:
+    return FormatError.at(name, None, f"a sheet is over the limit of {MAX_CELLS:,} cells", _AS_CSV)
 
 
 def _has_uncomputed_formula(sheet: bytes) -> bool:
@@ -93,8 +99,7 @@ def _records(sheet: Any, name: str, most: int | None = None) -> list[Record]:
             cells.pop()
         seen += max(len(cells), len(row) // 16)
         if seen > MAX_CELLS or number > _MAX_SHEET_ROWS:
-            problem = f"sheet {sheet.title!r} is over the limit of {MAX_CELLS:,} cells"
-            raise FormatError.at(name, None, problem, _AS_CSV)
+            raise _too_many_cells(name)
         return number, cells
 
     records = (read(number, row) for number, row in enumerate(sheet.iter_rows(), start=1))

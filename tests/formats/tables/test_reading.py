@@ -65,7 +65,7 @@ SAVED_AS = {
     **{name: CLEAN.encode(name) for name in ("utf-32", "cp1252", "mac_roman")},
     **{f"separator {c!r}": as_csv([HEADER, *ROWS], delimiter=c) for c in ";\t|"},
     "CRLF": as_csv([HEADER, *ROWS], lineterminator="\r\n"),
-    "CR": as_csv([HEADER, *ROWS], lineterminator="\r").replace("Two\nlines", '"Two\nlines"').replace('""Two', '"Two').replace('lines""', 'lines"'),
+    "CR": as_csv([HEADER, *ROWS], lineterminator="\r\n").replace("\r\n", "\r"),
     "all quoted": as_csv([HEADER, *ROWS], quoting=csv.QUOTE_ALL),
     "title": "Pairs for week 3\n\n" + CLEAN,
     "title as wide as the table": "Pairs, week 3, room 12\n" + CLEAN,
@@ -78,7 +78,7 @@ SAVED_AS = {
     "JSON Lines": "".join(json.dumps(dict(zip(HEADER, r, strict=True))) + "\r\n\n" for r in ROWS),
     "JSON array": json.dumps([dict(zip(HEADER, row, strict=True)) for row in ROWS], indent=2),
     "workbook": workbook(Pairs=[HEADER, *ROWS]),
-    "workbook with notes first": workbook(Notes=[["Read me", "first"]], P=[["T"], [], HEADER, *ROWS]),
+    "notes sheet first": workbook(Notes=[["Read me", "first"]], P=[["T"], [], HEADER, *ROWS]),
     "workbook with a margin": workbook(Pairs=[[], *([None, *row] for row in [HEADER, *ROWS])]),
 }  # fmt: skip
 

@@ -13,6 +13,8 @@ from ists.formats.tables.table import Table, unique_names
 from ists.formats.tables.writing import Column, Sheet
 from ists.grading import PointSummary, missed_points
 
+MAX_QUESTION_COLUMNS = 500  # past this the gradebook has totals alone
+
 
 @dataclass(frozen=True, slots=True)
 class QuestionSummary:
@@ -33,19 +35,24 @@ def student_name(quiz: Quiz, submission: Submission) -> str:
 
 def gradebook(table: Table, quiz: Quiz, marked: Sequence[Marked]) -> Sheet:
     """Marks by student and question. A cell is empty where there was nothing to mark."""
-    questions = {m.submission.question.name: m.submission.question for m in marked}
-    worth = {m.submission.question.name: m.submission.question.marks for m in marked
-             if m.submission.question.references}  # fmt: skip
+    asked = [item.submission.question for item in marked]
+    worth = {question.name: question.marks for question in asked if question.references}
+    questions = list(dict.fromkeys(question.name for question in asked))
+    if len(questions) > MAX_QUESTION_COLUMNS:
+        questions = []
     students: dict[str, list[Marked]] = defaultdict(list)
     for item in marked:
         students[item.submission.student].append(item)
+    # A long table may have no row for a question that a student skipped. In a wide export, or
+    # where nobody answers two, a missing question is one that the student was never given.
+    each_asked_all = not quiz.wide and sum(item.counted for item in marked) > len(students)
+    all_marks = sum(worth.values())
     rows = []
     for own in students.values():
         counted = {m.submission.question.name: m for m in own if m.counted}
         first = next(iter(counted.values())).submission
         total = round(sum(m.marks or 0.0 for m in counted.values()), 2)
-        # In a wide export a missing question was never put to this student; in a long, skipped.
-        out_of = sum(marks for name, marks in worth.items() if name in counted or not quiz.wide)
+        out_of = all_marks if each_asked_all else sum(worth.get(name, 0) for name in counted)
         rows.append(
             [
                 *(

@@ -14,7 +14,7 @@ from ists.formats.tables.table import Table
 from ists.grading import Answer, Grade, grade_many
 from ists.model import Model
 
-_UNANSWERED = re.compile(r"\s*[-–—]?\s*")
+_UNANSWERED = re.compile(r"\s*('?[-–—])?\s*")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,5 @@
 """A class's answers, one by one, from a table with a row per answer or a row per attempt."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -62,7 +61,8 @@ def read_quiz(table: Table, layout: Layout) -> Quiz:
     else:
         answers_in = _long_reader(table, layout, asking)
     students = [find_column(table, name) for name in layout.students]
-    identify = _identifier(table, students, bool(wide))
+    students = students or _student_columns(table, layout, asking)
+    identify = _identifier(table, students, together=bool(layout.students))
     submissions: list[Submission] = []
     for number, row in enumerate(table.rows, start=1):
         if names.normalised(cell_text(row[0])) in ("overallaverage", "groupaverage"):
@@ -77,7 +77,7 @@ def read_quiz(table: Table, layout: Layout) -> Quiz:
         _check_key_was_used(table, layout.key, submissions)
     graded = {i for column in wide for i in (column.position, column.wording, column.reference)}
     kept = [i for i in range(len(table.columns)) if i not in graded]
-    return Quiz(submissions, students or sorted(exports.student_columns(table)), kept, bool(wide))
+    return Quiz(submissions, sorted(students), kept, bool(wide))
 
 
 def long_question_column(table: Table, layout: Layout) -> int | None:
@@ -145,8 +145,7 @@ def _wide_reader(table: Table, key: AnswerKey, wide: list[AnswerColumn]) -> Call
 
 def _long_reader(table: Table, layout: Layout, asking: int | None) -> Callable[[Row], _Found]:
     referring = [find_column(table, name) for name in layout.reference_columns]
-    telling = exports.question_columns(table) if asking is None else [asking]
-    telling += exports.question_columns(table)
+    telling = [] if asking is None else [asking, *exports.question_columns(table)]
     answering = _answer_column(table, layout, {*referring, *telling})
     key = layout.key
     if key and asking is None and len(key.questions) > 1:
@@ -173,7 +172,7 @@ def _long_reader(table: Table, layout: Layout, asking: int | None) -> Callable[[
     def answers_in(row: Row) -> _Found:
         said = [" ".join(text_of(row[i]).split()) for i in telling]
         wordings = map(wording_of, [*said, table.columns[answering]])
-        own = tuple(text for i in referring if (text := text_of(row[i])).strip())
+        own = tuple(text for i in referring if (text := text_of(row[i])).strip("- \n"))
         name = said[0] if asking is not None else ""
         wording = layout.question or next(filter(None, wordings), None)
         yield question_for(name, wording, layout.references or own), text_of(row[answering])
@@ -205,14 +204,25 @@ def _worded(question: Question, wording: str | None) -> Question:
     return Question(question.name, question.references, question.marks, question.wording or wording)
 
 
-def _identifier(table: Table, given: list[int], wide: bool) -> Callable[[Row], str]:
-    """An id decides where a row has one, since people spell their names in several ways."""
+def _student_columns(table: Table, layout: Layout, asking: int | None) -> list[int]:
+    """Beside other columns about the student, an "id" that never repeats may number the answers."""
     known = exports.student_columns(table)
-    by_name = [i for i in known if i in named(table, names.STUDENT_NAMES)]
-    plain_id = [i for i in known if i in named(table, ["id"])]
-    # Beside names in a long table, "id" numbers the answers.
-    last = by_name + plain_id if wide or not by_name else by_name
-    groups = [given] if given else [*([i] for i in known if i not in by_name + plain_id), last]
+    telling = [find_column(table, name) for name in layout.reference_columns[:1]]
+    telling += [] if asking is None else [asking]
+
+    def distinct(column: int) -> int:
+        return len({cell_text(row[column]) for row in table.sample})
+
+    if len(known) > 1 and any(distinct(i) > 1 for i in telling):
+        serial = [i for i in named(table, ["id"]) if distinct(i) == len(table.sample)]
+        return [i for i in known if i not in serial]
+    return known
+
+
+def _identifier(table: Table, columns: list[int], together: bool) -> Callable[[Row], str]:
+    """An id decides where a row has one, since people spell their names in several ways."""
+    ids = [] if together else [i for i in columns if i in named(table, names.STUDENT_IDS)]
+    groups = [*([i] for i in ids), [i for i in columns if i not in ids]]
 
     def identify(row: Row) -> str:
         for group in groups:
@@ -225,13 +235,13 @@ def _identifier(table: Table, given: list[int], wide: bool) -> Callable[[Row], s
 
 
 def _check_key_was_used(table: Table, key: AnswerKey, submissions: list[Submission]) -> None:
-    used = Counter(s.question.name for s in submissions if s.question.references)
+    used = {s.question.name for s in submissions if s.question.references}
     if not used:
         problem = f"none of its questions has a reference in {key.name}"
         raise ask_for_column(table, problem, "Start the key with --template KEY.")
     answered = {submission.question.name for submission in submissions}
     for question in key.questions:
-        if question.references and not used[question.name]:
+        if question.references and question.name not in used:
             table.notes.append(f"{table.name} has no answers to question {question.name!r}.")
         elif not question.references and question.name not in answered:
             table.notes.append(f"Not graded, since it has no reference: {question.name!r}.")

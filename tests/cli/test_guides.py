@@ -1,0 +1,35 @@
+"""The guides' examples run as written, with the shipped model, and the reference is complete."""
+
+import re
+import shlex
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from ists.cli.main import main
+
+DOCS = Path(__file__).parents[2] / "docs"
+BLOCK = re.compile(r"^ *```(sh|python)\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("page", ["teachers.md", "engineers.md", "cli.md"])
+def test_the_examples_run(folder, page):
+    blocks = BLOCK.findall((DOCS / page).read_text("utf-8"))
+    assert blocks
+    names = {}
+    for language, code in blocks:
+        if language == "python":
+            exec(textwrap.dedent(code), names)
+            continue
+        for program, *arguments in map(shlex.split, code.splitlines()):
+            assert (program, main(arguments)) == ("ists", 0), arguments
+
+
+@pytest.mark.parametrize("command", ["compare", "batch", "grade", "predict", "evaluate"])
+def test_every_option_is_in_the_reference(command, capsys):
+    with pytest.raises(SystemExit):
+        main([command, "--help"])
+    options = set(re.findall(r"^  (--[a-z-]+)", capsys.readouterr().out, re.MULTILINE))
+    assert options
+    assert options <= set(re.findall(r"`(--[a-z-]+)`", (DOCS / "cli.md").read_text("utf-8")))
