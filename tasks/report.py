@@ -90,6 +90,12 @@ class Report(Experiment, Stage):
             out.write(name, table.schema, table)
         return {"runs": len(study.outcomes), "annotator": study.annotator}
 
+    def settings_used(self) -> dict[str, str]:
+        """With the lexical resources by their content, if any run read them, and never by path."""
+        lexical = any("vectors" in stage.outside_inputs() for stage in self.ancestors)
+        resources = self.lexicon_spec.identities() if lexical else {}
+        return report_inputs.settings_behind(self) | resources
+
     def study(self) -> Study:
         inputs = self.input()
         train, gold = ({d: read_alignments(f) for d, f in inputs[s].items()} for s in SPLITS)
@@ -111,7 +117,8 @@ class Report(Experiment, Stage):
             outcomes=outcomes,
             is_sample=self.corpus == SAMPLE,
             official_domains=self.official_domains,
-            settings=report_inputs.settings_behind(self),
+            settings=self.settings_used(),
+            thresholds=list(report_inputs.read_thresholds(self.evaluations)),
             overlap={d: split_overlap(train[d], gold[d]) for d in gold if d in train},
             sentence_data=list(report_inputs.read_sentence_data(self.ancestors)),
             chunk_scores=[ChunkScore(**row) for row in chunk_scores],

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ists.evaluation.metric import METRICS, Overlap, PairCounts
 from ists.report.study import (
+    POOLED,
     AlphaSearch,
     LearningCurve,
     Outcome,
     Pilot,
     SentenceData,
     Setup,
+    Thresholds,
     Weights,
     model_name,
 )
@@ -18,7 +20,6 @@ from tasks.experiment import HANDED_ON
 from tasks.stage import Stage
 from tasks.stage_folder import StageFolder
 
-_RESOURCES = ("vectors", "ppdb", "wordnet")
 _WEIGHT_COLUMNS = ("label", "feature", "weight")
 
 
@@ -28,7 +29,7 @@ def read_outcome(setup: Setup, evaluate: Stage, *, with_predictions: bool) -> Ou
     changed = {
         name: value
         for name, value in settings_behind(evaluate).items()
-        if name in HANDED_ON and evaluate.param_kwargs[name] != defaults[name]
+        if evaluate.param_kwargs[name] != defaults[name]
     }
     return Outcome(
         setup,
@@ -45,14 +46,23 @@ def read_outcome(setup: Setup, evaluate: Stage, *, with_predictions: bool) -> Ou
 
 
 def settings_behind(stage: Stage) -> dict[str, str]:
-    """The experiment's parameters and resources that some earlier stage used. None is a path."""
+    """The experiment's parameters that some earlier stage used. None is a path."""
     used = {item for earlier in stage.ancestors for item in earlier.keyed_parameters.items()}
     own = stage.to_str_params()
-    settings = {name: own[name] for name in HANDED_ON if own[name] and (name, own[name]) in used}
-    for earlier in stage.ancestors:
-        resources = earlier.output().record()["outside_inputs"]
-        settings |= {name: resources[name] for name in _RESOURCES if name in resources}
-    return settings
+    return {name: own[name] for name in HANDED_ON if own[name] and (name, own[name]) in used}
+
+
+def read_thresholds(evaluations: Mapping[Setup, Stage]) -> Iterator[Thresholds]:
+    """Each set of the multi-chunk aligner's thresholds that one of these runs used."""
+    seen = set()
+    for setup, evaluate in evaluations.items():
+        for stage in evaluate.ancestors:
+            if stage.task_family == "TrainMultichunk" and stage.key not in seen:
+                seen.add(stage.key)
+                tuned = stage.param_kwargs["thresholds"] == "tuned"
+                origin = f"tuned on {setup.train_domain or POOLED}, seed {setup.seed}"
+                values = stage.output().record()["facts"]["thresholds"]
+                yield Thresholds(origin if tuned else "the paper's", values)
 
 
 def read_alpha_search(folder: StageFolder) -> list[AlphaSearch]:

@@ -38,6 +38,7 @@ def gather(results: Results, contrasts: Sequence[Contrast]) -> Contents:
         part_tables.chunkers_table(study, published),
         part_tables.alpha_table(study, published),
         part_tables.pilot_table(study, published),
+        part_tables.thresholds_table(study),
         part_tables.data_table(study),
     ]
     found = {

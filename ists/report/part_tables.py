@@ -63,6 +63,21 @@ def pilot_table(study: Study, published: Published) -> Table:
     return Table("pilot", "The pilot: decoding gold scores", columns, [Group("", rows)], note)
 
 
+def thresholds_table(study: Study) -> Table:
+    names = list(study.thresholds[0].values) if study.thresholds else []
+    rows = [
+        [Cell(thresholds.origin), *(Cell(f"{thresholds.values[name]:.2f}") for name in names)]
+        for thresholds in study.thresholds
+    ]
+    columns = [Column("Thresholds", is_text=True), *map(Column, names)]
+    note = (
+        "Cosines: two leftover chunks become a link from pair upwards, and a leftover chunk joins "
+        "a link between low and high. Ours are chosen on the training pairs."
+    )
+    title = "The multi-chunk aligner's thresholds"
+    return Table("thresholds", title, columns, [Group("", rows)], note)
+
+
 def data_table(study: Study) -> Table:
     sentence_data = {data.domain: data for data in study.sentence_data}
     rows = []

@@ -82,6 +82,14 @@ class Pilot:
 
 
 @dataclass(frozen=True)
+class Thresholds:
+    """The cosines at which the multi-chunk aligner links leftover chunks, by name."""
+
+    origin: str
+    values: Mapping[str, float]
+
+
+@dataclass(frozen=True)
 class SentenceData:
     """One domain's D_S."""
 
@@ -119,6 +127,7 @@ class Study:
     chunk_scores: Sequence[ChunkScore] = ()
     alphas: Sequence[AlphaSearch] = ()
     pilots: Sequence[Pilot] = ()
+    thresholds: Sequence[Thresholds] = ()
     curves: Sequence[LearningCurve] = ()
     weights: Sequence[Weights] = ()
 

@@ -16,6 +16,7 @@ from ists.report.study import (
     SentenceData,
     Setup,
     Study,
+    Thresholds,
     Weights,
 )
 from ists.report.write import write_report
@@ -102,6 +103,7 @@ def full_study(make_study):
         sentence_data=[SentenceData(H, "sts/2013/headlines.tsv", 741, 9)],
         chunk_scores=[ChunkScore("shallow", True, H, "train", 0.8, 0.8, 0.8, 756, 400)],
         alphas=[AlphaSearch(H, -0.5, 0.6, 0.75, 733)],
+        thresholds=[Thresholds("the paper's", {"pair": 0.3, "low": 0.3, "high": 0.7})],
         pilots=[Pilot(H, 0.97)],
         curves=[
             LearningCurve("joint, D_A headlines", [1, 2], {"total": [2, 1], "sentence": [0, 0]})

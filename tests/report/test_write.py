@@ -71,6 +71,7 @@ def test_the_papers_other_figures_stand_beside_ours(full_report):
     page = text(full_report, "report.html")
     for published in ("0.7865", "0.8130", "572 of 756", "0.7635", "0.9875", "gives 0.95"):
         assert published in page
+    assert "| the paper's | 0.30 | 0.30 | 0.70 |" in text(full_report, "tables/thresholds.md")
     assert "35 of the 40 answers-students test pairs share a sentence" in page
     assert "headlines test pairs share" not in page
 
