@@ -1,6 +1,7 @@
 """The functions that `ists` exports."""
 
 import os
+import warnings
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -9,6 +10,7 @@ from ists.comparison import Comparison
 from ists.evaluation.metric import METRICS, score
 from ists.formats.wa import read_wa
 from ists.grading import Answer, Grade, grade_many
+from ists.mismatches import mismatches
 from ists.model import Model
 from ists.systems.loading import DEFAULT_SYSTEM, load_aligner
 
@@ -58,7 +60,10 @@ def grade(
 
 def evaluate(gold: FilePath, system: FilePath) -> Figures:
     """The official figures of SemEval-2016 Task 2 for a system's `.wa` file."""
-    return Figures(score(read_wa(Path(gold)), read_wa(Path(system))).to_dict())
+    wanted, found = read_wa(Path(gold).expanduser()), read_wa(Path(system).expanduser())
+    for mismatch in mismatches(wanted, found):
+        warnings.warn(mismatch, stacklevel=2)
+    return Figures(score(wanted, found).to_dict())
 
 
 def _chosen(model: Model | FilePath | None) -> Model:

@@ -11,16 +11,18 @@ BLANK = "No answer was given."
 def feedback(marks: Marks, analysis: Analysis) -> str:
     if marks.remark:
         return marks.remark
-    missing = _points(marks.missing, "or")
+    # What the question itself said is no news to the student, unless nothing else is lacking.
+    covered = [point for point in marks.covered if point not in marks.given]
+    missing = _points([p for p in marks.missing if p not in marks.given] or marks.missing, "or")
     if marks.contradicted:
-        rest = f", and it does not mention {missing}" if missing and marks.covered else ""
+        rest = f", and it does not mention {missing}" if missing and covered else ""
         return f"{_contradiction(marks, analysis)}{rest}."
     if not marks.missing:
         return "Your answer covers every point." if len(marks.covered) > 1 else "That is right."
-    if not marks.covered:
+    if not covered:
         expected = quote(analysis.a.text.raw.strip().rstrip("."))
         return f"Your answer does not give what was expected: {expected}."
-    return f"You cover {_points(marks.covered, 'and')}, but do not mention {missing}."
+    return f"You cover {_points(covered, 'and')}, but do not mention {missing}."
 
 
 def _contradiction(marks: Marks, analysis: Analysis) -> str:

@@ -2,6 +2,7 @@
 
 import re
 
+from ists.meaning.context import content_near
 from ists.meaning.lexicon import is_verb
 from ists.meaning.words import (
     AUXILIARY,
@@ -42,6 +43,12 @@ def verdict(reading: Reading) -> bool | None:
     alone = not second or bool(reading.terms[1].flags & PUNCTUATION)
     opens = alone or first != "no" or second in ("it", "they", "because", "the", "he", "she")
     return _VERDICTS.get(first) if opens and (alone or first in ("yes", "no")) else None
+
+
+def alternatives(question: Reading) -> set[str]:
+    """The stems between which a question asks the student to choose."""
+    choices = [i for i, word in enumerate(question.words) if word == "or"]
+    return {content_near(question, i, step) for i in choices for step in (-1, 1)} - {""}
 
 
 def copies_question(answer: Reading, reference: Reading, question: Reading | None) -> bool:

@@ -1,17 +1,19 @@
 """Marking one answer against one reference."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from math import isclose
 
 from ists.alignment import MAX_SCORE
 from ists.grading import forms
-from ists.grading.points import Point
+from ists.grading.points import Point, lone_value
 from ists.meaning.context import CANCELLED, NUMBER, ROLE, SAME_NUMBER, UNSURE, Context
 from ists.meaning.findings import rule_findings
 from ists.meaning.lexicon import is_english
 from ists.meaning.numbers import quantities_in
-from ists.meaning.words import CONTENT, NEGATOR, NUMERAL, Reading, Term, alike
+from ists.meaning.stems import word_set
+from ists.meaning.words import AUXILIARY, CONTENT, NEGATOR, NUMERAL, PRONOUN, Reading, Term, alike
 from ists.raw.analysis import Analysis
 from ists.raw.coverage import credits
 from ists.raw.language import is_foreign
@@ -21,6 +23,9 @@ _COVERED = 0.6  # the mean credit at which a point counts as made
 _GIVEN = 0.1  # the weight of a word that the question gave away
 _CONTRADICTION_COST = 0.6  # of the grade, when every sentence of the reference is contradicted
 _KEYWORDS_AT_MOST = 2.0
+_PRONOUNS = word_set("it they he she its")
+_SURE_LINK = 0.6
+_ENDINGS = word_set("ion ation ition ity ment anc enc al ness ly er est iv ic ous y ur")
 
 
 @dataclass
@@ -32,6 +37,7 @@ class Marks:
     covered: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
     contradicted: list[str] = field(default_factory=list)
+    given: list[str] = field(default_factory=list)  # points that the question had made already
     doubts: list[str] = field(default_factory=list)
     remark: str = ""  # feedback on the answer's form, in place of the usual
 
@@ -76,13 +82,9 @@ def _by_verdict(analysis: Analysis, texts: list[str]) -> Marks | None:
 
 def _by_value(analysis: Analysis, texts: list[str], question: Reading | None) -> Marks | None:
     """For a reference that is one number, with its unit or what it counts: right or wrong."""
-    reference, answer = analysis.a.reading, analysis.b.reading
-    wanted = quantities_in(reference)
-    if len(wanted) != 1 or len(texts) != 1:
-        return None
-    (value,) = wanted
-    rest = reference.terms[: value.start] + reference.terms[value.end :]
-    if sum(bool(term.flags & (CONTENT | NEGATOR)) for term in rest) > (not value.loose):
+    answer = analysis.b.reading
+    value = lone_value(analysis.a.reading)
+    if value is None:
         return None
     asked = quantities_in(question) if question else []
     offered = quantities_in(answer)
@@ -108,7 +110,14 @@ def _by_points(analysis: Analysis, points: list[Point], question: Reading | None
     reference = analysis.a.reading
     credit, guessed = _word_credits(analysis)
     weights = _word_weights(reference, question)
-    denied = _contradicted(analysis, points)
+    if (
+        analysis.b.reading.word(0) in _PRONOUNS
+        and len(points) > 1
+        and _is_subject(analysis, points[0])
+    ):
+        for i in points[0].words:
+            weights[i] = _GIVEN
+    denied = _contradicted(analysis, points, question)
     marks = Marks()
     earned = total = 0.0
     shares = [
@@ -120,6 +129,8 @@ def _by_points(analysis: Analysis, points: list[Point], question: Reading | None
     for point, share, is_given in zip(points, shares, given, strict=True):
         weight = sum(weights[i] for i in point.words)
         total += weight
+        if is_given:
+            marks.given.append(point.text)
         if point in denied:
             marks.contradicted.append(point.text)
             marks.addressed += weight
@@ -136,11 +147,24 @@ def _by_points(analysis: Analysis, points: list[Point], question: Reading | None
     return marks
 
 
+def _is_subject(analysis: Analysis, point: Point) -> bool:
+    """Whether a point only names what the reference is about, as an answer may do with "it"."""
+    terms = [analysis.a.reading.terms[i] for i in point.tokens]
+    return len(point.words) <= 3 and not any(
+        t.flags & (PRONOUN | AUXILIARY) or t.word in _PRONOUNS for t in terms
+    )
+
+
 def _word_credits(analysis: Analysis) -> tuple[list[float], bool]:
     """Each reference word's credit, and whether a lone term rests on the aligner's word alone."""
     reference, answer = analysis.a.reading, analysis.b.reading
     credit = credits(analysis)
-    new = [t for t in answer.terms if t.flags & CONTENT and t.stem not in reference.stems]
+    new = [
+        t for t in answer.terms if t.stem not in reference.stems and (t.flags & CONTENT or t.poles)
+    ]
+    for link in analysis.links:
+        for i in link.a if link.confidence is not None else ():
+            credit[i] *= min(1.0, (link.confidence or 0.0) / _SURE_LINK)
     supported = False
     for i, term in enumerate(reference.terms):
         if term.flags & NEGATOR and answer.flags & NEGATOR:
@@ -167,7 +191,13 @@ def _found_in(term: Term, answer: Reading, new: list[Term]) -> float:
         return 0.0
     if any(alike(term, other) or _misspelt(term.word, other.word) for other in new):
         return 0.8
-    return 0.0
+    return 0.7 if any(_same_root(term, other) for other in new) else 0.0
+
+
+def _same_root(x: Term, y: Term) -> bool:
+    """Dense and density, or evaporates and evaporation."""
+    short, long = sorted((x.stem, y.stem), key=len)
+    return len(short) >= 4 and long.startswith(short) and long[len(short) :] in _ENDINGS
 
 
 def _misspelt(word: str, attempt: str) -> bool:
@@ -177,14 +207,19 @@ def _misspelt(word: str, attempt: str) -> bool:
 
 
 def _word_weights(reference: Reading, question: Reading | None) -> list[float]:
-    given = question.content if question and not reference.content <= question.content else set()
+    given = question.content - forms.alternatives(question) if question else set()
+    if reference.content <= given:
+        given = set()
+    repeats = Counter(term.stem for term in reference.terms)
     return [
-        _GIVEN if term.stem in given else 2.0 if term.flags & (NEGATOR | NUMERAL) else 1.0
+        _GIVEN
+        if term.stem in given
+        else (2.0 if term.flags & (NEGATOR | NUMERAL) else 1.0) / repeats[term.stem] ** 0.5
         for term in reference.terms
     ]
 
 
-def _contradicted(analysis: Analysis, points: list[Point]) -> list[Point]:
+def _contradicted(analysis: Analysis, points: list[Point], question: Reading | None) -> list[Point]:
     reference = analysis.a.reading
     denied: set[int] = set()
     for difference in analysis.differences:
@@ -194,6 +229,10 @@ def _contradicted(analysis: Analysis, points: list[Point]) -> list[Point]:
     wanted, given = forms.verdict(reference), forms.verdict(analysis.b.reading)
     if None not in (wanted, given) and wanted != given:
         denied.add(0)
+    choices = forms.alternatives(question) if question else set()
+    right, chosen = choices & reference.content, choices & analysis.b.reading.content
+    if right and chosen and right.isdisjoint(chosen):
+        denied.update(i for i, term in enumerate(reference.terms) if term.stem in right)
     return [point for point in points if not denied.isdisjoint(point.tokens)]
 
 

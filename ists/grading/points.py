@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 from ists.meaning.lexicon import is_verb
+from ists.meaning.numbers import quantities_in
+from ists.meaning.numerals import Quantity
 from ists.meaning.words import (
     AUXILIARY,
     CONTENT,
@@ -33,6 +35,7 @@ def points_of(side: Side) -> list[Point]:
     counted = set(counted_positions(side.reading))
     sentence_of = {i: n for n, unit in enumerate(units_of(side.text)) for i in unit}
     whole = len(counted) <= _SINGLE_POINT and not side.reading.flags & COORDINATOR
+    whole = whole or lone_value(side.reading) is not None
     points: dict[str, Point] = {}
     for phrase in [list(range(len(side.text.tokens)))] if whole else _phrases(side):
         shown = trimmed(side, tuple(phrase)) or tuple(phrase)
@@ -46,6 +49,16 @@ def points_of(side: Side) -> list[Point]:
         elif words:
             points[text.lower()] = Point(text, words, frozenset(phrase), sentence_of[phrase[0]])
     return list(points.values())
+
+
+def lone_value(reading: Reading) -> Quantity | None:
+    """The number that a text consists of, with its unit or what it counts."""
+    found = quantities_in(reading)
+    if len(found) != 1:
+        return None
+    rest = reading.terms[: found[0].start] + reading.terms[found[0].end :]
+    others = sum(bool(term.flags & (CONTENT | NEGATOR)) for term in rest)
+    return found[0] if others <= (0 if found[0].loose else 1) else None
 
 
 def _phrases(side: Side) -> list[list[int]]:
@@ -73,6 +86,10 @@ def _goes_on(side: Side, phrase: list[int], i: int) -> bool:
     terms = side.reading.terms
     if terms[i].word in ("of", "'s", "than") or terms[i].flags & PUNCTUATION:
         return True
+    verb_next = terms[i].flags & AUXILIARY or is_verb(terms[i].word)
+    opener = terms[phrase[0] + (terms[phrase[0]].word == ",")]
+    if verb_next and (opener.flags & SUBORDINATOR or opener.word in ("before", "after", "since")):
+        return True  # because buyers | compete
     if terms[i].flags & AUXILIARY or terms[i].word in ("which", "that", "who"):
         return False
     content = [k for k in phrase if terms[k].flags & CONTENT and not terms[k].word.endswith("ly")]

@@ -17,7 +17,16 @@ from ists.meaning.context import (
 from ists.meaning.findings import rule_findings
 from ists.meaning.relinking import equivalent_links, joined, relabelled
 from ists.meaning.similarity import corrected_similarity
-from ists.meaning.words import CONTENT, DETERMINER, HEDGE, NEGATOR, PUNCTUATION, Reading, alike
+from ists.meaning.words import (
+    CONTENT,
+    DENIER,
+    DETERMINER,
+    HEDGE,
+    NEGATOR,
+    PUNCTUATION,
+    Reading,
+    alike,
+)
 
 _OPPO_SCORE = 4.0  # as in nearly all of the task's gold links
 _NUMBER_SCORE = 3.0
@@ -43,8 +52,8 @@ def correct(alignment: Alignment) -> Alignment:
             links = _unequal(alignment, links, finding)
         elif finding.kind == CANCELLED and _all_else_shared(context, finding):
             links = joined(alignment, links, finding.a, finding.b, "EQUI", MAX_SCORE)
-    if respelt := [finding for finding in findings if finding.kind == SAME_NUMBER]:
-        links = [_respelt(context, link, respelt) for link in links]
+    if numbers := [finding for finding in findings if finding.kind in (SAME_NUMBER, NUMBER)]:
+        links = [_respelt(context, link, numbers) for link in links]
     if (context.a.flags | context.b.flags) & HEDGE:
         links = [_hedged(context, link) for link in links]
     if findings:
@@ -119,7 +128,9 @@ def _opposed(
 ) -> list[Link]:
     """Make sure that an OPPO link holds the word that turns the meaning."""
     i, j = finding.a[0], finding.b[0]
-    in_a, in_b = len(finding.a) > 1, len(finding.b) > 1  # which side has the "not", if either
+    # A "not" turns whatever its own chunk is linked to.
+    in_a = finding.kind == NEGATION and bool(context.a.terms[i].flags & (NEGATOR | DENIER))
+    in_b = finding.kind == NEGATION and not in_a
     for n, link in enumerate(links):
         if (i in link.a or in_b) and (j in link.b or in_a):
             return [*links[:n], relabelled(link, "OPPO", _OPPO_SCORE), *links[n + 1 :]]
@@ -140,7 +151,7 @@ def _unequal(alignment: Alignment, links: list[Link], finding: Finding) -> list[
 def _respelt(context: Context, link: Link, numbers: list[Finding]) -> Link:
     """A link is EQUI if it differs only in how equal numbers are spelt."""
     held = [f for f in numbers if f.a[0] in link.a and f.b[0] in link.b]
-    if link.relation == "EQUI" or not held:
+    if link.relation == "EQUI" or not held or any(f.kind == NUMBER for f in held):
         return link
     spelt = {i for f in held for i in f.a}, {j for f in held for j in f.b}
     mine, theirs = (

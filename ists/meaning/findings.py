@@ -8,6 +8,7 @@ from ists.meaning.context import (
     NUMBER,
     OPPOSITE,
     ROLE,
+    UNSURE,
     Context,
     Finding,
     Positions,
@@ -19,21 +20,33 @@ from ists.meaning.roles import role_findings
 from ists.meaning.words import AUXILIARY, DENIER, DETERMINER, NEGATOR, PUNCTUATION, Reading
 
 _LONGEST_NEGATION = 6
+_last: tuple[object, list[Finding]] = (None, [])
 
 
 def rule_findings(context: Context) -> list[Finding]:
     """Differences, and agreements that look like differences."""
+    # `differences` follows `correct` on the same pair, and most pairs need no correcting.
+    global _last
+    asked, (last_asked, found) = (context.a, context.b, context.links, context.similarity), _last
+    if asked != last_asked:
+        _last = asked, (found := _search(context))
+    return found
+
+
+def _search(context: Context) -> list[Finding]:
     found = with_negations(context, opposite_findings(context)) + number_findings(context)
     roles = role_findings(context)
     if roles and found:
         # A converse exchanges its parties by nature, and exchanged opposites or numbers are told.
-        told = [f for f in found if f.kind in (CANCELLED, OPPOSITE, NUMBER)]
+        told = [f for f in found if f.kind in (CANCELLED, UNSURE, OPPOSITE, NUMBER)]
         roles = [
-            role
-            for role in roles
-            if role.kind != ROLE or not any(f.a[-1] in role.a and f.b[-1] in role.b for f in told)
+            role for role in roles if role.kind != ROLE or not any(_within(f, role) for f in told)
         ]
     return found + roles
+
+
+def _within(finding: Finding, role: Finding) -> bool:
+    return finding.a[-1] in role.a and finding.b[-1] in role.b
 
 
 def differences(alignment: Alignment) -> list[Finding]:
@@ -58,7 +71,7 @@ def differences(alignment: Alignment) -> list[Finding]:
         told.append(finding)
         if other_kind := _also(a, b, finding):
             told.append(finding._replace(kind=other_kind))
-    return sorted(told, key=lambda finding: finding.a[0])
+    return sorted(dict.fromkeys(told), key=lambda finding: finding.a[0])
 
 
 def _negators(reading: Reading, positions: Positions) -> int:

@@ -47,6 +47,7 @@ def antonyms_of(word: str) -> frozenset[str]:
     return _related("wordnet_antonyms.tsv", word)
 
 
+@lru_cache(maxsize=20_000)
 def is_english(word: str) -> bool:
     table = _table("wordnet_synonyms.tsv")
     return any(form in table for form in base_forms(word))

@@ -122,9 +122,12 @@ def _judge(context: Context, cue: int, scope: list[int], counterpart: range) -> 
             if opposed(a.terms[i], b.terms[j]) or b.terms[j].stem in antonyms_of(a.words[i]):
                 return Finding(CANCELLED, (cue, i), (j,))
     if not scope:
-        return Finding(NEGATION, (cue,), (counterpart[-1],)) if a.content == b.content else None
+        verbs = [j for j in counterpart if b.terms[j].flags & AUXILIARY]
+        return Finding(NEGATION, (cue,), (verbs[0],)) if verbs and a.content == b.content else None
     head = scope[0]
     match = _match(context, head, counterpart, new)
+    if a.word(cue + 1) in ("as", "so") and "than" in b.words:  # not as tall as, less tall than
+        return Finding(UNSURE, (cue, head), (b.words.index("than") - 1,))
     if not any(_is_negative(a.terms[i]) for i in gone):
         if negative := [j for j in new if j != match and _is_negative(b.terms[j])]:
             return Finding(CANCELLED if match is None else UNSURE, (cue, head), (negative[0],))

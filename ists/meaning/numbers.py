@@ -33,7 +33,7 @@ def number_findings(context: Context) -> list[Finding]:
     return findings
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def quantities_in(reading: Reading) -> list[Quantity]:
     return quantities(reading.words, [term.atoms for term in reading.terms])
 
@@ -50,7 +50,7 @@ def _candidates(
             place = _same_place(context, x, y)
             if (id(x), id(y)) in equal:
                 found.append((place + _EQUAL, True, x, y))
-            elif place >= _place_needed(context, x, y, only_ones_left=left == 2):
+            elif place >= _place_needed(context, x, y, only_ones_left=left <= 2):
                 found.append((place, False, x, y))
     return sorted(found, key=lambda candidate: -candidate[0])
 

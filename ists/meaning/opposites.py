@@ -3,6 +3,7 @@
 from ists.meaning.context import CANCELLED, OPPOSITE, Context, Finding, content_near
 from ists.meaning.lexicon import antonyms_of, opposed_by_prefix, synonyms_of
 from ists.meaning.roles import is_passive
+from ists.meaning.stems import stem
 from ists.meaning.words import CONTENT, COORDINATOR, PREPOSITION, PRONOUN, VAGUE, Reading, Term
 
 # After these verbs, opposite particles mean the same: fill in and fill out, slow down and slow up.
@@ -13,6 +14,8 @@ def opposite_findings(context: Context) -> list[Finding]:
     a, b = context.a, context.b
     if len(a.terms) == len(b.terms) and context.overlap == 1 and (found := _changed_in_place(a, b)):
         return found
+    if ("less" in a.stems) != ("less" in b.stems) and (found := _less_against_more(context)):
+        return found
     mine, theirs = _unshared(a, b), _unshared(b, a)
     if not mine or not theirs:
         return []
@@ -20,7 +23,7 @@ def opposite_findings(context: Context) -> list[Finding]:
     minimal = len(a.content - b.content) <= 1 and len(b.content - a.content) <= 1
     findings = []
     taken = set()
-    denied = {stem for _, y in theirs for stem in y.denies}
+    denied = {base for _, y in theirs for base in y.denies}
     for i, x in mine:
         if not (minimal or x.poles or x.denies or x.stem in denied):
             continue
@@ -86,6 +89,21 @@ def _changed_in_place(a: Reading, b: Reading) -> list[Finding]:
         if not any(term.flags & COORDINATOR for term in between) or len(between) < 2:
             return []
     return [Finding(OPPOSITE, (i,), (i,)) for i, _, _ in changed]
+
+
+def _less_against_more(context: Context) -> list[Finding]:
+    """Set "less dense" against "denser"."""
+    mine = "less" in context.a.stems
+    own, other = (context.a, context.b) if mine else (context.b, context.a)
+    i = own.words.index("less") if "less" in own.words else -2
+    base = own.word(i + 1)
+    for j, word in enumerate(other.words if len(base) > 2 and context.overlap >= 0.4 else ()):
+        if word.endswith("er") and word != base and stem(word[:-1] + "d") == stem(base):
+            finding = Finding(OPPOSITE, (i, i + 1), (j,))
+            finding = finding if mine else finding.mirrored()
+            converse = _converse(context, finding.a[-1], finding.b[-1])
+            return [finding._replace(kind=CANCELLED) if converse else finding]
+    return []
 
 
 def _neighbours(reading: Reading, position: int) -> tuple[str, str]:

@@ -132,8 +132,8 @@ def _voice(context: Context, pairs: list[tuple[int, int]]) -> Finding | None:
             elif all(places[i] < verb_there for i in patients) and _is_object(
                 active, verb_there, places[agent]
             ):
-                ends = [min(patients), verb, _end_of_phrase(passive, agent)]
-                ends_there = [places[min(patients)], _end_of_phrase(active, places[agent])]
+                ends = [min(patients), agent]
+                ends_there = [places[min(patients)], places[agent]]
                 finding = Finding(ROLE, _hull(passive, ends), _hull(active, ends_there))
             else:
                 continue
@@ -262,4 +262,4 @@ def _hull(reading: Reading, positions: list[int]) -> tuple[int, ...]:
     start = min(positions)
     while start and reading.terms[start - 1].flags & (DETERMINER | PREPOSITION):
         start -= 1
-    return tuple(range(start, max(positions) + 1))
+    return tuple(range(start, _end_of_phrase(reading, max(positions)) + 1))

@@ -113,7 +113,7 @@ class Reading:
 
 
 # Large enough that a sentence read for an aligner's batch is still here for its explanation.
-read = lru_cache(maxsize=1024)(Reading)
+read = lru_cache(maxsize=256)(Reading)
 
 
 def alike(x: Term, y: Term) -> bool:

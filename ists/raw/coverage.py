@@ -1,7 +1,8 @@
 """How much of one text the other states, word by word."""
 
+from ists.alignment import Link
 from ists.meaning.context import ROLE
-from ists.meaning.words import CONTENT, NEGATOR, PUNCTUATION, Reading, Term, alike
+from ists.meaning.words import CONTENT, NEGATOR, PRONOUN, PUNCTUATION, Reading, Term, alike
 from ists.raw.analysis import Analysis
 
 # A word that the other text has, though outside the phrase that it is linked to.
@@ -18,18 +19,13 @@ def credits(analysis: Analysis, first: bool = True) -> list[float]:
     entailed = "SPE2" if first else "SPE1"
     for link in analysis.links:
         mine, theirs = (link.a, link.b) if first else (link.b, link.a)
-        if link.relation == "EQUI":
-            for i in mine:
-                credit[i] = 1.0
-            continue
         partners = [other.reading.terms[j] for j in theirs]
-        said = {term.stem for term in partners}
-        new = [t for t in partners if t.flags & CONTENT and t.stem not in own.reading.stems]
+        said = [term.stem for term in partners]
         for i in mine:
-            if terms[i].stem in said:
+            if terms[i].stem in said or not terms[i].flags & (CONTENT | NEGATOR):
                 credit[i] = 1.0
-            elif terms[i].flags & CONTENT and link.relation != "OPPO":
-                share = _share(terms[i], new, link.score, link.relation == entailed)
+            elif link.relation != "OPPO":
+                share = _share(terms[i], partners, own.reading, link, link.relation == entailed)
                 credit[i] = max(credit[i], share)
     for difference in analysis.differences:
         for i in difference.a if first else difference.b:
@@ -52,10 +48,14 @@ def counted_positions(reading: Reading) -> list[int]:
     return content or [i for i, term in enumerate(reading.terms) if not term.flags & PUNCTUATION]
 
 
-def _share(term: Term, new: list[Term], score: float, entailed: bool) -> float:
-    """The credit for a word that its partner phrase lacks, given the words only that one has."""
-    if entailed:  # "a poodle" states "a dog"
-        return 1.0 if score >= 4 else 0.25 * score
+def _share(term: Term, partners: list[Term], own: Reading, link: Link, entailed: bool) -> float:
+    """The credit for a word that its partner phrase lacks."""
+    new = [other for other in partners if other.stem not in own.stems]
     if any(alike(term, other) for other in new):
-        return _REWORDED
-    return 0.125 * score if new else 0.0
+        return 1.0 if entailed or link.relation == "EQUI" else _REWORDED
+    if not any(other.flags & (CONTENT | PRONOUN) or other.poles for other in new):
+        # No word there could be standing for this one.
+        return 0.5 if link.relation == "EQUI" else 0.0
+    if link.relation == "EQUI" or (entailed and link.score >= 4):  # "a poodle" states "a dog"
+        return 1.0
+    return link.score * (0.25 if entailed else 0.125)

@@ -20,10 +20,11 @@ _SURELY_ENGLISH = frozenset({"the", "and", "with", "that", "this", "are", "from"
 
 def is_foreign(reading: Reading, tokens: tuple[str, ...]) -> bool:
     """True for another script, or for words that are mostly not English. Names don't count."""
-    if not reading.flags & (FOREIGN | OTHER_SCRIPT) and (
-        len(tokens) < 4 or not _SURELY_ENGLISH.isdisjoint(reading.stems)
-    ):
-        return False
+    if not reading.flags & (FOREIGN | OTHER_SCRIPT):
+        if len(tokens) < 4 or not _SURELY_ENGLISH.isdisjoint(reading.stems):
+            return False
+        if 3 * sum(map(is_english, reading.words)) >= len(tokens):
+            return False
     words = [
         (term, token)
         for term, token in zip(reading.terms, tokens, strict=True)
@@ -33,15 +34,15 @@ def is_foreign(reading: Reading, tokens: tuple[str, ...]) -> bool:
         return True
     english = foreign = unknown = 0
     for n, (term, token) in enumerate(words):
-        if term.flags & FOREIGN and (n == 0 or token[0].islower()):
+        if term.flags & FOREIGN and token[0].islower():
             foreign += 1
+        elif term.flags & FOREIGN and n == 0:  # Le chat, but also Los Angeles
+            unknown += 1
         elif term.flags & (FUNCTION | NEGATOR):
             english += term.word not in _SHARED
         elif term.flags & CONTENT and is_english(term.word):
             english += 1
         elif token[0].islower() and token.isalpha():
             unknown += 1 if token.isascii() else 2
-        if english > 3 + 2 * foreign + unknown:
-            return False
     evidence = 2 * foreign + unknown
     return evidence >= (3 if foreign else 4) and evidence > 2 * english

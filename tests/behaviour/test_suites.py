@@ -1,0 +1,71 @@
+"""The shipped model on every behaviour suite in this folder."""
+
+import runpy
+from pathlib import Path
+
+import pytest
+
+import ists
+
+JUDGE = runpy.run_path(str(Path(__file__).with_name("judge.py")))
+
+
+@pytest.fixture(scope="module")
+def model():
+    return ists.load()
+
+
+@pytest.fixture(scope="module")
+def verdicts(model):
+    return {suite.name: JUDGE["judge"](model, [suite]) for suite in JUDGE["SUITES"]}
+
+
+def test_there_are_at_least_200_pairs_and_every_kind(verdicts):
+    assert sum(len(own) for suite in verdicts.values() for own in suite.values()) >= 200
+    assert {kind for suite in verdicts.values() for kind in suite} == set(JUDGE["CHECKS"])
+
+
+@pytest.mark.parametrize("kind", JUDGE["CHECKS"])
+def test_at_least_nine_in_ten_are_right(verdicts, kind):
+    for name, suite in verdicts.items():
+        own = suite.get(kind, [])
+        wrong = [(result.a, result.b, result.explanation) for result, right in own if not right]
+        assert len(wrong) <= len(own) / 10, (name, wrong)
+
+
+@pytest.mark.parametrize("kind", ["negation", "antonym", "number_changed", "role_swap"])
+def test_the_judge_fails_a_change_that_was_not_found(model, kind):
+    assert not JUDGE["CHECKS"][kind](model.compare("The dog barked.", "The dog barked."))
+
+
+def _results(verdicts):
+    return [result for suite in verdicts.values() for own in suite.values() for result, _ in own]
+
+
+def test_swapping_the_texts_mirrors_the_result(model, verdicts):
+    results = _results(verdicts)
+    mirrored = {"SPE1": "SPE2", "SPE2": "SPE1"}
+    for one, other in zip(results, model.compare_many((r.b, r.a) for r in results), strict=True):
+        assert one.similarity == other.similarity
+        assert (one.coverage_a, one.only_a) == (other.coverage_b, other.only_b)
+        assert {(x.a_spans, x.b_spans, x.type, x.score, x.confidence) for x in one.links} == {
+            (x.b_spans, x.a_spans, mirrored.get(x.type, x.type), x.score, x.confidence)
+            for x in other.links
+        }
+        assert {(d.kind, d.a_text, d.b_text) for d in one.differences} == {
+            (d.kind, d.b_text, d.a_text) for d in other.differences
+        }
+
+
+def test_a_result_does_not_depend_on_its_batch(model, verdicts):
+    for result in _results(verdicts)[::5]:
+        assert model.compare(result.a, result.b) == result
+
+
+def test_links_differences_and_explanation_agree(verdicts):
+    for result in _results(verdicts):
+        opposed = any(link.type == "OPPO" for link in result.links)
+        assert opposed == any(d.kind in ("negation", "opposite") for d in result.differences)
+        if result.differences:
+            assert " against " in result.explanation
+            assert "same thing" not in result.explanation

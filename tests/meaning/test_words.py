@@ -1,0 +1,50 @@
+import pytest
+
+from ists.meaning.opposites import opposed
+from ists.meaning.stems import stem
+from ists.meaning.words import alike, term
+
+
+@pytest.mark.parametrize(
+    "forms",
+    [
+        "rise rises rising rose risen",
+        "stop stops stopped stopping",
+        "close closes closed closing",
+        "carry carries carried carrying",
+        "box boxes",
+        "cancel cancelled canceled",
+        "colour colors",
+        "organise organized organising",
+        "child children",
+    ],
+)
+def test_inflections_share_a_stem(forms):
+    assert len(set(map(stem, forms.split()))) == 1
+
+
+@pytest.mark.parametrize(
+    "words", ["employ employer employee", "hat hate", "plan plane", "new news"]
+)
+def test_other_words_do_not(words):
+    assert len(set(map(stem, words.split()))) == len(words.split())
+
+
+@pytest.mark.parametrize(
+    "pair", ["soared fell", "cheaper costlier", "safe unsafe", "careful careless", "left right"]
+)
+def test_opposites(pair):
+    x, y = map(term, pair.split())
+    assert opposed(x, y) and opposed(y, x)
+
+
+@pytest.mark.parametrize(
+    "pair", ["rose climbed", "valuable invaluable", "leaves right", "man woman", "closed disclosed"]
+)
+def test_not_opposites(pair):
+    assert not opposed(*map(term, pair.split()))
+
+
+def test_synonyms_come_from_the_shipped_list():
+    assert alike(term("cures"), term("healed"))
+    assert not alike(term("cures"), term("paints"))
