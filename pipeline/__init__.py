@@ -2,7 +2,9 @@
 
 from pipeline.defaults import apply_defaults
 from pipeline.full_experiment import FullExperiment
+from tasks.align_tokens import AlignTokens
 from tasks.bulk.explain_corpus import ExplainCorpus
+from tasks.choose_thresholds import ChooseThresholds
 from tasks.chunk import Chunk
 from tasks.cross_validate import CrossValidate
 from tasks.decode_gold_scores import DecodeGoldScores
@@ -13,6 +15,7 @@ from tasks.fetch_corpus import FetchCorpus
 from tasks.postprocess_chunks import PostprocessChunks
 from tasks.predict import Predict
 from tasks.preprocess import Preprocess
+from tasks.propose_links import ProposeLinks
 from tasks.pseudo_label import PseudoLabel
 from tasks.read_corpus import ReadCorpus
 from tasks.report import Report
@@ -21,9 +24,12 @@ from tasks.sentence_scores import SentenceScores
 from tasks.train_alignment_model import TrainAlignmentModel
 from tasks.train_chunker import TrainChunker
 from tasks.train_joint_model import TrainJointModel
+from tasks.train_multichunk import TrainMultichunk
 from tasks.train_system import TrainSystem
 
 __all__ = [
+    "AlignTokens",
+    "ChooseThresholds",
     "Chunk",
     "CrossValidate",
     "DecodeGoldScores",
@@ -36,6 +42,7 @@ __all__ = [
     "PostprocessChunks",
     "Predict",
     "Preprocess",
+    "ProposeLinks",
     "PseudoLabel",
     "ReadCorpus",
     "Report",
@@ -44,6 +51,7 @@ __all__ = [
     "TrainAlignmentModel",
     "TrainChunker",
     "TrainJointModel",
+    "TrainMultichunk",
     "TrainSystem",
 ]
 

@@ -94,6 +94,10 @@ class WordNet:
         a, b = _key(first), _key(second)
         return a[0] in self._entry(b).relatives or b[0] in self._entry(a).relatives
 
+    def knows(self, form: str) -> bool:
+        """It is an English word, or an inflection of one."""
+        return any(self._entry((form.lower(), pos)).senses for pos in "nvar")
+
     def _measure(self, first: _Key, second: _Key) -> Similarities:
         a, b, pos = self._entry(first), self._entry(second), first[1]
         if pos != second[1] or not a.senses or not b.senses:

@@ -27,6 +27,8 @@ _MODIFIERS = frozenset(
         "npadvmod",
     ]
 )
+_ARGUMENTS = frozenset({"nsubj", "nsubjpass", "nsubj:pass", "dobj", "obj", "pobj", "obl"})
+_TIME_CONJUNCTIONS = ("as", "after", "before", "until")
 
 
 def chunk_by_rules(sentence: Sentence) -> tuple[Chunk, ...]:
@@ -57,7 +59,8 @@ def phrase_types(words: Sequence[Word]) -> list[str]:
             types[i] = "VP" if word.tag == "TO" and following == "VP" else "PP"
         elif word.tag.startswith("JJ"):
             after_determiner = i > 0 and words[i - 1].tag in ("DT", "PRP$")
-            types[i] = "NP" if after_determiner else "ADJP"
+            before_noun = following == "NP" and words[i + 1].tag.startswith(("NN", "JJ"))
+            types[i] = "NP" if after_determiner or before_noun else "ADJP"
         elif word.tag.startswith(("RB", "WRB")):
             types[i] = "ADJP" if word.head == i + 1 and following == "ADJP" else "ADVP"
     return types
@@ -76,7 +79,7 @@ def _starts_chunk(words: Sequence[Word], phrases: list[str], i: int) -> str:
     if "O" in pair:
         return "outside"
     if phrases[i - 1] == "PP":
-        is_clause = before.dependency == "mark" and lower_form(before) != "as"
+        is_clause = before.dependency == "mark" and lower_form(before) not in _TIME_CONJUNCTIONS
         return "subordinate_clause" if is_clause else ""
     if pair == ("NP", "NP"):
         return "new_noun_phrase" if _starts_noun_phrase(words, i) else ""
@@ -84,7 +87,7 @@ def _starts_chunk(words: Sequence[Word], phrases: list[str], i: int) -> str:
         is_auxiliary = before.tag in ("MD", "TO", "RB") or before.lemma in ("be", "have", "do")
         continues = word.tag in ("RP", "RB") or (is_auxiliary and word.tag != "TO")
         return "" if continues else "new_verb_phrase"
-    if pair == ("ADVP", "PP") and lower_form(word) in ("to", "of"):  # next to, ahead of
+    if pair == ("ADVP", "PP") and lower_form(before) in ("next", "ahead", "close", "out"):
         return ""
     if pair in (("ADJP", "ADJP"), ("ADVP", "ADVP")):
         return ""
@@ -97,23 +100,32 @@ def _starts_noun_phrase(words: Sequence[Word], i: int) -> bool:
         return True
     if word.tag in ("DT", "PRP$"):
         return before.tag.startswith(("NN", "CD")) and before.head < i
+    ends_argument = before.tag.startswith("NN") and before.dependency in _ARGUMENTS
+    if ends_argument and word.head != i - 1:
+        return True
     is_time = word.entity in ("DATE", "TIME") and before.entity != word.entity
     return is_time and before.tag.startswith("NN") and before.head < i
 
 
 def _joins_phrases(words: Sequence[Word], phrases: list[str], i: int) -> bool:
-    """Is token `i` a hyphen, comma or conjunction inside a noun or adjective phrase?"""
+    """Is token `i` a mark or conjunction inside a phrase?"""
     if not 0 < i < len(words) - 1:
         return False
     word, before, after = words[i], words[i - 1], words[i + 1]
     if lower_form(word) == "of" and i > 1 and lower_form(before) in ("front", "top"):
         return words[i - 2].tag == "IN"
+    if word.tag == "``":
+        return phrases[i - 1] == "PP" or (
+            phrases[i - 1] == "NP" and before.dependency in _MODIFIERS
+        )
     if phrases[i - 1] not in ("NP", "ADJP") or phrases[i + 1] not in ("NP", "ADJP"):
         return False
-    if word.tag == "HYPH" or (word.tag == "," and before.tag == "JJ"):
+    if word.tag == "HYPH" or (word.tag == "''" and before.head > i):
         return True
-    if word.tag != "CC":
-        return False
     rest = next((k for k in range(i + 1, len(words)) if phrases[k] != phrases[i + 1]), len(words))
     has_conjunct = any(w.dependency == "conj" for w in words[i + 1 : rest])
-    return has_conjunct and (after.tag not in ("DT", "PRP$") or before.tag == "JJ")
+    if word.tag == ",":
+        are_names = before.entity == after.entity == "GPE"
+        is_list = before.head > i and before.dependency in _MODIFIERS and after.tag != "CD"
+        return has_conjunct or are_names or is_list
+    return word.tag == "CC" and (has_conjunct or before.tag[:2] == after.tag[:2])

@@ -37,11 +37,12 @@ class SpacyAnnotator:
     def _usual_case(self, forms: list[str]) -> list[str]:
         """The tagger takes capitals for names, so keep only those that it finds without them."""
         lower = self._nlp(self._as_sentence([form.lower() for form in forms]), disable=["parser"])
+        names = {
+            0,
+            *(token.i for token in lower if token.tag_.startswith("NNP") or token.ent_type_),
+        }
         return [
-            form
-            if t.i == 0 or t.tag_.startswith("NNP") or t.ent_type_ or form.isupper()
-            else t.text
-            for form, t in zip(forms, lower, strict=True)
+            form if i in names or form.isupper() else form.lower() for i, form in enumerate(forms)
         ]
 
     def _as_sentence(self, forms: list[str]) -> Any:

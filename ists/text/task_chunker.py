@@ -11,7 +11,7 @@ from ists.text.rule_chunker import chunk_by_rules, phrase_types
 from ists.text.word_classes import lower_form, words_of
 
 RULE = "task_chunker"
-FOLDS = 5
+FOLDS = 4
 
 
 def train_task_chunker(sentences: Sequence[Sentence]) -> Crf:
@@ -39,7 +39,7 @@ def chunk_out_of_fold(sentences: Sequence[Sentence]) -> list[tuple[Chunk, ...]]:
 
 
 def _train(examples: Sequence[tuple[Features, list[str]]]) -> Crf:
-    return train_crf(examples, l1=0.1, l2=1.0, iterations=60)
+    return train_crf(examples, l1=0.1, l2=1.0, iterations=40)
 
 
 def _fold(sentence: Sentence) -> int:

@@ -33,6 +33,7 @@ _NEGATIONS = frozenset(
         "wont",
     ]
 )
+_OPEN_CLASSES = ("NN", "JJ", "RB", "CD", "FW", "LS", "SYM", "XX")
 _AUXILIARY_ROLES = frozenset({"aux", "auxpass", "aux:pass", "cop"})
 _NUMBER_NAMES = {
     **{
@@ -102,7 +103,9 @@ def is_content(word: Word) -> bool:
     """A noun, adjective, adverb, number, or verb other than `be` and the auxiliaries."""
     if word.tag.startswith("VB"):
         return word.lemma != "be" and word.dependency not in _AUXILIARY_ROLES
-    is_open_class = word.tag.startswith(("NN", "JJ", "RB", "CD", "FW"))
+    # A letter that names something, as in `bulb A`, is often tagged as an article or a symbol.
+    is_label = lower_form(word) == "a" and word.dependency != "det"
+    is_open_class = word.tag.startswith(_OPEN_CLASSES) or is_label
     return is_open_class and not is_negation(word) and not is_punctuation(word)
 
 

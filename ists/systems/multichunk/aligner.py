@@ -1,0 +1,116 @@
+"""The multi-chunk aligner's five modules in a row, and its model folder."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from itertools import islice
+from pathlib import Path
+
+from ists.alignment import Alignment, Link, Pair, Sentence
+from ists.errors import ModelError, ResourceError
+from ists.lexicon.lexicon import load_lexicon
+from ists.lexicon.spec import LexiconSpec
+from ists.systems.model_file import read_model_file, write_model_file
+from ists.systems.multichunk.chunk_aligner import ChunkedPair, Thresholds, passing, within
+from ists.systems.multichunk.classifier import Classifier, load_classifier
+from ists.systems.multichunk.features import link_features
+from ists.systems.multichunk.link_rules import link_score, link_tags, sentence_similarity
+from ists.systems.multichunk.token_aligner import align_tokens
+from ists.systems.multichunk.word_similarity import WordSimilarity
+from ists.text.annotators import annotator_identity, load_annotator
+from ists.text.chunkers import Chunker, load_chunker
+from ists.text.word_classes import words_of
+
+SYSTEM = "multichunk"
+
+_BATCH = 64
+_CLASSIFIER, _CHUNKER = "classifier.json", "chunker"
+
+
+@dataclass(frozen=True)
+class MultichunkModel:
+    annotator: str
+    lexicon: LexiconSpec
+    chunker: Chunker
+    thresholds: Thresholds
+    classifier: Classifier
+
+    def resources(self) -> dict[str, str]:
+        return {"annotator": annotator_identity(self.annotator), **self.lexicon.identities()}
+
+    def save(self, folder: Path) -> None:
+        self.chunker.save(folder / _CHUNKER)
+        self.classifier.save(folder / _CLASSIFIER)
+        settings = {
+            "annotator": self.annotator,
+            "lexicon": asdict(self.lexicon),
+            "thresholds": asdict(self.thresholds),
+        }
+        write_model_file(folder, SYSTEM, self.resources(), settings)
+
+
+class MultichunkAligner:
+    def __init__(self, name: str, model: MultichunkModel) -> None:
+        self.name, self.model = name, model
+        self._similar = WordSimilarity(load_lexicon(model.lexicon))
+
+    def align(self, pairs: Iterable[Pair]) -> Iterator[Alignment]:
+        waiting = iter(pairs)
+        while batch := list(islice(waiting, _BATCH)):
+            sides = self._prepared([side for pair in batch for side in (pair.a, pair.b)])
+            for pair, a, b in zip(batch, sides[::2], sides[1::2], strict=True):
+                yield self._align(Pair(pair.id, a, b))
+
+    def _prepared(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        """With annotation and chunks, of which only the missing are computed."""
+        if bare := [sentence for sentence in sentences if sentence.words is None]:
+            annotated = load_annotator(self.model.annotator).annotate(bare)
+            sentences = [next(annotated) if s.words is None else s for s in sentences]
+        return [s if s.chunks else self.model.chunker.chunk(s) for s in sentences]
+
+    def _align(self, pair: Pair) -> Alignment:
+        a, b = words_of(pair.a), words_of(pair.b)
+        chunked = ChunkedPair(pair, align_tokens(a, b, self._similar), self._similar)
+        links = tuple(self._links(chunked))
+        return Alignment(pair.id, pair.a, pair.b, links, sentence_similarity(a, b, links))
+
+    def _links(self, pair: ChunkedPair) -> Iterator[Link]:
+        classifier, thresholds = self.model.classifier, self.model.thresholds
+        proposed = {
+            p: link_features(pair, *pair.span(p)) for p in passing(pair.propose(), thresholds)
+        }
+        accepted = [p for p, features in proposed.items() if classifier.accepts(features)]
+        joins = within(pair.joins(accepted), thresholds)
+        for proposal in accepted:
+            a, b = pair.span(proposal, joins)
+            grew = (a, b) != pair.span(proposal)
+            relation, confidence = classifier.relation(
+                link_features(pair, a, b) if grew else proposed[proposal]
+            )
+            words = pair.words_at(0, a), pair.words_at(1, b)
+            score = link_score(relation, self._similar.of_chunks(*words))
+            yield Link(a, b, relation, score, link_tags(*words), round(confidence, 4))
+
+
+def load_multichunk(folder: Path) -> MultichunkAligner:
+    described = read_model_file(folder)
+    if described.system != SYSTEM:
+        raise ModelError(f"{folder} holds a {described.system} model. Name a {SYSTEM} one.")
+    try:
+        settings = described.settings
+        model = MultichunkModel(
+            settings["annotator"],
+            LexiconSpec(**settings["lexicon"]),
+            load_chunker(folder / _CHUNKER),
+            Thresholds(**settings["thresholds"]),
+            load_classifier(folder / _CLASSIFIER),
+        )
+        described.require_resources(model.resources())
+    except ResourceError as error:
+        raise ModelError(
+            f"Model {described.name} lacks a resource of its training. {error}"
+        ) from error
+    except (KeyError, TypeError, ValueError, OSError) as error:
+        raise ModelError(
+            f"The model in {folder} is damaged ({error!r}). Train it again."
+        ) from error
+    return MultichunkAligner(described.name, model)
