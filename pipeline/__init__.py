@@ -12,6 +12,7 @@ from tasks.evaluate import Evaluate
 from tasks.evaluate_chunks import EvaluateChunks
 from tasks.extract_features import ExtractFeatures
 from tasks.fetch_corpus import FetchCorpus
+from tasks.neural.build_model import BuildModel
 from tasks.postprocess_chunks import PostprocessChunks
 from tasks.predict import Predict
 from tasks.preprocess import Preprocess
@@ -28,6 +29,7 @@ from tasks.train_multichunk import TrainMultichunk
 from tasks.train_system import TrainSystem
 
 __all__ = [
+    "BuildModel",
     "AlignTokens",
     "ChooseThresholds",
     "Chunk",

@@ -1,0 +1,106 @@
+"""The `neural` aligner: the network, its decoder, and the plain rules that back it up."""
+
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ists.alignment import MAX_SCORE, Alignment, Link, Pair
+from ists.errors import ModelError, PairError
+from ists.meaning import correct
+from ists.systems.model_file import read_model_file
+from ists.systems.neural.decoding import Decoder
+from ists.systems.neural.network import GRAPH_VERSION, Network, Prepared, Verdict, is_reversed
+
+# Enough that packing costs little, and few enough that results keep coming.
+_PIECES_A_BATCH = 1000
+# One thread decodes, and can't keep up with more than this many running the network.
+_MAX_THREADS = 4
+
+
+class _Batch(NamedTuple):
+    pairs: list[Pair]
+    prepared: list[Prepared]
+    error: PairError | None  # of the pair that follows these
+
+
+class NeuralAligner:
+    def __init__(self, folder: Path) -> None:
+        model = read_model_file(folder)
+        if model.settings.get("graph_version") != GRAPH_VERSION:
+            raise ModelError(
+                f"The network in {folder} has version {model.settings.get('graph_version')}, and "
+                f"this release runs version {GRAPH_VERSION}. Upgrade ists, or train it again."
+            )
+        self.name = model.name
+        self._decoder = Decoder(**model.settings["decoder"])
+        self._network = Network(folder)
+
+    def align(self, pairs: Iterable[Pair]) -> Iterator[Alignment]:
+        """Reads a few batches ahead. A `PairError` is raised in its pair's turn."""
+        for batch, outputs in self._run(self._batches(pairs)):
+            verdicts = self._network.unpack(batch.prepared, outputs) if batch.pairs else ()
+            for pair, verdict in zip(batch.pairs, verdicts, strict=True):
+                alignment = correct(self._decode(pair.id, verdict))
+                yield alignment.mirrored() if is_reversed(pair.a, pair.b) else alignment
+            if batch.error:
+                raise batch.error
+
+    def _batches(self, pairs: Iterable[Pair]) -> Iterator[_Batch]:
+        batch, pieces = _Batch([], [], None), 0
+        for pair in pairs:
+            a, b = (pair.b, pair.a) if is_reversed(pair.a, pair.b) else (pair.a, pair.b)
+            try:
+                batch.prepared.append(self._network.prepare(a, b))
+            except PairError as error:
+                yield batch._replace(error=error)
+                return
+            batch.pairs.append(pair)
+            pieces += batch.prepared[-1].pieces
+            if pieces >= _PIECES_A_BATCH:
+                yield batch
+                batch, pieces = _Batch([], [], None), 0
+        if batch.pairs:
+            yield batch
+
+    def _run(self, batches: Iterator[_Batch]) -> Iterator[tuple[_Batch, Any]]:
+        """The network's outputs, computed in other threads while this one reads and decodes."""
+        network, threads = self._network, usable_threads()
+        first = list(islice(batches, 2))
+        if len(first) < 2 or threads == 1:
+            for batch in chain(first, batches):
+                yield batch, batch.pairs and network.run(network.pack(batch.prepared))
+            return
+        running: deque[tuple[_Batch, Future[Any] | None]] = deque()
+        with ThreadPoolExecutor(threads, "ists-network") as pool:
+            for batch in chain(first, batches):
+                feeds = network.pack(batch.prepared) if batch.pairs else None
+                running.append((batch, pool.submit(network.run, feeds) if feeds else None))
+                if len(running) > threads + 1:
+                    oldest, work = running.popleft()
+                    yield oldest, work and work.result()
+            for batch, work in running:
+                yield batch, work and work.result()
+
+    def _decode(self, pair_id: str, verdict: Verdict) -> Alignment:
+        a, b = verdict.a, verdict.b
+        if a.tokens == b.tokens and a.chunks == b.chunks:
+            same = (
+                Link(c.positions, c.positions, "EQUI", MAX_SCORE, (), 1.0) for c in a.chunks or ()
+            )
+            return Alignment(pair_id, a, b, tuple(same), MAX_SCORE)
+        links = self._decoder.links(verdict.classes, a.chunks or (), b.chunks or ())
+        similarity = MAX_SCORE if a.tokens == b.tokens else verdict.similarity
+        return Alignment(pair_id, a, b, links, round(min(max(similarity, 0.0), MAX_SCORE), 4))
+
+
+def usable_threads() -> int:
+    """`OMP_NUM_THREADS`, which onnxruntime itself ignores, or else the cores at hand."""
+    chosen = os.environ.get("OMP_NUM_THREADS", "").strip()
+    if chosen.isdecimal() and int(chosen) > 0:
+        return int(chosen)
+    affinity = getattr(os, "sched_getaffinity", None)
+    return min(len(affinity(0)) if affinity else os.cpu_count() or 1, _MAX_THREADS)

@@ -1,0 +1,25 @@
+"""The network's classes for a pair of chunks: no link, or a relation with a score."""
+
+import numpy as np
+
+from ists.alignment import MAX_SCORE, NOALI, RELATIONS, Link, guideline_score
+
+LABELS: tuple[tuple[str, float], ...] = (
+    (NOALI, 0.0),
+    ("EQUI", MAX_SCORE),
+    *((relation, float(score)) for relation in RELATIONS[1:] for score in (1, 2, 3, 4)),
+)
+_INDEX = {label: index for index, label in enumerate(LABELS)}
+
+
+def label_of(relation: str, score: float) -> int:
+    return _INDEX[relation, guideline_score(relation, score)]
+
+
+# The class that each one becomes when the sentences are exchanged.
+MIRRORED = [label_of(Link((), (), *label).mirrored().relation, label[1]) for label in LABELS]
+
+SAME_RELATION = np.array([[r == s != NOALI for s, _ in LABELS] for r, _ in LABELS], np.float32)
+_SCORES = np.array([score for _, score in LABELS], np.float32)
+# What the official Type+Score figure gives for answering one class when gold has another.
+CREDIT = SAME_RELATION * (1 - np.abs(_SCORES[:, None] - _SCORES) / np.float32(MAX_SCORE))

@@ -1,0 +1,1 @@
+"""Pairs made by rule, for what the gold data lacks."""

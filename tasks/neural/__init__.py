@@ -1,0 +1,1 @@
+"""The stages under `BuildModel`. They import torch only while they run."""

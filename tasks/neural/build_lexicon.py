@@ -1,0 +1,31 @@
+"""BuildLexicon: which words are forms, synonyms, antonyms or kinds of one another."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import luigi
+import pyarrow as pa
+
+from ists.systems.neural.lexicon import Lexicon
+from tasks.neural.settings import STUDENT_ENCODER
+from tasks.stage import Stage
+from tasks.stage_folder import StageFolder
+
+KINSHIPS = pa.schema({"a": pa.string(), "b": pa.string(), "bits": pa.uint8()})
+
+
+class BuildLexicon(Stage):
+    """The bits are named in `ists.systems.neural.lexicon`."""
+
+    encoder = luigi.Parameter(default=STUDENT_ENCODER, description="its words count as common")
+
+    def build(self, out: StageFolder) -> Mapping[str, Any]:
+        from ists.fetch.language import wordnet_reader
+        from ists.systems.neural.training.pretrained import load_pretrained
+        from ists.systems.neural.training.wordnet_kinships import wordnet_kinships
+
+        kinships = wordnet_kinships(wordnet_reader(), load_pretrained(self.encoder)[0].get_vocab())
+        lexicon = Lexicon.of(kinships)
+        lexicon.save(out.path)
+        out.write("kinships", KINSHIPS, ((*both, bits) for both, bits in sorted(kinships.items())))
+        return {"words": len(lexicon.ids)}

@@ -1,0 +1,66 @@
+"""LabelPairs: pseudo-labels, the teachers' chunks and links for pairs that have no gold."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import luigi
+
+from ists.errors import IstsError
+from ists.systems.neural.lexicon import Lexicon
+from ists.systems.neural.training.examples import Example
+from ists.systems.neural.training.made.labelling import ruled
+from tasks.alignment_tables import read_alignments
+from tasks.neural.build_lexicon import BuildLexicon
+from tasks.neural.collect_text import CollectText
+from tasks.neural.make_pairs import MakePairs
+from tasks.neural.recipe import Making, Teaching
+from tasks.neural.tables import read_made, write_labels
+from tasks.neural.train_teacher import TrainTeacher
+from tasks.stage import Stage
+from tasks.stage_folder import StageFolder
+
+
+class LabelPairs(Making, Teaching, Stage):
+    """All teachers label the found pairs. The first is enough for made ones, where rules decide.
+
+    When fine-tuning, the starting model is the only teacher.
+    """
+
+    unkeyed = (*Stage.unkeyed, "start")
+    pairs = luigi.ChoiceParameter(default="found", choices=("found", "made"))
+
+    def requires(self) -> dict[str, Any]:
+        needed: dict[str, Any] = {
+            "pairs": self.clone(MakePairs if self.pairs == "made" else CollectText)
+        }
+        if self.start_model:
+            return needed
+        if not self.teachers:
+            raise IstsError("--teachers names no encoder. Give one or more, with commas between.")
+        names = self.teachers[:1] if self.pairs == "made" else self.teachers
+        teachers = [self.clone(TrainTeacher, teacher=name) for name in names]
+        return needed | {"teachers": teachers, "lexicon": self.clone(BuildLexicon)}
+
+    def outside_inputs(self) -> Mapping[str, str]:
+        return self.start_identity()
+
+    def build(self, out: StageFolder) -> None:
+        folder = self.input()["pairs"]
+        pairs = [pair for pair in read_alignments(folder) if not pair.id.startswith("plain/")]
+        taught = self._taught([Example(pair.a, pair.b) for pair in pairs])
+        labelled = {pair.id: example for pair, example in zip(pairs, taught, strict=True)}
+        if self.pairs == "made":
+            made = read_made(folder)
+            labelled = {name: y for name, x in labelled.items() if (y := ruled(made[name], x))}
+        write_labels(out, labelled)
+
+    def _taught(self, examples: list[Example]) -> list[Example]:
+        from ists.systems.neural.training.calibration import opinions
+        from ists.systems.neural.training.teacher import Teacher, label
+
+        if self.start_model:
+            return opinions(self.start_model, examples)
+        lexicon = Lexicon.load(self.input()["lexicon"].path)
+        trained = self.requires()["teachers"]
+        teachers = [Teacher(t.teacher, lexicon).restore(t.output().path) for t in trained]
+        return label(teachers, examples)

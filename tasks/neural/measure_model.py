@@ -1,0 +1,51 @@
+"""MeasureModel: the exported model's figures, on the held-out part or on the test sets."""
+
+from dataclasses import astuple
+
+import luigi
+import pyarrow as pa
+
+from tasks.alignment_tables import read_alignments
+from tasks.neural.export_model import ExportModel
+from tasks.neural.read_scored import ReadScored
+from tasks.neural.recipe import Recipe
+from tasks.neural.split_gold import SplitGold
+from tasks.stage import Stage
+from tasks.stage_folder import StageFolder
+
+_TEXT, _COUNT, _FIGURE = pa.string(), pa.int64(), pa.float64()
+FIGURES = pa.schema(
+    {"model": _TEXT, "domain": _TEXT, "measure": _TEXT, "pairs": _COUNT, "value": _FIGURE}
+)
+RELIABILITY = pa.schema(
+    {"model": _TEXT, "from": _FIGURE, "links": _COUNT, "confidence": _FIGURE, "right": _FIGURE}
+)
+
+
+class MeasureModel(Recipe, Stage):
+    """A fine-tuned model is measured beside the one that it started from."""
+
+    unkeyed = (*Stage.unkeyed, "start")
+    part = luigi.ChoiceParameter(default="held-out", choices=("held-out", "test"))
+
+    def requires(self) -> dict[str, Stage]:
+        return {
+            "model": self.clone(ExportModel),
+            "gold": self.clone(SplitGold, part=self.part),
+            "scored": self.clone(ReadScored, part=self.part),
+        }
+
+    def build(self, out: StageFolder) -> None:
+        from ists.systems.neural.aligner import NeuralAligner
+        from ists.systems.neural.training.measuring import measure
+
+        gold, scored = (read_alignments(self.input()[name]) for name in ("gold", "scored"))
+        folders = {"start": self.start_model, "new": self.input()["model"].path / "model"}
+        figures, bands = [], []
+        for name, folder in folders.items():
+            if folder:
+                found, reliability = measure(NeuralAligner(folder), gold, scored)
+                figures += [(name, *astuple(figure)) for figure in found]
+                bands += [(name, *astuple(band)) for band in reliability]
+        out.write("figures", FIGURES, figures)
+        out.write("reliability", RELIABILITY, bands)

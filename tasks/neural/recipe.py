@@ -1,0 +1,71 @@
+"""The parameters of `BuildModel`, in mixins, so that each stage is keyed by only those it uses."""
+
+from pathlib import Path
+
+import luigi
+
+from ists.errors import IstsError
+from ists.fetch.corpora import SAMPLE, SEMEVAL
+from ists.paths import data_folder
+from ists.systems.model_file import read_model_file
+from tasks.checked_parameters import Amount, Count, Names
+from tasks.neural.settings import STUDENT_ENCODER, TEACHER_ENCODERS
+from tasks.parameters import Annotated, OnCorpus
+
+SCRATCH, SHIPPED = "scratch", "shipped"
+
+
+class Collecting(OnCorpus):
+    start = luigi.Parameter(
+        default="auto",
+        description="scratch, shipped or a model's folder; auto: shipped for a corpus of your own",
+    )
+    effort = Amount(default=1.0, description="scales the amount of text that is drawn and made")
+    seed = Count(default=0, minimum=0)
+
+    @property
+    def start_model(self) -> Path | None:
+        """The finished model that is fine-tuned; None to train teachers and a new student."""
+        if self.start == SCRATCH or (self.start == "auto" and self.corpus in (SEMEVAL, SAMPLE)):
+            return None
+        if self.start in (SHIPPED, "auto"):
+            return data_folder() / "model"
+        folder = Path(self.start).expanduser().resolve()
+        if not folder.is_dir() or read_model_file(folder).system != "neural":
+            raise IstsError(
+                f"--start {self.start} is not a neural model. Give scratch, shipped, or the "
+                "folder that an earlier BuildModel wrote."
+            )
+        return folder
+
+    def start_identity(self) -> dict[str, str]:
+        return {"start": read_model_file(self.start_model).name if self.start_model else SCRATCH}
+
+    def scaled(self, count: int) -> int:
+        """Fine-tuning only has to keep what the model knows, which takes far less text."""
+        return max(1, round(count * self.effort / (8 if self.start_model else 1)))
+
+
+class Making(Collecting, Annotated):
+    pass
+
+
+class Encoding(luigi.Task):
+    encoder = luigi.Parameter(
+        default=STUDENT_ENCODER,
+        description="the BERT sentence encoder that the student is cut from",
+    )
+
+
+class Teaching(Encoding):
+    teachers = Names((), default=TEACHER_ENCODERS, description="hub names or folders")
+    teacher_epochs = Count(default=8)
+
+
+class Thinning(Encoding):
+    heads = Count(default=12, description="attention heads kept in each layer")
+    inner = Count(default=768, description="feed-forward units kept in each layer")
+
+
+class Recipe(Making, Teaching, Thinning):
+    epochs = Count(default=8, description="the student's passes over the gold alignments")

@@ -1,0 +1,7 @@
+"""The pretrained encoders of the shipped recipe."""
+
+STUDENT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+TEACHER_ENCODERS = (
+    "sentence-transformers/all-MiniLM-L12-v2",
+    "cross-encoder/nli-deberta-v3-xsmall",
+)

@@ -1,0 +1,39 @@
+"""SplitGold: every domain's gold alignments, pooled, as the part to learn from or the held-out."""
+
+from dataclasses import replace
+
+import luigi
+
+from ists.errors import ResourceError
+from ists.systems.neural.training.held_out import is_held_out
+from tasks.alignment_tables import read_alignments, write_alignments
+from tasks.parameters import OnCorpus
+from tasks.read_corpus import ReadCorpus
+from tasks.stage import Stage
+from tasks.stage_folder import StageFolder
+
+
+class SplitGold(OnCorpus, Stage):
+    """A pair's id becomes `<domain>/<id>`. The part `test` is the corpus's own test data."""
+
+    part = luigi.ChoiceParameter(default="fit", choices=("fit", "held-out", "test"))
+
+    def requires(self) -> dict[str, Stage]:
+        split = "test" if self.part == "test" else "train"
+        return {
+            d: self.clone(ReadCorpus, domain=d, split=split) for d in self.source.domains(split)
+        }
+
+    def build(self, out: StageFolder) -> None:
+        gold = [
+            replace(pair, id=f"{domain}/{pair.id}")
+            for domain, folder in self.input().items()
+            for pair in read_alignments(folder)
+            if self.part == "test" or is_held_out(pair) == (self.part == "held-out")
+        ]
+        if self.part == "fit" and not gold:
+            raise ResourceError(
+                f"The corpus {self.corpus} has no gold alignments to learn from. Add pairs to "
+                "ists/train/STSint.input.<domain>.wa."
+            )
+        write_alignments(out, gold)
