@@ -15,6 +15,7 @@ from ists.meaning.words import (
     PREPOSITION,
     PUNCTUATION,
     SUBORDINATOR,
+    Reading,
 )
 from ists.raw.analysis import Side, trimmed
 from ists.raw.coverage import counted_positions

@@ -18,7 +18,7 @@ from ists.meaning.findings import rule_findings
 from ists.meaning.relinking import equivalent_links, joined, relabelled
 from ists.meaning.similarity import corrected_similarity
 from ists.meaning.words import (
-    CONTENT,
+    AUXILIARY,
     DENIER,
     DETERMINER,
     HEDGE,
@@ -94,24 +94,30 @@ def _unopposed(context: Context, link: Link, findings: list[Finding]) -> Link:
     """Take OPPO off a link whose two sides agree."""
     if link.relation != "OPPO":
         return link
-    kinds = {f.kind for f in findings if {*f.a} & {*link.a} or {*f.b} & {*link.b}}
+    kinds = {finding.kind for finding in findings if _touches(finding, link)}
     if kinds & {NEGATION, OPPOSITE}:
         return link
     if NUMBER in kinds:
         return relabelled(link, "SIMI", _NUMBER_SCORE)
     if kinds & {CANCELLED, UNSURE}:
         return relabelled(link, "SIMI", 4.0)
-    mine, theirs = ([r.terms[i] for i in side] for r, side in _sides(context, link))
-    if sum(t.flags & NEGATOR for t in mine) != sum(t.flags & NEGATOR for t in theirs):
-        return link
-    mine, theirs = ([t for t in terms if t.flags & CONTENT] for terms in (mine, theirs))
+    # Small words can turn a meaning too: to and from, on and off.
+    mine, theirs = (
+        [r.terms[i] for i in side if not r.terms[i].flags & (_SLIGHT | AUXILIARY)]
+        for r, side in _sides(context, link)
+    )
+    if kinds & {PASSIVE, ROLE}:
+        mine, theirs = ([term for term in terms if term.word != "by"] for terms in (mine, theirs))
     if mine and len(mine) == len(theirs) and all(map(alike, mine, theirs)):
-        polar = [
-            {r.terms[i].stem for i in side if r.terms[i].poles} for r, side in _sides(context, link)
-        ]
-        if kinds & {PASSIVE, ROLE} or len(polar[0]) == len(polar[1]):
-            return relabelled(link, "EQUI", MAX_SCORE)
+        return relabelled(link, "EQUI", MAX_SCORE)
     return link
+
+
+def _touches(finding: Finding, link: Link) -> bool:
+    in_a, in_b = not {*finding.a}.isdisjoint(link.a), not {*finding.b}.isdisjoint(link.b)
+    if finding.kind == UNSURE:  # only its "not" is in doubt, on the side with more tokens
+        return in_a if len(finding.a) > len(finding.b) else in_b
+    return in_a or in_b
 
 
 def _all_else_shared(context: Context, finding: Finding) -> bool:

@@ -102,6 +102,8 @@ def _unanswered(context: Context, cues: list[int], answers: list[int]) -> list[F
         if anchor is None:
             continue
         counterpart = _clause(b, anchor)
+        if _answered_elsewhere(a, clause, b, anchor, counterpart):
+            continue
         own = [i for i in cues if i in clause]
         answered = [j for j in answers if j in counterpart]
         if len(own) == len(answered) or cue != own[0]:
@@ -111,6 +113,17 @@ def _unanswered(context: Context, cues: list[int], answers: list[int]) -> list[F
         elif len(own) > len(answered) and (found := _judge(context, cue, scope, counterpart)):
             findings.append(found)
     return findings
+
+
+def _answered_elsewhere(
+    a: Reading, clause: range, b: Reading, anchor: int, counterpart: range
+) -> bool:
+    """Whether B's clause belongs with another of A's, so that the denial is only an addition."""
+    there = {b.terms[j].stem for j in counterpart if b.terms[j].flags & CONTENT}
+    stem = b.terms[anchor].stem
+    rivals = [_clause(a, i) for i, t in enumerate(a.terms) if t.stem == stem and i not in clause]
+    shared = [len(there & {a.terms[i].stem for i in each}) for each in (clause, *rivals)]
+    return shared[0] < max(shared)
 
 
 def _judge(context: Context, cue: int, scope: list[int], counterpart: range) -> Finding | None:
@@ -133,11 +146,14 @@ def _judge(context: Context, cue: int, scope: list[int], counterpart: range) -> 
             return Finding(CANCELLED if match is None else UNSURE, (cue, head), (negative[0],))
         limiting = [j for j in new if b.terms[j].flags & LIMITING] if match is None else []
         if limiting or _restricts_otherwise(a, b):
-            return Finding(UNSURE, (cue, head), tuple(limiting or [match or 0]))
+            return Finding(UNSURE, (cue, head), (limiting[0] if limiting else match or 0,))
     if match is None:
         return None
     restated = sum(i == head or a.terms[i].stem in b.stems for i in scope) / len(scope)
-    if restated < 0.5 and context.overlap < 0.5 and (context.similarity or 0) < 3:
+    related = context.overlap >= (0.3 if restated >= 0.5 else 0.5)
+    if not related and (context.similarity or 0) < 3.2:
+        return None
+    if a.words[cue] == "without" and "with" not in b.words and restated < 1:
         return None
     return Finding(NEGATION, (cue, head), (match,))
 

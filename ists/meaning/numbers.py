@@ -1,14 +1,16 @@
 """Which number of one sentence answers to which of the other, and whether they agree."""
 
 from functools import lru_cache
+from itertools import takewhile
 
 from ists.meaning.context import NUMBER, SAME_NUMBER, Context, Finding, content_near
 from ists.meaning.numerals import Quantity, quantities
-from ists.meaning.words import CONTENT, NUMERAL, Reading
+from ists.meaning.words import CONTENT, NUMERAL, Reading, Term
 
 # Equal values outweigh any one sign of being in the same place, and not two.
 _EQUAL = 2.5
 _MOST_PAIRS = 900
+_PLURAL = ("s", "men", "children", "people")
 
 
 def number_findings(context: Context) -> list[Finding]:
@@ -71,13 +73,19 @@ def _same_place(context: Context, x: Quantity, y: Quantity) -> float:
 def _place_needed(context: Context, x: Quantity, y: Quantity, only_ones_left: bool) -> float:
     """How sure it must be that two unequal numbers count the same thing."""
     other_measure = x.unit and y.unit and x.unit.dimension != y.unit.dimension
-    if x.loose or y.loose or other_measure:
+    if x.loose or y.loose or other_measure or _is_year(context.a, x) != _is_year(context.b, y):
         alone = only_ones_left and context.overlap == 1
         return 1 if alone else 2 if context.overlap >= 0.4 else 3
     if context.overlap >= 0.5:
-        return 0 if only_ones_left and bool(x.unit) == bool(y.unit) else 1
+        return (
+            0 if only_ones_left and context.overlap >= 0.7 and bool(x.unit) == bool(y.unit) else 1
+        )
     related = context.overlap >= 0.25 or (context.similarity or 0) >= 2
     return 1 if related else 3
+
+
+def _is_year(reading: Reading, x: Quantity) -> bool:
+    return not x.unit and 1800 <= x.values[0] <= 2100 and "," not in reading.words[x.start]
 
 
 def _against_article(
@@ -89,11 +97,16 @@ def _against_article(
     for x in mine or theirs:
         if x.loose or x.unit or not 2 <= x.values[0] < 1000 or own.word(x.start - 1) in ("a", "an"):
             continue
-        counted = content_near(own, x.end - 1, 1)
-        for j, word in enumerate(other.words[:-1]):
-            noun = other.terms[j + 1]
-            if word in ("a", "an") and noun.stem == counted and noun.word != own.word(x.end):
+        plurals = {t.stem: t.word for t in _phrase_from(own, x.end) if t.word.endswith(_PLURAL)}
+        for j in [j for j, word in enumerate(other.words) if word in ("a", "an")]:
+            if any(plurals.get(t.stem, t.word) != t.word for t in _phrase_from(other, j + 1)):
                 finding = Finding(NUMBER, tuple(range(x.start, x.end)), (j,))
                 findings.append(finding if mine else finding.mirrored())
                 break
     return findings if context.overlap >= 0.4 else []
+
+
+def _phrase_from(reading: Reading, start: int) -> list[Term]:
+    """The next few words, unless they name a group: a pack of dogs is not one dog."""
+    words = list(takewhile(lambda term: term.flags & CONTENT, reading.terms[start : start + 3]))
+    return [] if reading.word(start + len(words)) == "of" else words

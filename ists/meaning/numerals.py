@@ -144,8 +144,8 @@ def _quantity(
     elif parts[start - 1] in ("minus", "negative") and (start < 2 or not _number(parts, start - 2)):
         first, value = start - 1, -value
     values: tuple[float, ...] = (value,)
-    if parts[end] == "m" and (unit or parts[end + 1] in UNITS):
-        values, end = (value * 1e6,), end + 1
+    if parts[end] in ("m", "b") and (unit or parts[end + 1] in UNITS):
+        values, end = (value * (1e6 if parts[end] == "m" else 1e9),), end + 1
     elif parts[end] == "m":
         values += (value * 1e6,)
     elif parts[end] == "s" and value % 10 == 0:  # the 1990s
