@@ -44,7 +44,6 @@ def run(arguments: argparse.Namespace) -> None:
     named += [question.name for question in layout.key.questions] if layout.key else []
     with opened(arguments, named) as table:
         quiz = read_quiz(table, layout)
-    tell_notes(table)
     check_rows_fit(arguments.out, len(quiz.submissions))
     model = load(arguments.model)
     grades = grade_submissions(model, quiz.submissions)
@@ -54,6 +53,7 @@ def run(arguments: argparse.Namespace) -> None:
     _write(files, table, quiz, marked, summaries, model.name)
     console.show(_class_summary(summaries))
     _tell_outcome(files, quiz, marked, arguments.attempts)
+    tell_notes(table)  # last, where a question that was left out is noticed
     tally = Tally()
     for item in marked:
         tally.add(item.submission.row_number, item.grade.error or item.grade.comparison)

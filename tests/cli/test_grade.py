@@ -88,7 +88,7 @@ def test_a_template_has_just_the_questions_and_works_once_filled(ists, save, rec
         [["Question ", "Model answer", "Points"], ["Q1", MELTS, "2,0"], ["2", SINKS, "3 marks"]],
         [["question", "references", "marks"], ["1", f"It thaws | {MELTS}", "2"], ["2", SINKS, "3"]],
         [[*KEY[0], "Reference 2"], ["Response 1", "It thaws", "2", MELTS], [*KEY[2], ""]],
-        [KEY[0], [WHY.upper(), "It thaws", "2"], ["", MELTS, ""], KEY[2]],
+        [KEY[0], [WHY.upper(), "It thaws", "2"], ["", MELTS, ""], KEY[2], ["", "", "5"]],
         [["Key for week 3"], KEY[0], KEY[2], [WHY, "It thaws", ""], KEY[1]],
     ],
 )

@@ -93,7 +93,9 @@ class _Splitter:
         # TSV is mostly written without quoting, so two stray quotes can pose as one quoted cell.
         widths = {line.count("\t") + 1 for line in self._taken if line.strip()}
         swallowed = any("\t" in cell for cell in cells)
-        return swallowed and (widths == {self._width} or (not self._width and len(widths) == 1))
+        if not self._width:
+            return swallowed and len(widths) == 1
+        return swallowed and (widths == {self._width} or len(cells) < self._width)
 
     def _mended(self, number: int, quoted: list[str] | None) -> list[str]:
         """The record's first line on its own."""
@@ -135,15 +137,18 @@ def _separator(file: TextFile, head: list[str], options: ReadOptions) -> str:
         split = [row for row in rows if len(row) > 1]
         if split:
             known = max(known_names(row, options) for row in split)
-            evenness = max(Counter(map(len, split)).values()) / len(rows)
+            ((width, even),) = Counter(map(len, split)).most_common(1)
+            titles = [len(row) for row in rows].index(width)  # uneven, but less against it
+            evenness = even / (len(rows) - titles / 2)
             scores[separator] = (known, round(evenness, 1), separator in ("\t", usual))
     best = max(scores, key=scores.__getitem__, default=None)
     if best is None:
         return _NO_SEPARATOR
     # One column of answers, typed without quotes round their commas.
-    first = _trial(head, best)[0]
+    top = _trial(head, best)[:3]
     known, evenness, _ = scores[best]
-    if len(first) == 1 and known < 2 and (known_names(first, options) > known or evenness < 0.5):
+    lone_name = max((known_names(row, options) for row in top if len(row) == 1), default=0)
+    if known < 2 and (lone_name > known or (len(top[0]) == 1 and evenness < 0.6)):
         return _NO_SEPARATOR
     return best
 

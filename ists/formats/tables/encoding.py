@@ -20,7 +20,7 @@ _CODE_PAGES = [
 ]  # fmt: skip
 _BLOCK = 1 << 20
 # What Windows-1252 makes of other code pages: runs of accented letters, or a symbol in a word.
-_NOT_WESTERN = re.compile(r"[^\x00-\x7f\xa0‘’“”–—…«»•]{4}|[a-z][ŽÕ³¹ˆ‡Ÿ]|\ufffd")
+_NOT_WESTERN = re.compile(r"[^\x00-\x7f\xa0‘’“”–—…«»•]{3}|[a-z][ŽÕ³¹ˆ‡Ÿ•]|[Œ‹]\W|\ufffd")
 
 
 def find_encoding(path: Path, name: str, given: str | None, notes: list[str]) -> str:
@@ -86,10 +86,15 @@ def _code_page(path: Path) -> str | None:
     broken = as_utf8.count("\ufffd")
     if len(re.findall(r"[^\x00-\x7f]", as_utf8)) - broken >= 2 * broken:
         return None
-    # On English with a few accents the detector can't tell the Latin code pages apart.
+    # English with a few accents gives a detector too little to go on.
     if not _NOT_WESTERN.search(sample.decode(_WESTERN, "replace")):
         return _WESTERN
-    from charset_normalizer import from_bytes
+    import chardet
 
-    best = from_bytes(sample, cp_isolation=_CODE_PAGES).best()
-    return best.encoding if best else _WESTERN
+    words = b" ".join(word for word in re.split(rb"[\s,;]+", sample) if not word.isascii())
+    # Among much English a few foreign words are drowned out, so then ask about those alone.
+    for text in (sample, words):
+        found = chardet.detect(text, include_encodings=_CODE_PAGES)["encoding"] or _WESTERN
+        if (encoding := codecs.lookup(found).name) != _WESTERN:
+            break
+    return encoding

@@ -13,6 +13,7 @@ Record = tuple[int, Row]  # the line or sheet row where it starts, from 1, and i
 
 HEAD_RECORDS = 60
 _DEEPEST_HEADER = 25
+_NAME_ENDS = ("text", "sentence", "answer", "response", "version", "output", "1", "2", "b")
 
 
 def grid_table(
@@ -127,11 +128,18 @@ def _first_table_row(head: list[Record], options: ReadOptions) -> int:
     def may_be_header(i: int) -> bool:
         as_wide = [j for j in range(i) if widths[j] >= widths[i]]
         if not as_wide:
-            return known[i] > 1 or (known[i] == 1 and widths[i] > usual / 2)
+            labelled = i > 0 and head[i][0] > head[i - 1][0] + 1 and _is_labels(head[i][1])
+            return known[i] > 1 or ((known[i] == 1 or labelled) and widths[i] > usual / 2)
         # A title may be as wide as the header, but so is a row that happens to read "A", "B".
+        after_gap = head[i][0] > head[i - 1][0] + 1
+        if not after_gap and (as_wide != [0] or known[0]):
+            return False
         words = [cell for cell in head[i][1] if len(cell_text(cell).strip()) > 1]
-        set_apart = head[i][0] > head[i - 1][0] + 1 or (as_wide == [0] and not known[0])
-        return set_apart and known_names(words, options) > 1
+        if known_names(words, options) >= min(2, usual):
+            return True
+        over_prose = len(head) > i + 1 and _is_labels(head[i][1]) and not _is_labels(head[i + 1][1])
+        under_title = not any(known[:i]) and all(_sentences(row) < 2 for _, row in head[:i])
+        return over_prose and under_title and (after_gap or known[i] > 1) and widths[i] >= usual
 
     if candidates := [i for i in range(len(known)) if may_be_header(i)]:
         return max(candidates, key=known.__getitem__)
@@ -147,16 +155,24 @@ def _is_labels(cells: Row) -> bool:
     return not any(is_number(text) or len(text.split()) > 3 for text in texts)
 
 
+def _sentences(cells: Row) -> int:
+    """How many cells read as sentences. "Machine translated text" is a name, by its last word."""
+    split = (cell_text(cell).split() for cell in cells)
+    return sum(
+        words[-1].endswith((".", "!")) or (len(words) > 2 and words[-1].lower() not in _NAME_ENDS)
+        for words in split
+        if words
+    )
+
+
 def _is_data(cells: Row, below: Sequence[Row]) -> bool:
     """Whether a first row is like those below: sentences, and numbers where they have numbers."""
-    texts = [cell_text(cell).strip() for cell in cells]
-    sentences = [text for text in texts if len(text.split()) > 2 or text.endswith((".", "!"))]
-    if len(sentences) < min(2, len(cells)):
+    if _sentences(cells) < min(2, len(cells)):
         return False
-    for i, text in enumerate(texts):
+    for i, text in enumerate(map(cell_text, cells)):
         column = [row[i] for row in below if i < len(row) and not is_blank(row[i])]
         numbered = column and all(any(map(str.isdigit, cell_text(cell))) for cell in column)
-        if text and numbered and text not in sentences and not any(map(str.isdigit, text)):
+        if text and numbered and not _sentences([text]) and not any(map(str.isdigit, text)):
             return False
     return True
 

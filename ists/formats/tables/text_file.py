@@ -10,6 +10,7 @@ from ists.formats.tables.table import MAX_ROW_CHARACTERS
 
 # What comes along when a table is copied from a README or a chat.
 _FENCE = re.compile(r"```\w*\s*")
+_DOS_END = "\x1a"
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +36,8 @@ class TextFile:
                 if len(line) > limit:
                     problem = f"the line is over the limit of {limit:,} characters"
                     raise FormatError.at(self.name, number, problem, "Put one row on each line.")
+                if number == 1 or line == _DOS_END:
+                    line = line.lstrip("\ufeff" + _DOS_END)  # a second byte-order mark
                 if (number == 1 or fenced) and _FENCE.fullmatch(line):
                     fenced, line = True, "\n"
                 yield line

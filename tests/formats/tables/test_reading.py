@@ -94,6 +94,7 @@ def test_every_ordinary_way_of_saving_gives_the_same_table(read, form):
         ("cp1252", "It costs £5 – or €6 at 20°C, says Zoë"),
         ("cp1252", "Não há ação"),
         ("cp1251", "Москва является столицей России и крупнейшим городом страны"),
+        ("cp1251", "The word мир means peace"),
         ("cp1250", "Wałęsa left Łódź and Gdańsk"),
         ("cp932", "東京は日本の首都であり、最大の都市です"),
     ],
@@ -173,6 +174,30 @@ def test_an_unnamed_index_does_not_hide_the_header(read):
 def test_a_row_that_reads_like_a_header_does_not_displace_the_real_one(read):
     columns, rows, _ = read("mine,yours\nA man is walking,A man walks\nquestion,answer\nup,down\n")
     assert (columns, len(rows)) == (["mine", "yours"], 3)
+
+
+@pytest.mark.parametrize(
+    ("above", "header"),
+    [
+        ("My pairs, week 3\n\n", "mine,yours"),
+        ("Week 3, room 2\n", "a,b"),
+        ("Exported,2024\nBy,the office\n,\n", "a,b"),
+        ("Results, week 3, all\n", "mine;yours"),
+        ("Quiz 1, week 3\n\n", "answer"),
+        ("Quiz one\n", "answer"),
+        ("\ufeff\ufeff", "Original English sentence,Machine translated sentence"),
+    ],
+)
+def test_a_header_of_any_names_is_found_under_a_title(read, above, header):
+    separator = ";" if ";" in header else ","
+    names = header.split(separator)
+    row = ["A man is walking, slowly" if ";" in header else "A man is walking"] * len(names)
+    assert read(f"{above}{header}\n" + f"{separator.join(row)}\n" * 2)[:2] == (names, [row, row])
+
+
+def test_stray_quotes_do_not_merge_rows_that_omit_their_last_cell(read):
+    rows = read('id\ta\tb\tnote\n1\t"Stop\tone\n2\tnow"\ttwo\n')[1]
+    assert rows == [["1", '"Stop', "one", ""], ["2", 'now"', "two", ""]]
 
 
 def test_repeated_column_names_are_numbered(read):

@@ -76,6 +76,9 @@ def read_answer_key(table: Table) -> AnswerKey:
     name = ""
     for row in table.rows:
         said = [text for i in asking if (text := " ".join(text_of(row[i]).split()))]
+        more = [text for i in answering for text in _references(text_of(row[i]), headers[i])]
+        if not said and not _distinct(more):
+            continue  # such as the sum of the marks
         name = said[0] if said else name  # A merged cell has its text in the first row only.
         if not name:
             problem = "the first reference has no question"
@@ -83,7 +86,6 @@ def read_answer_key(table: Table) -> AnswerKey:
         code = question_code(name)
         wording = next(filter(None, map(wording_of, reversed(said))), None)
         question = questions.get(code, Question(name, (), wording=wording))
-        more = [text for i in answering for text in _references(text_of(row[i]), headers[i])]
         questions[code] = replace(question, references=_distinct([*question.references, *more]))
         if marking and (given := text_of(row[marking[0]]).strip()):
             value = _marks(table, name, given)
