@@ -11,13 +11,15 @@ from pathlib import Path
 
 import ists
 from benchmarks.markdown import rewrite
-from benchmarks.process import ROOT
+from benchmarks.process import ROOT, others_seconds
 from benchmarks.workload import FULL, QUICK, Workload
 from ists.bulk.local import usable_cores
 from ists.errors import IstsError
 from ists.fetch.corpora import SEMEVAL
 
 SECTIONS = ("peers", "batch", "shard", "solvers")
+# PyTorch's threads wait for one another, so a busy machine slows the peers most and flatters us.
+_MOST_OTHER_CORES = 0.25
 PAGE = ROOT / "docs" / "speed.md"
 
 
@@ -39,6 +41,10 @@ def main() -> int:
         setting = _setting(work)
     except IstsError as error:
         parser.exit(2, f"error: {error}\n")
+    others = others_seconds()
+    time.sleep(1)
+    if others_seconds() - others > _MOST_OTHER_CORES:
+        print("warning: the machine is busy, so this will be slow and unfair.", file=sys.stderr)
     sections = arguments.sections or SECTIONS
     return max(_run(section, work, setting, arguments.write_docs) for section in sections)
 
@@ -46,10 +52,13 @@ def main() -> int:
 def _run(section: str, work: Workload, setting: str, write_docs: bool) -> int:
     """A section that fails does not cost the others their figures."""
     print(f"## {section}\n", flush=True)
-    started = time.monotonic()
+    started, others = time.monotonic(), others_seconds()
     try:
         with tempfile.TemporaryDirectory(prefix="ists-bench-") as scratch:
             tables = importlib.import_module(f"benchmarks.{section}").run(work, Path(scratch))
+        busy = (others_seconds() - others) / (time.monotonic() - started)
+        if busy > _MOST_OTHER_CORES:
+            setting += f" **Unreliable: other programs were using {busy:.1f} cores.**"
         print(f"{tables}\n\n{setting}\n", flush=True)
         if write_docs:
             rewrite(PAGE, section, f"{tables}\n\n{setting}")

@@ -8,6 +8,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from benchmarks.process import ROOT
+from ists.errors import IstsError
 
 _OWN_FOLDERS = ("ists", "tasks", "pipeline", "resources")
 
@@ -31,10 +32,13 @@ def installed_bytes(distribution: str) -> int:
     return sum(_size(_files(name)) for name in closure(distribution))
 
 
-def weight_bytes(repository: str) -> int:
+def weights_file(repository: str) -> Path:
     from huggingface_hub import try_to_load_from_cache
 
-    return Path(str(try_to_load_from_cache(repository, "model.safetensors"))).stat().st_size
+    path = try_to_load_from_cache(repository, "model.safetensors")
+    if not isinstance(path, str):
+        raise IstsError(f"The weights of {repository} are missing. Connect to the network.")
+    return Path(path)
 
 
 def _files(name: str) -> Iterable[Path]:

@@ -10,10 +10,11 @@ from typing import Any
 
 from benchmarks.accuracy import links_of_comparison, links_of_words, official, pearsons
 from benchmarks.contenders import BERTSCORE, CONTENDERS, COSINE, OURS, SIMALIGN, Contender
-from benchmarks.install_size import installed_bytes, weight_bytes
+from benchmarks.install_size import installed_bytes, weights_file
 from benchmarks.markdown import figure, table
 from benchmarks.process import MB, Cost, measure, script
 from benchmarks.workload import Workload, texts
+from ists.digest import sha256
 from ists.errors import IstsError
 from ists.progress import track
 
@@ -48,7 +49,7 @@ def run(work: Workload, scratch: Path) -> str:
         (number, entry)
         for number in range(work.sizes.rounds)
         for entry in dict.fromkeys(entries)
-        if number < 2 or not entry.contender.slow
+        if number == 0 or not entry.contender.slow
     ]
     rounds = defaultdict(list)
     for number, entry in track(turns, "peers", unit="process"):
@@ -85,6 +86,8 @@ def _trial(
     # A peer's start-up should not include asking the hub whether its weights are up to date.
     offline = {"HF_HUB_OFFLINE": "1"}
     try:
+        if entry.contender.weights:
+            sha256(weights_file(entry.contender.weights))  # into the system's cache, like ours
         cost = measure(*command, environment=offline)
     except IstsError:
         measure(*command)  # downloads the weights, or fails with the real cause
@@ -133,7 +136,7 @@ def _footprint(work: Workload, results: dict[Contender, Result]) -> str:
             cold if contender is OURS else result.cold_start,
             result.peak_bytes / MB,
             installed_bytes(contender.distribution) / MB
-            + (weight_bytes(contender.weights) / MB if contender.weights else 0),
+            + (weights_file(contender.weights).stat().st_size / MB if contender.weights else 0),
         )
         for contender, result in results.items()
     }

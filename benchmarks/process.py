@@ -27,6 +27,12 @@ class Cost:
     peak_bytes: int
 
 
+def others_seconds() -> float:
+    """Processor time that has gone to anything but this process and its finished children."""
+    system = psutil.cpu_times()
+    return float(system.user + system.nice + system.system - sum(os.times()[:4]))
+
+
 def script(name: str) -> Path:
     """A command of the environment that the benchmark runs in."""
     return Path(sys.executable).with_name(name)

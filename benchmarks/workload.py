@@ -3,8 +3,8 @@
 import csv
 import random
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import cycle, islice
 from pathlib import Path
 
 from ists.alignment import Alignment
@@ -29,8 +29,8 @@ class Sizes:
     epochs: int
 
 
-FULL = Sizes(None, 200, 30, 3, (20_000, 200_000), 5000, 200, 3)
-QUICK = Sizes(64, 8, 3, 1, (100, 1000), 100, 20, 1)
+FULL = Sizes(None, 128, 30, 3, (20_000, 200_000), 5000, 100, 3)
+QUICK = Sizes(16, 4, 2, 1, (20, 200), 20, 10, 1)
 
 
 @dataclass(frozen=True)
@@ -66,14 +66,13 @@ class Workload:
         scored = {domain: pairs[: sizes.pairs] for domain, pairs in scored.items()}
         return cls(corpus, sizes, model, shuffled("test")[: sizes.pairs], shuffled("train"), scored)
 
-    def write_table(self, path: Path, rows: int) -> Path:
-        """The test pairs over and over, ending in the row's number so that no cache can help."""
-        with path.open("w", newline="", encoding="utf-8") as file:
-            writer = csv.writer(file)
-            writer.writerow(["id", "a", "b"])
-            for number, pair in enumerate(islice(cycle(self.test), rows)):
-                writer.writerow([number, f"{pair.a.text} {number}", f"{pair.b.text} {number}"])
-        return path
+
+def write_table(path: Path, pairs: Iterable[tuple[str, str]]) -> Path:
+    with path.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file)
+        writer.writerow(["a", "b"])
+        writer.writerows(pairs)
+    return path
 
 
 def texts(pairs: list[Alignment]) -> list[tuple[str, str]]:

@@ -22,7 +22,7 @@ def meter(what: str, total: int | None = None, done: int = 0) -> Iterator[Callab
         total=total,
         initial=done,
         unit=" pairs",
-        unit_scale=True,
+        delay=0.5,
         smoothing=0,
         leave=False,
         disable=None,

@@ -29,8 +29,6 @@ class Request:
     cache: Path
 
     def __post_init__(self) -> None:
-        if self.cut.size < 1:
-            raise IstsError(f"--shard-size {self.cut.size} is too small. Give 1 or more.")
         if any(self.input.resolve().is_relative_to(self.destination.resolve() / t) for t in TABLES):
             raise IstsError(
                 f"The results would be written over the input, {self.input}. "

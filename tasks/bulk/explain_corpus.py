@@ -8,6 +8,7 @@ import luigi
 
 from ists.errors import IstsError
 from ists.paths import outputs_folder
+from tasks.checked_parameters import Count
 
 if TYPE_CHECKING:
     from ists.bulk.plan import Request
@@ -30,14 +31,12 @@ class ExplainCorpus(luigi.Task):
     id_column = luigi.Parameter(default="", description="your own id, copied to pairs.id")
     model = luigi.Parameter(default="neural", description="a system, or a trained model's folder")
     destination = luigi.Parameter(default="", description="default: outputs/bulk/<input's name>")
-    shard_size = luigi.IntParameter(default=5000, description="pairs in a shard")
+    shard_size = Count(default=5000, description="pairs in a shard")
     encoding = luigi.Parameter(default="", description="of text files, where it isn't plain")
     separator = luigi.Parameter(default="", description="of CSV files, where it isn't plain")
     sheet = luigi.Parameter(default="", description="of workbooks, where it isn't plain")
-    header_row = luigi.OptionalIntParameter(default=None, description="from 1; 0 for no header")
-    processes = luigi.IntParameter(
-        default=0, significant=False, description="local workers; default: one for each core"
-    )
+    header_row = luigi.Parameter(default="", description="from 1; 0 for no header")
+    processes = Count(default=0, minimum=0, description="local workers; default: one for each core")
     cluster = luigi.Parameter(
         default="", significant=False, description="a Dask scheduler, as in tcp://127.0.0.1:8786"
     )
@@ -57,8 +56,6 @@ class ExplainCorpus(luigi.Task):
     def run(self) -> None:
         from ists.bulk.run import explain_corpus
 
-        if self.processes < 0:
-            raise IstsError(f"--processes {self.processes} is too few. Give 1 or more.")
         outcome = explain_corpus(self.request(), processes=self.processes, cluster=self.cluster)
         self.announce(outcome)
         if outcome.pairs and sum(outcome.errors.values()) == outcome.pairs:
@@ -90,11 +87,16 @@ class ExplainCorpus(luigi.Task):
         if not self.input:
             raise IstsError("ExplainCorpus needs --input: a table of pairs, or a folder of them.")
         a, b, key = (name or None for name in (self.a_column, self.b_column, self.id_column))
+        separator = "\t" if self.separator.lower() in ("tab", "\\t") else self.separator
+        if len(separator) > 1 or separator in ('"', "\r", "\n"):
+            raise IstsError(f"--separator can't be {separator!r}. Give one character, or tab.")
+        if self.header_row and not self.header_row.isdecimal():
+            raise IstsError(f"--header-row can't be {self.header_row!r}. Give a number, 0 or more.")
         reading = ReadOptions(
             encoding=self.encoding or None,
-            separator={"tab": "\t", "\\t": "\t"}.get(self.separator, self.separator) or None,
+            separator=separator or None,
             sheet=self.sheet or None,
-            header_row=self.header_row,
+            header_row=int(self.header_row) if self.header_row else None,
             expected=tuple(name for name in (a, b, key) if name),
             keep_bad_rows=True,
         )

@@ -136,7 +136,9 @@ def test_an_unreadable_file_stops_the_run_before_any_work(bulk):
         ({"input": ""}, "needs --input"),
         ({"input": "no-such-file.csv"}, "neither a file nor a folder"),
         ({"pattern": "*.tsv"}, "holds no table"),
-        ({"shard_size": 0}, "too small"),
+        ({"shard_size": 0}, "--shard-size can't be 0"),
+        ({"separator": "ab"}, "one character"),
+        ({"header_row": "x"}, "--header-row can't be"),
         ({"model": "nonesuch"}, "neither a system nor a folder"),
         ({"model": "joint"}, "FullExperiment"),
         ({"id_column": "key"}, "no column 'key'"),
@@ -144,6 +146,6 @@ def test_an_unreadable_file_stops_the_run_before_any_work(bulk):
 )
 def test_a_bad_parameter_is_named(bulk, parameters, message):
     bulk.write("x.csv", bulk.made_rows(3))
-    assert not bulk.task(**parameters).complete()
     with pytest.raises(IstsError, match=message):
+        assert not bulk.task(**parameters).complete()
         bulk.run(**parameters)
