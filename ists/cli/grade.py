@@ -12,10 +12,16 @@ from ists.cli.console import counted
 from ists.cli.destinations import check_destination, destination
 from ists.cli.table_runs import OUT_SUFFIXES, Tally, check_rows_fit, opened, tell_notes
 from ists.errors import IstsError
-from ists.formats.tables import ReadOptions, Table, open_table
+from ists.formats.tables import ReadOptions, open_table
 from ists.formats.tables.quiz.answer_key import AnswerKey, key_template, read_answer_key
 from ists.formats.tables.quiz.answer_lines import answer_object, answer_sheet
-from ists.formats.tables.quiz.gradebook import QuestionSummary, gradebook, summarise, summary_sheet
+from ists.formats.tables.quiz.gradebook import (
+    GradedClass,
+    QuestionSummary,
+    gradebook,
+    summarise,
+    summary_sheet,
+)
 from ists.formats.tables.quiz.marking import Marked, count_attempts, grade_submissions
 from ists.formats.tables.quiz.submissions import Layout, Quiz, long_question_column, read_quiz
 from ists.formats.tables.writing import TABLE_SUFFIXES, write_json_lines, write_table
@@ -50,7 +56,7 @@ def run(arguments: argparse.Namespace) -> None:
     tracked = track(grades, "Grading", len(quiz.submissions), unit=" answers")
     marked = count_attempts(table, quiz, tracked, arguments.attempts)
     summaries = summarise(marked)
-    _write(files, table, quiz, marked, summaries, model.name)
+    _write(files, GradedClass(table, quiz, marked, summaries, model.name))
     console.show(_class_summary(summaries))
     _tell_outcome(files, quiz, marked, arguments.attempts)
     tell_notes(table)  # last, where a question that was left out is noticed
@@ -120,16 +126,9 @@ def _answer_key(arguments: argparse.Namespace) -> AnswerKey | None:
     return key
 
 
-def _write(
-    files: dict[str, Path],
-    table: Table,
-    quiz: Quiz,
-    marked: Sequence[Marked],
-    summaries: Sequence[QuestionSummary],
-    model: str,
-) -> None:
+def _write(files: dict[str, Path], graded: GradedClass) -> None:
     """No file is put in place until all are written."""
-    sheets = {"gradebook": gradebook(table, quiz, marked), "summary": summary_sheet(summaries)}
+    sheets = {"gradebook": gradebook(graded), "summary": summary_sheet(graded.summaries)}
     with ExitStack() as stack:
         for what, path in files.items():
             scratch, suffix = stack.enter_context(destination(path)), path.suffix.lower()
@@ -138,13 +137,11 @@ def _write(
             elif suffix == ".html":
                 from ists.explain.html import write_class_page
 
-                write_class_page(scratch, table, quiz, marked, summaries, model)
+                write_class_page(scratch, graded)
             elif suffix == ".jsonl":
-                write_json_lines(scratch, (answer_object(table, quiz, m, model) for m in marked))
+                write_json_lines(scratch, (answer_object(graded, m) for m in graded.marked))
             else:
-                answers = answer_sheet(
-                    table, quiz, marked, model, "nested" if suffix == ".parquet" else "words"
-                )
+                answers = answer_sheet(graded, "nested" if suffix == ".parquet" else "words")
                 console.warn(write_table(scratch, suffix, answers, *sheets.values()))
 
 

@@ -96,6 +96,12 @@ def test_a_key_may_be_written_in_several_ways(totals, key):
     assert totals(MOODLE, key) == [("2", "5"), ("5", "5")]
 
 
+def test_the_gradebook_names_the_questions_to_review(totals, records):
+    totals([FORMS[0], [*FORMS[2][:-1], "Heavy stones do not sink"]], KEY)
+    (row,) = records("out-gradebook.csv")
+    assert (row[f"Q1: {WHY}"], row["to review"]) == ("2", "Q2")
+
+
 def test_shuffled_questions_are_matched_by_their_words(totals):
     swapped = [*MOODLE[2][:6], *MOODLE[2][9:], *MOODLE[2][6:9]]
     assert totals([*MOODLE[:2], swapped], KEY) == [("2", "5"), ("5", "5")]

@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path, PurePath
@@ -16,9 +16,7 @@ from ists.comparison import Comparison
 from ists.explain.html.cards import Card, answer_card, other_cells, pair_card
 from ists.explain.segments import relation_words, showable
 from ists.formats.tables import Table, cell_text
-from ists.formats.tables.quiz.gradebook import QuestionSummary, gradebook, student_name
-from ists.formats.tables.quiz.marking import Marked
-from ists.formats.tables.quiz.submissions import Quiz
+from ists.formats.tables.quiz.gradebook import GradedClass, gradebook, student_name
 from ists.formats.tables.results import ComparedRow
 
 _SHOWN_AT_FIRST = 50
@@ -87,18 +85,12 @@ def write_table_page(
     _write(path, "table.html", cards(), title=_title(table), model=model, columns=columns)
 
 
-def write_class_page(
-    path: Path,
-    table: Table,
-    quiz: Quiz,
-    marked: Sequence[Marked],
-    summaries: Sequence[QuestionSummary],
-    model: str,
-) -> None:
+def write_class_page(path: Path, graded: GradedClass) -> None:
+    table, quiz = graded.table, graded.quiz
     others = [i for i in quiz.kept_columns if i not in quiz.student_columns]
 
     def cards() -> Iterator[Card]:
-        for item in marked:
+        for item in graded.marked:
             answer, question = item.submission, item.submission.question
             card = answer_card(student_name(quiz, answer), question.name, answer.text, item.grade)
             remarks = [] if item.marks is None else [f"{item.marks:g} of {question.marks:g} marks"]
@@ -108,9 +100,8 @@ def write_class_page(
             cells = [c for c in other_cells(table.columns, answer.row, others) if c[1] not in shown]
             yield replace(card, cells=cells, remark=" · ".join(remarks))
 
-    book = gradebook(table, quiz, marked)
-    extras = {"summaries": summaries, "gradebook": book}
-    _write(path, "class.html", cards(), title=_title(table), model=model, **extras)
+    extras = {"summaries": graded.summaries, "gradebook": gradebook(graded)}
+    _write(path, "class.html", cards(), title=_title(table), model=graded.model, **extras)
 
 
 def _write(path: Path, template: str, cards: Iterable[Card], **context: Any) -> None:

@@ -103,18 +103,26 @@ def _pairs_by_content(table: Table, first: int | None, second: int | None) -> li
         return [(first, j) for j in candidates if j != first]
     if second is not None:
         return [(i, second) for i in candidates if i != second]
-    return [(candidates[0], candidates[1])] if len(candidates) == 2 else []
+    # A column of mostly short answers is a rival too, if some of them are sentences.
+    rivals = [
+        i
+        for i, column in enumerate(table.columns)
+        if i not in candidates
+        and not column.startswith(ADDED_PREFIX)
+        and max(_word_counts(table, i), default=0) > 3
+    ]
+    return [(candidates[0], candidates[1])] if len(candidates) == 2 and not rivals else []
 
 
 def _mean_words(table: Table, column: int) -> float:
-    cells = [row[column] for row in table.sample if not is_blank(row[column])]
-    words = sum(
-        any(map(str.isalpha, word))
-        for cell in cells
-        if isinstance(cell, str)
-        for word in cell[:500].split()
-    )
-    return words / len(cells) if cells else 0.0
+    counts = _word_counts(table, column)
+    return sum(counts) / len(counts) if counts else 0.0
+
+
+def _word_counts(table: Table, column: int) -> list[int]:
+    cells = (row[column] for row in table.sample if not is_blank(row[column]))
+    texts = (cell[:500] if isinstance(cell, str) else "" for cell in cells)
+    return [sum(any(map(str.isalpha, word)) for word in text.split()) for text in texts]
 
 
 def _short(text: str, width: int) -> str:

@@ -6,6 +6,7 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from ists.errors import FormatError
 from ists.formats.tables.grid import (
@@ -22,6 +23,7 @@ from ists.formats.tables.text_file import TextFile
 # On equal evidence the earlier wins: prose has commas, and hardly any tabs.
 _SEPARATORS = ("\t", ";", ",", "|")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+_WELL_QUOTED = re.compile(r'\s*"(?:[^"]|"")*+"\s*')
 _NO_SEPARATOR = "\x1f"
 
 
@@ -31,10 +33,13 @@ def read_delimited(file: TextFile, options: ReadOptions, notes: list[str]) -> Ta
     head = list(islice(file.lines(), 4 * HEAD_RECORDS))
     hint = _EXCEL_HINT.fullmatch(head[0]) if head else None
     separator = options.separator or (hint[1] if hint else _separator(file, head, options))
-    padded = _is_padded(head, separator)
+    dialect = {
+        "skipinitialspace": _is_padded(head, separator),
+        "quoting": csv.QUOTE_NONE if separator == "\t" and _is_raw(file) else csv.QUOTE_MINIMAL,
+    }
 
     def records() -> Iterator[Record]:
-        found = _Splitter(file.name, file.lines(), separator, padded).records(options)
+        found = _Splitter(file.name, file.lines(), separator, **dialect).records(options)
         return islice(found, 1 if hint else 0, None)
 
     return grid_table(file.name, records, options, notes, sheet=False)
@@ -43,11 +48,11 @@ def read_delimited(file: TextFile, options: ReadOptions, notes: list[str]) -> Ta
 class _Splitter:
     """Reads standard CSV quoting, and keeps as text the quotes that were never meant as such."""
 
-    def __init__(self, name: str, lines: Iterable[str], separator: str, padded: bool) -> None:
+    def __init__(self, name: str, lines: Iterable[str], separator: str, **dialect: Any) -> None:
         self._name = name
         self._lines = iter(lines)
         self._separator = separator
-        self._padded = padded
+        self._dialect = dialect
         self._again: deque[str] = deque()  # lines that a stray quote swallowed
         self._taken: list[str] = []
         self._width = 0  # of the widest sound record so far: the header, as a rule
@@ -63,9 +68,7 @@ class _Splitter:
         return line
 
     def records(self, options: ReadOptions) -> Iterator[Record]:
-        reader = csv.reader(
-            self, delimiter=self._separator, strict=True, skipinitialspace=self._padded
-        )
+        reader = csv.reader(self, delimiter=self._separator, strict=True, **self._dialect)
         number = 1
         while True:
             self._taken.clear()
@@ -155,8 +158,28 @@ def _separator(file: TextFile, head: list[str], options: ReadOptions) -> str:
 
 def _trial(head: list[str], separator: str) -> list[list[str]]:
     # The head may end inside a cell. A real fault is met again in the whole file.
-    records = _Splitter("", head, separator, padded=True).records(ReadOptions(keep_bad_rows=True))
+    records = _Splitter("", head, separator, skipinitialspace=True).records(
+        ReadOptions(keep_bad_rows=True)
+    )
     return [cells for _, cells in islice(filled_records(records), HEAD_RECORDS) if cells]
+
+
+def _is_raw(file: TextFile) -> bool:
+    """Whether a TSV has even lines and a quote that no quoting writer would have left bare.
+
+    Then every quote in it is text, even a pair round a whole cell.
+    """
+    tabs, bare = 0, False
+    for line in file.lines():
+        if not line.strip() or not (tabs or "\t" in line):
+            continue
+        cells = line.split("\t")
+        if (tabs and len(cells) != tabs + 1) or (not tabs and _WELL_QUOTED.fullmatch(cells[-1])):
+            return False
+        tabs = len(cells) - 1
+        if not bare and '"' in line:
+            bare = any('"' in cell and not _WELL_QUOTED.fullmatch(cell) for cell in cells)
+    return bare
 
 
 def _is_padded(head: list[str], separator: str) -> bool:

@@ -43,6 +43,12 @@ def test_otherwise_the_columns_are_listed(columns, row):
     assert all(name in str(raised.value) for name in [*columns, ONE])
 
 
+def test_a_third_column_of_mostly_short_answers_is_a_rival():
+    rows = [[ONE, TWO, answer] for answer in ("6", "8", "Six", "It has six legs")]
+    with pytest.raises(FormatError, match="isn't plain"):
+        text_columns(Table("quiz.csv", ["why", "what", "how"], iter(rows), 4, [str] * 3))
+
+
 def test_columns_are_named_in_any_case_or_by_number():
     three = table(["Mine", "Your text", "theirs"], [ONE, TWO, ONE])
     assert text_columns(three, "your_text ", "1") == (1, 0)

@@ -121,6 +121,7 @@ def test_a_file_that_is_only_partly_utf8_is_refused_at_its_line(read):
         [['"Stop, he said', "one"], ["two", "three"], ['a 12" pipe', "four"]],
         [['"Stop', "one"], ['now"', "two"]],
         [["one", '"Stop'], ["two", "three"], ["four", 'now"']],
+        [['"A whole quotation"', "one"], ["two", 'She said "no"']],
         [['"Stop', 'now"'], ["one", "two"]],
         [['"Stop" he said', '"Go"'], ["one", '"never closed']],
     ],

@@ -33,7 +33,9 @@
 
   function fitsOnOneLine(texts) {
     const oneLine = (text) => text.offsetHeight < 1.5 * parseFloat(getComputedStyle(text).lineHeight);
-    return texts.querySelector(".chunk") && [...texts.querySelectorAll(".text")].every(oneLine);
+    const sides = [...texts.querySelectorAll(".text")];
+    const labelsBeside = sides[1].offsetLeft > 0; // On a phone one may stand in the lines' way.
+    return texts.querySelector(".chunk") && labelsBeside && sides.every(oneLine);
   }
 
   function wiresFor(texts) {
@@ -142,22 +144,16 @@
   byId("more").addEventListener("click", () => drawWires(showFirst(shown.length + 4 * step)));
   addEventListener("pageshow", apply); // The browser may have restored the controls.
 
-  // Paper gets every matching card, and the folded parts.
+  // Paper gets every matching card.
 
-  let undoPrinting = null;
+  let onScreen = null;
   addEventListener("beforeprint", () => {
-    const count = shown.length;
-    const folded = [...document.querySelectorAll(".part:not([open])")];
-    for (const part of folded) part.open = true;
+    onScreen ??= shown.length;
     showFirst(matching.length);
-    undoPrinting ??= () => {
-      for (const part of folded) part.open = false;
-      showFirst(count);
-    };
   });
   addEventListener("afterprint", () => {
-    undoPrinting?.();
-    undoPrinting = null;
+    showFirst(onScreen ?? shown.length);
+    onScreen = null;
   });
 
   // The gradebook sorts by any column.

@@ -1,11 +1,9 @@
 """The line per answer that `ists grade` writes."""
 
-from collections.abc import Sequence
 from typing import Any
 
-from ists.formats.tables.quiz.gradebook import student_name
+from ists.formats.tables.quiz.gradebook import GradedClass, student_name
 from ists.formats.tables.quiz.marking import Marked
-from ists.formats.tables.quiz.submissions import Quiz
 from ists.formats.tables.results import (
     COMPARISON_SHAPES,
     Style,
@@ -13,7 +11,6 @@ from ists.formats.tables.results import (
     added_columns,
     result_object,
 )
-from ists.formats.tables.table import Table
 from ists.formats.tables.writing import Shape, Sheet, columns_of, row_object
 
 _GRADE_SHAPES: dict[str, Shape] = {
@@ -33,13 +30,13 @@ _GRADE_SHAPES: dict[str, Shape] = {
 }
 
 
-def answer_object(table: Table, quiz: Quiz, item: Marked, model: str) -> dict[str, Any]:
+def answer_object(graded: GradedClass, item: Marked) -> dict[str, Any]:
     """The comparison of the reference (A) with the answer (B), and the grade."""
-    submission, grade = item.submission, item.grade
+    submission, grade, model = item.submission, item.grade, graded.model
     return {
         **result_object(grade.reference, submission.text, grade.error or grade.comparison, model),
-        "row": row_object(table.columns, submission.row),
-        "student": student_name(quiz, submission),
+        "row": row_object(graded.table.columns, submission.row),
+        "student": student_name(graded.quiz, submission),
         "question": submission.question.name,
         "attempt": item.attempt,
         "counted": item.counted,
@@ -56,19 +53,18 @@ def answer_object(table: Table, quiz: Quiz, item: Marked, model: str) -> dict[st
     }
 
 
-def answer_sheet(
-    table: Table, quiz: Quiz, marked: Sequence[Marked], model: str, style: Style
-) -> Sheet:
+def answer_sheet(graded: GradedClass, style: Style) -> Sheet:
+    quiz = graded.quiz
     shapes = {"question": str, "answer": str} if quiz.wide else {}
     shapes |= _GRADE_SHAPES | COMPARISON_SHAPES
-    columns = columns_of(table)
+    columns = columns_of(graded.table)
     kept = [columns[i] for i in quiz.kept_columns]
 
     def cells(item: Marked) -> list[Any]:
-        result = answer_object(table, quiz, item, model)
+        result = answer_object(graded, item)
         result |= {"answer": item.submission.text, "reference": item.grade.reference}
         own = [item.submission.row[i] for i in quiz.kept_columns]
         return own + added_cells(result, shapes, style)
 
     added = added_columns([column.name for column in kept], shapes, style)
-    return Sheet("Answers", kept + added, map(cells, marked))
+    return Sheet("Answers", kept + added, map(cells, graded.marked))

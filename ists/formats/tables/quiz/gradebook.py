@@ -7,6 +7,7 @@ from statistics import fmean
 
 from ists.formats.tables.cells import cell_text
 from ists.formats.tables.quiz.answer_key import Question
+from ists.formats.tables.quiz.exports import question_number, wording_of
 from ists.formats.tables.quiz.marking import Marked
 from ists.formats.tables.quiz.submissions import Quiz, Submission
 from ists.formats.tables.table import Table, unique_names
@@ -28,18 +29,31 @@ class QuestionSummary:
     points: tuple[PointSummary, ...]  # the most missed first
 
 
+@dataclass(frozen=True, slots=True)
+class GradedClass:
+    """All that the outputs of `ists grade` are made from."""
+
+    table: Table
+    quiz: Quiz
+    marked: Sequence[Marked]
+    summaries: Sequence[QuestionSummary]
+    model: str
+
+
 def student_name(quiz: Quiz, submission: Submission) -> str:
     texts = (cell_text(submission.row[i]).strip() for i in quiz.student_columns)
     return " ".join(text for text in texts if text.strip("-")) or f"row {submission.row_number}"
 
 
-def gradebook(table: Table, quiz: Quiz, marked: Sequence[Marked]) -> Sheet:
+def gradebook(graded: GradedClass) -> Sheet:
     """Marks by student and question. A cell is empty where there was nothing to mark."""
+    table, quiz, marked = graded.table, graded.quiz, graded.marked
     asked = [item.submission.question for item in marked]
     worth = {question.name: question.marks for question in asked if question.references}
     questions = list(dict.fromkeys(question.name for question in asked))
     if len(questions) > MAX_QUESTION_COLUMNS:
         questions = []
+    labels = {name: _label(name, place) for place, name in enumerate(questions, start=1)}
     students: dict[str, list[Marked]] = defaultdict(list)
     for item in marked:
         students[item.submission.student].append(item)
@@ -64,13 +78,21 @@ def gradebook(table: Table, quiz: Quiz, marked: Sequence[Marked]) -> Sheet:
                 round(out_of, 2),
                 round(100 * total / out_of, 1) if out_of else None,
                 max(m.attempt for m in own),
-                "; ".join(name for name, m in counted.items() if m.grade.needs_review),
+                ", ".join(labels.get(q, q) for q, m in counted.items() if m.grade.needs_review),
             ]
         )
     who = [table.columns[i] for i in quiz.student_columns] or ["row"]
-    names = unique_names([*who, *questions, "total", "out of", "percent", "attempts", "to review"])
+    headers = [
+        q if labels[q] == q or question_number(q) else f"{labels[q]}: {q}" for q in questions
+    ]
+    names = unique_names([*who, *headers, "total", "out of", "percent", "attempts", "to review"])
     shapes = [*[str] * len(who), *[float] * (len(questions) + 3), int, str]
     return Sheet("Gradebook", [Column(*c) for c in zip(names, shapes, strict=True)], rows)
+
+
+def _label(question: str, place: int) -> str:
+    """A short name for a question that goes by its words."""
+    return f"Q{question_number(question) or place}" if wording_of(question) else question
 
 
 def summarise(marked: Sequence[Marked]) -> list[QuestionSummary]:
