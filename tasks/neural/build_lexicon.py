@@ -7,6 +7,7 @@ import luigi
 import pyarrow as pa
 
 from ists.systems.neural.lexicon import Lexicon
+from tasks.checked_parameters import Amount
 from tasks.neural.settings import STUDENT_ENCODER
 from tasks.stage import Stage
 from tasks.stage_folder import StageFolder
@@ -18,13 +19,15 @@ class BuildLexicon(Stage):
     """The bits are named in `ists.systems.neural.lexicon`."""
 
     encoder = luigi.Parameter(default=STUDENT_ENCODER, description="its words count as common")
+    effort = Amount(default=1.0, description="under 1, the share of rare words to include")
 
     def build(self, out: StageFolder) -> Mapping[str, Any]:
         from ists.fetch.language import wordnet_reader
         from ists.systems.neural.training.pretrained import load_pretrained
         from ists.systems.neural.training.wordnet_kinships import wordnet_kinships
 
-        kinships = wordnet_kinships(wordnet_reader(), load_pretrained(self.encoder)[0].get_vocab())
+        common = load_pretrained(self.encoder)[0].get_vocab()
+        kinships = wordnet_kinships(wordnet_reader(), common, self.effort)
         lexicon = Lexicon.of(kinships)
         lexicon.save(out.path)
         out.write("kinships", KINSHIPS, ((*both, bits) for both, bits in sorted(kinships.items())))

@@ -40,7 +40,8 @@ class PruneEncoder(Collecting, Thinning, Stage):
         reader, first, last = load_reader(out.path)
         sentences = [passage.sentence for passage in read_passages(self.input()["text"])]
         rng = random.Random(self.seed)
-        sample = [Example(*rng.choices(sentences, k=2)) for _ in range(self.scaled(_SAMPLE_PAIRS))]
+        drawn = (rng.choices(sentences, k=2) for _ in range(self.scaled(_SAMPLE_PAIRS)))
+        sample = [Example(a, b) for a, b in drawn]
         batches = [
             collate([sample[n] for n in group], reader, ([first], [last]) * 2)
             for group in grouped(sample, reader, 1500)

@@ -33,7 +33,8 @@ class ScorePairs(Making, Encoding, Stage):
     pairs = luigi.ChoiceParameter(default="found", choices=("found", "made"))
 
     def requires(self) -> Stage:
-        return self.clone(MakePairs if self.pairs == "made" else CollectText)
+        pairs: Stage = self.clone(MakePairs if self.pairs == "made" else CollectText)
+        return pairs
 
     def build(self, out: StageFolder) -> None:
         from ists.systems.neural.training.scoring import GOLD_SHARE, encode, scores_of

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ists.systems.neural.training.examples import Example, gold_example
+from ists.systems.neural.training.examples import Example, Floats, gold_example
 from tasks.alignment_tables import read_alignments
 from tasks.neural.collect_text import CollectText
 from tasks.neural.label_pairs import LabelPairs
@@ -67,7 +67,7 @@ class TrainStudent(Recipe, Stage):
         parts = {part: read_labels(folder) for part, folder in self.input()["labels"].items()}
         pairs = read_alignments(self.input()["text"])
         parts["plain"] = {p.id: Example(p.a, p.b) for p in pairs if p.id not in parts["found"]}
-        scores = {}
+        scores: dict[str, tuple[float, tuple[Floats, Floats]]] = {}
         for table in (folder.table("scores") for folder in self.input()["scores"]):
             vectors = zip(float_rows(table["a_vector"]), float_rows(table["b_vector"]), strict=True)
             targets = zip(table["similarity"].to_pylist(), vectors, strict=True)

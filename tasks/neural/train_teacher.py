@@ -4,7 +4,7 @@ import luigi
 
 from ists.systems.neural.lexicon import Lexicon
 from tasks.alignment_tables import read_alignments
-from tasks.checked_parameters import Count
+from tasks.checked_parameters import Amount, Count
 from tasks.neural.build_lexicon import BuildLexicon
 from tasks.neural.losses import LOSSES
 from tasks.neural.settings import STUDENT_ENCODER, TEACHER_ENCODERS
@@ -17,6 +17,7 @@ from tasks.stage_folder import StageFolder
 class TrainTeacher(OnCorpus, Stage):
     teacher = luigi.Parameter(default=TEACHER_ENCODERS[0], description="a hub name or a folder")
     encoder = luigi.Parameter(default=STUDENT_ENCODER)
+    effort = Amount(default=1.0)
     teacher_epochs = Count(default=8)
     seed = Count(default=0, minimum=0)
 

@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -44,7 +45,7 @@ class NeuralAligner:
         for batch, outputs in self._run(self._batches(pairs)):
             verdicts = self._network.unpack(batch.prepared, outputs) if batch.pairs else ()
             for pair, verdict in zip(batch.pairs, verdicts, strict=True):
-                alignment = correct(self._decode(pair.id, verdict))
+                alignment = correct(self._decode(pair, verdict))
                 yield alignment.mirrored() if is_reversed(pair.a, pair.b) else alignment
             if batch.error:
                 raise batch.error
@@ -85,16 +86,16 @@ class NeuralAligner:
             for batch, work in running:
                 yield batch, work and work.result()
 
-    def _decode(self, pair_id: str, verdict: Verdict) -> Alignment:
-        a, b = verdict.a, verdict.b
-        if a.tokens == b.tokens and a.chunks == b.chunks:
-            same = (
-                Link(c.positions, c.positions, "EQUI", MAX_SCORE, (), 1.0) for c in a.chunks or ()
-            )
-            return Alignment(pair_id, a, b, tuple(same), MAX_SCORE)
-        links = self._decoder.links(verdict.classes, a.chunks or (), b.chunks or ())
-        similarity = MAX_SCORE if a.tokens == b.tokens else verdict.similarity
-        return Alignment(pair_id, a, b, links, round(min(max(similarity, 0.0), MAX_SCORE), 4))
+    def _decode(self, pair: Pair, verdict: Verdict) -> Alignment:
+        a, b, classes, similarity = verdict
+        if a.tokens == b.tokens:
+            similarity = MAX_SCORE
+            if pair.a.chunks == pair.b.chunks:  # no order to go by, so the result is symmetric
+                spans = [chunk.positions for chunk in a.chunks or ()]
+                same = tuple(Link(span, span, "EQUI", MAX_SCORE, (), 1.0) for span in spans)
+                return Alignment(pair.id, a, replace(b, chunks=a.chunks), same, similarity)
+        links = self._decoder.links(classes, a.chunks or (), b.chunks or ())
+        return Alignment(pair.id, a, b, links, round(min(max(similarity, 0.0), MAX_SCORE), 4))
 
 
 def usable_threads() -> int:

@@ -37,12 +37,12 @@ class Decoder:
                 rows[row] = probabilities[cells].sum(axis=0) / len(cells)
         labels = (rows @ CREDIT).argmax(axis=1)
         sureness = (rows * SAME_RELATION[labels]).sum(axis=1)
-        return tuple(
-            Link(_positions(a, left), _positions(b, right), *LABELS[label], (), self._scaled(p))
-            for (left, right, _), label, p in zip(
-                groups, labels.tolist(), sureness.tolist(), strict=True
-            )
-        )
+        links = []
+        for (i, j, _), label, p in zip(groups, labels.tolist(), sureness.tolist(), strict=True):
+            relation, score = LABELS[label]
+            sides = _positions(a, i), _positions(b, j)
+            links.append(Link(*sides, relation, score, (), self._scaled(p)))
+        return tuple(links)
 
     def _groups(
         self, unlinked: NDArray[np.float32], width: int

@@ -50,7 +50,7 @@ def is_reversed(a: Sentence, b: Sentence) -> bool:
 def load_reader(folder: Path) -> tuple[Reader, int, int]:
     """A model's reader, and the pieces that open and close a sentence."""
     tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
-    first, last, unknown = map(tokenizer.token_to_id, ("[CLS]", "[SEP]", "[UNK]"))
+    first, last, unknown = tokenizer.encode("[CLS][SEP][UNK]", add_special_tokens=False).ids
     tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is only text
 
     def split(token: str) -> Sequence[int]:
@@ -66,6 +66,9 @@ class Network:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # a pair is too small to share; batches run side by side
         options.log_severity_level = 3
+        # The graph is written with its operators already fused, and more would only slow loading.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+        options.enable_mem_pattern = False  # it keeps a plan for each shape, and few repeat
         self._session = onnxruntime.InferenceSession(
             str(folder / NETWORK_FILE), options, providers=["CPUExecutionProvider"]
         )

@@ -116,5 +116,5 @@ def _features(likeness: Tensor, batch: Batch) -> Tensor:
     place_a, place_b = ((s.cumsum(1) - s / 2) / s.sum(1, True) for s in (size_a, size_b))
     apart = place_a[:, :, None] - place_b[:, None]
     inverse_a, inverse_b = 1 / size_a.clamp(min=1)[:, :, None], 1 / size_b.clamp(min=1)[:, None]
-    rest = torch.stack(torch.broadcast_tensors(inverse_a, inverse_b, apart, apart.abs()), 1)
+    rest = torch.stack([x.expand_as(apart) for x in (inverse_a, inverse_b, apart, apart.abs())], 1)
     return torch.cat([of_a, of_b, rest], 1).permute(0, 2, 3, 1)

@@ -74,7 +74,7 @@ def thinned(whole: Student, batches: Sequence[Batch], heads: int, inner: int) ->
     present = torch.cat([batch.present.flatten() for batch in batches])
 
     def attended(layer: Layer, rows: Tensor) -> Tensor:
-        parts = rows.split([batch.present.numel() for batch in batches])
+        parts = torch.split(rows, [batch.present.numel() for batch in batches])
         inputs = zip(
             (p.view_as(s) for p, s in zip(parts, states, strict=True)), ties, padding, strict=True
         )

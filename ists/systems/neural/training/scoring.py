@@ -16,7 +16,7 @@ from ists.systems.neural.training.pretrained import load_pretrained, splitter
 # Gold scores of different years and sources are on scales of their own, so the encoder has a say.
 GOLD_SHARE = 0.5
 # Cosines, and the scores that they stand for. Between them the scale is straight.
-_SCALE = ((0.12, 0.0), (0.45, 1.3), (0.98, 4.8), (1.0, MAX_SCORE))
+_COSINES, _SCORES = (0.12, 0.45, 0.98, 1.0), (0.0, 1.3, 4.8, MAX_SCORE)
 
 
 @torch.inference_mode()
@@ -31,7 +31,7 @@ def encode(name: str, sentences: Sequence[Sentence]) -> Floats:
         for tokens in dict.fromkeys(sentence.tokens for sentence in sentences)
     }
     by_length = sorted(pieces, key=lambda tokens: len(pieces[tokens]))
-    vectors = {}
+    vectors: dict[tuple[str, ...], Floats] = {}
     with fast_arithmetic(device):
         for first in track(range(0, len(by_length), 64), "Encoding"):
             group = by_length[first : first + 64]
@@ -50,5 +50,5 @@ def encode(name: str, sentences: Sequence[Sentence]) -> Floats:
 
 
 def scores_of(cosines: Floats) -> NDArray[np.float64]:
-    scores: NDArray[np.float64] = np.interp(cosines, *zip(*_SCALE, strict=True))
+    scores: NDArray[np.float64] = np.interp(cosines, _COSINES, _SCORES)
     return scores

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -68,4 +68,4 @@ def finish_model(folder: Path, shape: Shape, decoder: Decoder) -> None:
 
 
 def _blank(shape: dict[str, Any]) -> Student:
-    return Student(Shape(**shape | {name: tuple(shape[name]) for name in ("heads", "inner")}))
+    return Student(replace(Shape(**shape), heads=(*shape["heads"],), inner=(*shape["inner"],)))

@@ -14,10 +14,12 @@ _CLASSES = {"n": "NOUN", "v": "VERB", "a": "ADJ", "s": "ADJ", "r": "ADV"}
 _SENSES, _SYNONYM_SENSES = 2, 5
 
 
-def wordnet_kinships(wordnet: Any, common: Collection[str]) -> dict[tuple[str, str], int]:
-    """Kinships among the `common` words, and every antonym of any word."""
+def wordnet_kinships(
+    wordnet: Any, common: Collection[str], share: float = 1.0
+) -> dict[tuple[str, str], int]:
+    """Kinships among the `common` words, and the antonyms of `share` of the rare ones."""
     found: dict[tuple[str, str], int] = defaultdict(int)
-    for name, pos in track(_entries(wordnet, common), "WordNet"):
+    for name, pos in track(_entries(wordnet, common, share), "WordNet"):
         for other, other_pos, bit in _kin(wordnet, name, pos):
             for (a, a_tag), (b, b_tag) in product(_forms(name, pos), _forms(other, other_pos)):
                 known = a in common and b in common
@@ -28,10 +30,12 @@ def wordnet_kinships(wordnet: Any, common: Collection[str]) -> dict[tuple[str, s
     return dict(found)
 
 
-def _entries(wordnet: Any, common: Collection[str]) -> list[tuple[str, str]]:
+def _entries(wordnet: Any, common: Collection[str], share: float) -> list[tuple[str, str]]:
     entries = {(w, pos) for pos in "nvar" for w in wordnet.all_lemma_names(pos) if w.isalpha()}
-    # An antonym is listed from both sides, so a rare word is reached through its common opposite.
-    return sorted((w, pos) for w, pos in entries if len(w) > 1 and (w in common or pos in "va"))
+    # A rare noun is reached through its common opposite, since antonyms are listed from both sides.
+    rare = sorted((w, pos) for w, pos in entries if w not in common and pos in "va")
+    chosen = [(w, pos) for w, pos in entries if w in common] + rare[: round(share * len(rare))]
+    return sorted((w, pos) for w, pos in chosen if len(w) > 1)
 
 
 def _kin(wordnet: Any, name: str, pos: str) -> Iterator[tuple[str, str, int]]:

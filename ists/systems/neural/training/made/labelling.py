@@ -41,7 +41,7 @@ def ruled(made: Made, taught: Example) -> Example | None:
         if not cells.any():
             return None
         other = ~np.isin(_RELATIONS, ("NOALI", "EQUI", "OPPO"))
-        allowed = other if relation == OTHER else relation == _RELATIONS
+        allowed = other if relation == OTHER else np.isin(_RELATIONS, relation)
         classes[cells] = _within(taught.classes[cells].mean(axis=0), allowed)
     return replace(taught, classes=classes)
 

@@ -112,7 +112,7 @@ def contradicted(other: Sentence, parse: Parse, similarity: float) -> Made | Non
     )
     if not (edit := rule(parse)) or edit.at is None or edit.keeps is None:
         return None
-    b, origins = _written(parse, [edit])
+    b, origins = written(parse, [edit])
     kind, unknown = f"{edit.kind}+paraphrase", (-1,) * len(other.tokens)
     return Made(
         kind,
@@ -142,7 +142,7 @@ def _made(parse: Parse, sides: Sides) -> Made | None:
     if shared and not any(e.order or "negat" in e.kind for e in edits) and (edit := shared(parse)):
         free = not any(set(edit.words) & set(e.words) for e in edits)
         sides = ([*sides[0], edit], [*sides[1], edit]) if free else sides
-    (a, origins_a), (b, origins_b) = (_written(parse, side) for side in sides)
+    (a, origins_a), (b, origins_b) = (written(parse, side) for side in sides)
     if a.tokens == b.tokens:
         return None
     if rng.random() < 0.08:  # as typed in haste
@@ -154,7 +154,7 @@ def _made(parse: Parse, sides: Sides) -> Made | None:
     return Made(main.kind, a, b, similarity, origins_a, origins_b, at, relations)
 
 
-def _written(parse: Parse, edits: list[Edit]) -> tuple[Sentence, tuple[int, ...]]:
+def written(parse: Parse, edits: list[Edit]) -> tuple[Sentence, tuple[int, ...]]:
     """The edited sentence, with its capital and its articles put right, and each token's origin."""
     words = {n: new for edit in edits for n, new in edit.words.items()}
     order = next((edit.order for edit in edits if edit.order), range(len(parse.words)))

@@ -1,0 +1,145 @@
+import json
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+from itertools import count, islice
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ists.alignment import RELATIONS, Chunk, Pair, Sentence
+from ists.corpus import read_split
+from ists.errors import ModelError, PairError
+from ists.paths import resources_folder
+from ists.systems.neural import load
+from ists.systems.neural.aligner import usable_threads
+
+WORDS = st.sampled_from(
+    ["the", "dog", "dogs", "bit", "was", "by", "not", "5", "nine", ".", "rose", "fell", "[SEP]"]
+)
+SENTENCES = st.lists(WORDS | st.text(min_size=1, max_size=6), min_size=1, max_size=12)
+
+
+def pair(a, b, name="1"):
+    return Pair(name, Sentence(tuple(a.split())), Sentence(tuple(b.split())))
+
+
+@pytest.fixture(scope="module")
+def gold():
+    return read_split(resources_folder() / "sample", "images", "train")
+
+
+@pytest.fixture(scope="module")
+def unchunked(gold):
+    return [pair(x.a.text, x.b.text, x.id) for x in gold]
+
+
+@given(SENTENCES, SENTENCES)
+def test_any_tokens_give_a_valid_alignment_that_swapping_only_mirrors(aligner, a, b):
+    a, b = Sentence(tuple(a)), Sentence(tuple(b))
+    forward, backward = aligner.align([Pair("1", a, b), Pair("1", b, a)])
+    assert backward == forward.mirrored()
+    assert 0 <= forward.similarity <= 5
+    for side, linked in ((forward.a, "a"), (forward.b, "b")):
+        everywhere = list(range(len(side.tokens)))
+        assert [n for chunk in side.chunks for n in chunk.positions] == everywhere
+        used = [n for link in forward.links for n in getattr(link, linked)]
+        assert len(used) == len(set(used)) and set(used) <= set(everywhere)
+    for link in forward.links:
+        assert link.relation in RELATIONS and 0 <= link.confidence <= 1
+        assert (link.score == 5) == (link.relation == "EQUI")
+
+
+@pytest.mark.parametrize("threads", ["1", "3"])
+def test_a_result_does_not_depend_on_the_batch_or_the_threads(
+    aligner, unchunked, monkeypatch, threads
+):
+    monkeypatch.setenv("OMP_NUM_THREADS", threads)
+    alone = [next(aligner.align([one])) for one in unchunked]
+    assert list(aligner.align(unchunked * 4)) == alone * 4
+    assert list(aligner.align(unchunked[::-1])) == alone[::-1]
+
+
+def test_given_chunks_are_kept_and_links_are_made_of_them(aligner, gold):
+    for wanted, found in zip(gold, aligner.align(x.pair for x in gold), strict=True):
+        assert (found.id, found.a, found.b) == (wanted.id, wanted.a, wanted.b)
+    words = Sentence(("a", "red", "bus", "stops"), tuple(Chunk(n, n + 1) for n in range(4)))
+    (found,) = aligner.align([Pair("1", words, Sentence(("a", "red", "bus", "stops")))])
+    assert found.a.chunks == words.chunks and len(found.b.chunks) < 4
+
+
+def test_tokens_between_given_chunks_become_chunks(aligner):
+    gapped = Sentence(("well", ",", "dogs", "bark", "loudly"), (Chunk(2, 3), Chunk(3, 4)))
+    (found,) = aligner.align([Pair("1", gapped, Sentence(("dogs", "bark")))])
+    assert [(c.start, c.end) for c in found.a.chunks] == [(0, 2), (2, 3), (3, 4), (4, 5)]
+
+
+def test_it_reads_only_a_little_ahead(aligner):
+    numbers = count()
+    endless = (pair(f"gate {n} is open", "the gate is shut", str(n)) for n in numbers)
+    assert [x.id for x in islice(aligner.align(endless), 3)] == ["0", "1", "2"]
+    assert next(numbers) < 1000
+
+
+def test_400_tokens_a_side_are_aligned_to_the_end(aligner, gold):
+    tokens = [token for x in gold for token in x.a.tokens][:396]
+    a, b = (Sentence((*tokens, "near", "the", "old", last)) for last in ("lighthouse", "windmill"))
+    (found,) = aligner.align([Pair("1", a, b)])
+    assert any(399 in link.a and 399 in link.b and link.relation != "EQUI" for link in found.links)
+
+
+@pytest.mark.parametrize("before", [0, 2, 200])
+@pytest.mark.parametrize(("text", "code"), [("", "empty"), ("zqxjzqxj " * 400, "too_long")])
+def test_a_refused_pair_raises_in_its_turn(aligner, monkeypatch, before, text, code):
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    good = pair("a dog barks", "a dog sleeps")
+    results = aligner.align([*[good] * before, pair("a dog", text), good])
+    assert len(list(islice(results, before))) == before
+    with pytest.raises(PairError) as refusal:
+        next(results)
+    assert refusal.value.code == code
+
+
+def test_no_pairs_give_no_alignments(aligner):
+    assert list(aligner.align([])) == []
+
+
+def test_identical_sentences_score_five_with_only_equi_links(aligner):
+    (found,) = aligner.align([pair(*["It is not what it is not ."] * 2)])
+    assert found.similarity == 5
+    assert found.links and all(k.relation == "EQUI" and k.a == k.b for k in found.links)
+
+
+def test_annotation_is_passed_through(aligner):
+    plain = pair("dogs bark", "cats purr")
+    annotated = replace(plain, a=replace(plain.a, words=()))
+    assert next(aligner.align([annotated])).a.words == ()
+
+
+@pytest.mark.parametrize(("setting", "wanted"), [("1", {1}), ("6", {6}), ("4,2", {1, 2, 3, 4})])
+def test_threads_follow_omp_num_threads(monkeypatch, setting, wanted):
+    monkeypatch.setenv("OMP_NUM_THREADS", setting)
+    assert usable_threads() in wanted
+
+
+def test_the_shipped_model_is_at_most_25_megabytes(shipped):
+    assert sum(path.stat().st_size for path in shipped.iterdir()) <= 25_000_000
+
+
+def test_a_graph_of_another_version_is_refused(shipped, tmp_path):
+    folder = shutil.copytree(shipped, tmp_path / "model")
+    content = json.loads((folder / "model.json").read_text())
+    content["settings"]["graph_version"] += 1
+    (folder / "model.json").write_text(json.dumps(content))
+    with pytest.raises(ModelError, match="Upgrade ists"):
+        load(folder)
+
+
+def test_running_it_imports_no_heavy_library():
+    code = "import sys, ists; ists.compare('a dog barks', 'a cat purrs'); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    loaded = set(done.stdout.split())
+    assert "onnxruntime" in loaded
+    assert not loaded & {"torch", "transformers", "spacy", "nltk", "scipy", "pandas", "sklearn"}
