@@ -64,6 +64,7 @@ def correct(alignment: Alignment) -> Alignment:
 
 def _word_for_word(context: Context, findings: list[Finding]) -> list[tuple[Positions, Positions]]:
     """Each token with its twin, if only case, punctuation and numbers' spelling differ."""
+    findings = [finding for finding in findings if finding.kind != UNSURE]
     if context.a.content != context.b.content and not findings:
         return []
     if any(finding.kind != SAME_NUMBER for finding in findings):
@@ -94,7 +95,7 @@ def _unopposed(context: Context, link: Link, findings: list[Finding]) -> Link:
     """Take OPPO off a link whose two sides agree."""
     if link.relation != "OPPO":
         return link
-    kinds = {finding.kind for finding in findings if _touches(finding, link)}
+    kinds = {finding.kind for finding in findings if _touches(context, finding, link)}
     if kinds & {NEGATION, OPPOSITE}:
         return link
     if NUMBER in kinds:
@@ -113,11 +114,12 @@ def _unopposed(context: Context, link: Link, findings: list[Finding]) -> Link:
     return link
 
 
-def _touches(finding: Finding, link: Link) -> bool:
-    in_a, in_b = not {*finding.a}.isdisjoint(link.a), not {*finding.b}.isdisjoint(link.b)
-    if finding.kind == UNSURE:  # only its "not" is in doubt, on the side with more tokens
-        return in_a if len(finding.a) > len(finding.b) else in_b
-    return in_a or in_b
+def _touches(context: Context, finding: Finding, link: Link) -> bool:
+    held = [context.a.terms[i] for i in finding.a if i in link.a]
+    held += [context.b.terms[j] for j in finding.b if j in link.b]
+    if finding.kind == UNSURE:  # only its "not" is in doubt
+        return any(term.flags & (NEGATOR | DENIER) for term in held)
+    return bool(held)
 
 
 def _all_else_shared(context: Context, finding: Finding) -> bool:

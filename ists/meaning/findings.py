@@ -38,7 +38,9 @@ def _search(context: Context) -> list[Finding]:
     roles = role_findings(context)
     if roles and found:
         # A converse exchanges its parties by nature, and exchanged opposites or numbers are told.
-        told = [f for f in found if f.kind in (CANCELLED, UNSURE, OPPOSITE, NUMBER)]
+        told = [f for f in found if f.kind in (CANCELLED, OPPOSITE, NUMBER)]
+        if "than" in context.a.stems ^ context.b.stems:  # not as tall as, taller than
+            told += [f for f in found if f.kind == UNSURE]
         roles = [
             role for role in roles if role.kind != ROLE or not any(_within(f, role) for f in told)
         ]

@@ -79,7 +79,7 @@ def _cues(own: Reading, other: Reading, opposed_words: set[int]) -> list[int]:
             f"{term.word} {following}" in _IDIOMS
             or (term.word == "nor" and cues)
             or (term.word == "not" and own.word(i - 1) == "or")
-            or (term.word == "no" and following == "." and own.word(i + 2).isdigit())
+            or (term.word == "no" and own.word(i + 1 + (following == ".")).isdigit())
             or (own.word(i + 2) == "than" and not _BOUNDS.isdisjoint(other.words))
             or (own.word(i - 2) == "," and own.word(i + 2) == "?")  # isn't it?
         ):
@@ -106,10 +106,10 @@ def _unanswered(context: Context, cues: list[int], answers: list[int]) -> list[F
             continue
         own = [i for i in cues if i in clause]
         answered = [j for j in answers if j in counterpart]
-        if len(own) == len(answered) or cue != own[0]:
-            continue
         if (len(own) - len(answered)) % 2 == 0:
-            findings.append(Finding(UNSURE, tuple(own), (anchor,)))
+            findings.append(Finding(UNSURE, (cue,), (anchor,)))
+        elif cue != own[0]:
+            continue
         elif len(own) > len(answered) and (found := _judge(context, cue, scope, counterpart)):
             findings.append(found)
     return findings
@@ -165,6 +165,8 @@ def _restricts_otherwise(a: Reading, b: Reading) -> bool:
         ("only" in new and not _EXCEPTIONS.isdisjoint(gone))
         or "until" in gone
         or "unless" in new
+        or ("a" not in new and not new.isdisjoint(("little", "few")))
+        or ("yet" in new and b.word(b.words.index("yet") + 1) == "to")
         or ("too" in new and "to" in b.words)
         or ("out" in new and b.word(b.words.index("out") + 1) == "of")
         or (not new.isdisjoint(("instead", "rather")) and "but" in gone)
@@ -228,6 +230,10 @@ def _deniable(reading: Reading, i: int) -> bool:
     word = reading.words[i]
     if word in _PASSED_OVER_AFTER_NO and reading.word(i - 1) == "no":
         return reading.word(i - 2) not in ("in", "at", "on")
+    if word in ("person", "single", "soul") and reading.word(i - 2) in ("not", "a"):
+        return False
+    if word in ("manage", "seem", "appear") and reading.word(i + 1) == "to":
+        return False
     if word in ("true", "case") and reading.word(i + 1) == "that":
         return False
     return bool(reading.terms[i].flags & CONTENT) and word not in _PASSED_OVER

@@ -93,7 +93,7 @@ def quantities(words: Sequence[str], atoms: Sequence[tuple[str, ...]]) -> list[Q
                 starts.append(len(parts))
             parts.append(words[position])
             owners.append(position)
-    parts += ["", "", "", ""]
+    parts += [""] * 5
     found: list[Quantity] = []
     done = 0
     for start in starts:
@@ -112,11 +112,23 @@ def _add(found: list[Quantity], new: Quantity, words: Sequence[str]) -> None:
         if last.end < len(words) and not last.unit and (unit := UNITS.get(words[last.end])):
             last.unit, last.end = unit, last.end + 1
         return
+    if last and last.unit and between in ([], ["and"]) and (rest := _remainder(last.unit, new)):
+        last.values, last.end, last.loose = (last.values[0] + rest,), new.end, False
+        return
     if last and between in (["in"], ["out", "of"]) and 0 < last.values[0] < new.values[0] <= 100:
         share = last.values[0] / new.values[0]
         last.values += (share,)
         new.values += (share,)
     found.append(new)
+
+
+def _remainder(unit: Unit, new: Quantity) -> float:
+    """What "and a half" or "and fifty cents" adds to the quantity before it, in that one's unit."""
+    if new.unit is None:
+        return 0.5 if new.values == (0.5,) and new.loose else 0.0
+    share = new.values[0] * new.unit.size / unit.size
+    smaller = new.unit.dimension == unit.dimension and new.unit.size < unit.size
+    return share if smaller and 0 < share < 1 and unit.dimension != "clock" else 0.0
 
 
 def _quantity(
@@ -127,16 +139,16 @@ def _quantity(
         following = parts[start + 1]
         if not (following in _SCALES or following in _PARTS or following in UNITS):
             return None
-        if following in _ORDINALS and parts[start + 2] != "of":  # a third man
-            return None
+        if following in _ORDINALS and parts[start + 2] != "of":  # a third man, or up by a third
+            return start + 1, start + 2, (_ORDINALS[following], 1 / _ORDINALS[following]), None
         value, end = 1.0, start + 1
     elif number := _number(parts, start):
         value, end = number
     else:
         return None
     value, end = _time_of_day(parts, start, value, end) or _fraction(parts, value, end)
-    while parts[end] in _SCALES:
-        value, end = value * _SCALES[parts[end]], end + 1
+    while parts[end].removesuffix("s") in _SCALES:
+        value, end = value * _SCALES[parts[end].removesuffix("s")], end + 1
     first = start
     unit = UNITS.get(word) if word in _OTHERS else None
     if parts[start - 1] in CURRENCY_SIGNS:
@@ -155,6 +167,8 @@ def _quantity(
     if unit is None:
         unit, end = _unit(parts, end)
     if unit and unit.dimension == "clock":
+        if re.fullmatch(r"[0-9]{1,2}\.[0-5][0-9]", word):  # 5.30 p.m.
+            value = int(word[:-3]) + int(word[-2:]) / 60
         values, unit = (value % 12 + unit.size, value), Unit("clock", 1)
     return first, end, values, unit
 
@@ -233,7 +247,8 @@ def _time_of_day(parts: list[str], start: int, value: float, end: int) -> tuple[
 def _fraction(parts: list[str], value: float, end: int) -> tuple[float, int]:
     following = parts[end]
     if following in _PARTS and value < _PARTS[following]:
-        skipped = 2 if parts[end + 1 : end + 3] == ["of", "an"] else 0
+        of_a_unit = parts[end + 1] == "of" and parts[end + 2] in ("a", "an")
+        skipped = 2 if of_a_unit and (parts[end + 3] in UNITS or parts[end + 3] in _SCALES) else 0
         return value / _PARTS[following], end + 1 + skipped
     if following == "and" and parts[end + 1] == "a" and parts[end + 2] in _PARTS:
         return value + 1 / _PARTS[parts[end + 2]], end + 3
@@ -242,6 +257,8 @@ def _fraction(parts: list[str], value: float, end: int) -> tuple[float, int]:
         return (value / below, end + 2) if 0 < value < below <= 100 else (value, end)
     if len(following) == 1 and not following.isascii() and _NUMERIC.match(following):
         return value + unicodedata.numeric(following), end + 1
+    if following == "^" and parts[end + 1].isdecimal() and len(parts[end + 1]) < 3 and value == 10:
+        return 10.0 ** int(parts[end + 1]), end + 2
     if following == "hundred" and value == 1:  # a hundred and five
         return _scaled(parts, value, end)
     return value, end

@@ -4,7 +4,16 @@ from ists.meaning.context import CANCELLED, OPPOSITE, Context, Finding, content_
 from ists.meaning.lexicon import antonyms_of, opposed_by_prefix, synonyms_of
 from ists.meaning.roles import is_passive
 from ists.meaning.stems import stem
-from ists.meaning.words import CONTENT, COORDINATOR, PREPOSITION, PRONOUN, VAGUE, Reading, Term
+from ists.meaning.words import (
+    CONTENT,
+    COORDINATOR,
+    NUMERAL,
+    PREPOSITION,
+    PRONOUN,
+    VAGUE,
+    Reading,
+    Term,
+)
 
 # After these verbs, opposite particles mean the same: fill in and fill out, slow down and slow up.
 _EITHER_PARTICLE = frozenset({"fill", "slow", "burn", "clos", "shut", "writ", "drink", "tear"})
@@ -52,7 +61,7 @@ def opposed(x: Term, y: Term) -> bool:
 
 def _loosely_opposed(x: Term, y: Term) -> bool:
     """WordNet's antonyms and their synonyms, which hold only in some senses."""
-    if not x.flags & y.flags & CONTENT:
+    if x.flags & y.flags & (CONTENT | NUMERAL) != CONTENT:
         return False
     if y.stem in antonyms_of(x.word) or x.stem in antonyms_of(y.word):
         return True
@@ -86,7 +95,7 @@ def _changed_in_place(a: Reading, b: Reading) -> list[Finding]:
         first, last = changed[0][0], changed[1][0]
         between = a.terms[first + 1 : last]
         # Exchanged parties (the buyer pays the seller) are a matter of role, and lists of nothing.
-        if not any(term.flags & COORDINATOR for term in between) or len(between) < 2:
+        if not all(any(term.flags & flag for term in between) for flag in (COORDINATOR, CONTENT)):
             return []
     return [Finding(OPPOSITE, (i,), (i,)) for i, _, _ in changed]
 

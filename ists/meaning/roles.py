@@ -6,6 +6,7 @@ swapped when two blocks have each taken the other's slot. Moving a phrase togeth
 preposition, or turning active into passive, is no swap.
 """
 
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from ists.meaning.context import PASSIVE, ROLE, Context, Finding
@@ -21,17 +22,20 @@ from ists.meaning.words import (
     NUMERAL,
     PREPOSITION,
     PRONOUN,
-    PUNCTUATION,
-    REPORTING,
     SUBORDINATOR,
     SYMMETRIC,
     TIME,
     Reading,
+    Term,
     alike,
 )
 
+_UNCHANGED = 0.7
+_MOST_BLOCKS = 7
+_CONDITIONS = frozenset({"if", "because", "unless"})
 _PARTY = CONTENT | PRONOUN
 _MARKER = PREPOSITION | SUBORDINATOR | COORDINATOR
+_BREAKS = frozenset({'"', ",", ":", ";", ".", "-", "--"})
 _AND = "and"  # stands for every marker that joins equals
 _JOINS_EQUALS = frozenset({"while", "whereas", "although", "though", "as", "when", "like", ":"})
 
@@ -58,8 +62,13 @@ def role_findings(context: Context) -> list[Finding]:
     in_order = sorted(pairs, key=lambda pair: pair[1]) == pairs
     if in_order and not ("from" in a.stems and "from" in b.stems):
         return []
+    # In a free paraphrase words move for many reasons. A swap leaves most of a sentence alone.
+    if context.overlap < _UNCHANGED and len(pairs) < _UNCHANGED * len(a.content | b.content):
+        return []
     blocks = _blocks(a, b, pairs)
-    swapped = _around_pivot(a, b, blocks) or _markers_exchanged(a, b, blocks)
+    if len(blocks) > _MOST_BLOCKS:
+        return []
+    swapped = _around_pivot(a, b, blocks) or _markers_exchanged(a, blocks) or _owners(a, blocks)
     if not swapped:
         return []
     x, y = swapped
@@ -120,14 +129,14 @@ def _voice(context: Context, pairs: list[tuple[int, int]]) -> Finding | None:
         places = {j: i for i, j in pairs} if flipped else dict(pairs)
         for by in [i for i, word in enumerate(passive.words) if word == "by"]:
             verb = _passive_verb(passive, by)
-            agent = _agent(passive, by, places)
+            agent = next((i for i in range(by + 1, by + 6) if i in places), None)
             if verb not in places or agent is None or is_passive(active, places[verb]):
                 continue
             patients = [i for i in places if i < verb and not passive.terms[i].flags & TIME]
             verb_there = places[verb]
             if places[agent] < verb_there:
                 finding = Finding(PASSIVE, (verb,), (verb_there,))
-            elif passive.terms[verb].flags & SYMMETRIC or not patients:
+            elif passive.terms[verb].flags & SYMMETRIC or not patients or _is_measure(passive, by):
                 continue
             elif all(places[i] < verb_there for i in patients) and _is_object(
                 active, verb_there, places[agent]
@@ -146,15 +155,14 @@ def _passive_verb(reading: Reading, by: int) -> int:
     return next((i for i in verbs if is_passive(reading, i)), -1)
 
 
-def _agent(reading: Reading, by: int, places: dict[int, int]) -> int | None:
-    """The first shared word after "by", unless it tells when or how much."""
-    for i in range(by + 1, min(by + 6, len(reading.terms))):
-        term = reading.terms[i]
-        if term.flags & (TIME | _MARKER) or term.word in UNITS or term.word.endswith("ing"):
-            return None
-        if i in places and not term.flags & NUMERAL:
-            return i
-    return None
+def _is_measure(reading: Reading, by: int) -> bool:
+    """Whether a "by" tells when, how or how much, and not who."""
+    if reading.word(by + 1).endswith("ing"):
+        return True
+    phrase = list(takewhile(lambda term: not term.flags & _MARKER, reading.terms[by + 1 : by + 5]))
+    content = [term for term in phrase if term.flags & CONTENT]
+    counted = bool(content) and all(term.flags & (TIME | NUMERAL) for term in content)
+    return counted or any(term.word in UNITS for term in phrase)
 
 
 def _is_object(reading: Reading, verb: int, position: int) -> bool:
@@ -208,20 +216,31 @@ def _around_pivot(a: Reading, b: Reading, blocks: list[_Block]) -> tuple[_Block,
             continue
         if is_passive(a, pivot.a[0]) != is_passive(b, pivot.b[0]):
             continue
-        flags = [a.terms[i].flags for i in pivot.a]
+        mine, theirs = _between(a, x.a, pivot.a, y.a), _between(b, y.b, pivot.b, x.b)
+        if not _same_frame(mine, theirs):
+            continue
         listed = pivot.marker_a == y.marker_a == _AND
-        quoted = flags[-1] & REPORTING and any(
-            reading.terms[position - 1].flags & PUNCTUATION
-            for reading, position in ((a, pivot.a[0]), (b, pivot.b[0]))
-        )
-        if not (listed or quoted or _symmetric(a, x.a[-1], y.a[0], y.marker_a)):
+        if not (listed or _symmetric(a, x.a[-1], y.a[0], y.marker_a)):
             return x, y
     return None
 
 
-def _markers_exchanged(
-    a: Reading, b: Reading, blocks: list[_Block]
-) -> tuple[_Block, _Block] | None:
+def _between(reading: Reading, *blocks: list[int]) -> list[Term]:
+    gaps = (reading.terms[first[-1] + 1 : second[0]] for first, second in pairwise(blocks))
+    return [term for gap in gaps for term in gap]
+
+
+def _same_frame(mine: list[Term], theirs: list[Term]) -> bool:
+    """Whether what stands between the parties is much the same, as it is in a swap."""
+    if [t.word for t in mine if t.word in _BREAKS] != [t.word for t in theirs if t.word in _BREAKS]:
+        return False
+    changed = {t.stem for t in mine if t.flags & CONTENT} ^ {
+        t.stem for t in theirs if t.flags & CONTENT
+    }
+    return len(changed) <= 3
+
+
+def _markers_exchanged(a: Reading, blocks: list[_Block]) -> tuple[_Block, _Block] | None:
     """From Paris | to Rome, against from Rome | to Paris; a cat | on a mat, and the reverse."""
     moved = [block for block in blocks if block.marker_a != block.marker_b]
     for n, x in enumerate(moved):
@@ -232,8 +251,20 @@ def _markers_exchanged(
             crossed = y.b[0] < x.b[0]
             if _AND in markers or not (crossed or markers == {"from", "to"}):
                 continue
+            # Two words may trade places inside one phrase: on 8 January, on January 8.
+            if not y.marker_a and x.marker_a not in _CONDITIONS:
+                continue
             if not _symmetric(a, x.a[-1], y.a[0], y.marker_a):
                 return x, y
+    return None
+
+
+def _owners(a: Reading, blocks: list[_Block]) -> tuple[_Block, _Block] | None:
+    """Ben | is Lucy | 's father, against Lucy | is Ben | 's father."""
+    for x, y, owned in zip(blocks, blocks[1:], blocks[2:], strict=False):
+        exchanged = y.b[0] < x.b[0] < owned.b[0] and x.marker_a == y.marker_a == y.marker_b == ""
+        if exchanged and owned.marker_a == owned.marker_b == "'s":
+            return None if a.terms[owned.a[0]].flags & SYMMETRIC else (x, y)
     return None
 
 
@@ -244,7 +275,10 @@ def _symmetric(reading: Reading, start: int, end: int, marker: str) -> bool:
         return not any(term.flags & DIRECTED_WITH for term in reading.terms[:end])
     if marker == "than":
         return "different" in reading.words
-    if any(term.flags & SYMMETRIC for term in between):
+    # To meet someone holds both ways, and to meet the costs of someone does not.
+    content = [term for term in between if term.flags & CONTENT]
+    deciding = between if marker != "of" else content[-1:]
+    if any(term.flags & SYMMETRIC for term in deciding):
         return True
     governors = [term for term in reading.terms[: max(0, start)] if term.flags & SYMMETRIC]
     return marker in ("to", "from") and bool(governors) and "from" not in reading.words[:start]

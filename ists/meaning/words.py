@@ -29,9 +29,8 @@ VAGUE = 1 << 16
 HEDGE = 1 << 17  # alleged, may
 SYMMETRIC = 1 << 18  # marry, next to
 DIRECTED_WITH = 1 << 19
-REPORTING = 1 << 20
-TIME = 1 << 21
-FOREIGN = 1 << 22
+TIME = 1 << 20
+FOREIGN = 1 << 21
 
 FUNCTION = DETERMINER | AUXILIARY | FILLER | PRONOUN | PREPOSITION | SUBORDINATOR | COORDINATOR
 
@@ -40,7 +39,7 @@ _CLASSES = {
     "pronoun": PRONOUN, "preposition": PREPOSITION, "subordinator": SUBORDINATOR,
     "coordinator": COORDINATOR, "negator": NEGATOR, "denier": DENIER, "negative": NEGATIVE,
     "limiting": LIMITING, "vague": VAGUE, "hedge": HEDGE, "symmetric": SYMMETRIC,
-    "directed_with": DIRECTED_WITH, "reporting": REPORTING, "time": TIME, "foreign": FOREIGN,
+    "directed_with": DIRECTED_WITH, "time": TIME, "foreign": FOREIGN,
 }  # fmt: skip
 _PUNCTUATION = re.compile(r"""[.,:;!?'"`()\[\]{}«»‹›/\\|*_•·¿¡。、-]+|-[lr][rsc]b-""")
 # The task's student answers keep full stops, commas and quotes on their words.
