@@ -1,5 +1,6 @@
 """What to tell the student."""
 
+from ists.alignment import MAX_SCORE
 from ists.explain.sentences_wording import listed, quote
 from ists.grading.marking import Marks
 from ists.meaning.context import ROLE
@@ -11,18 +12,19 @@ BLANK = "No answer was given."
 def feedback(marks: Marks, analysis: Analysis) -> str:
     if marks.remark:
         return marks.remark
-    # What the question itself said is no news to the student, unless nothing else is lacking.
-    covered = [point for point in marks.covered if point not in marks.given]
-    missing = _points([p for p in marks.missing if p not in marks.given] or marks.missing, "or")
+    missing = _points(marks.missing, "or")
     if marks.contradicted:
-        rest = f", and it does not mention {missing}" if missing and covered else ""
+        rest = f", and it does not mention {missing}" if missing and marks.covered else ""
         return f"{_contradiction(marks, analysis)}{rest}."
+    if not marks.missing and marks.grade < MAX_SCORE:
+        return "Your answer touches on every point, but could be more exact."
     if not marks.missing:
         return "Your answer covers every point." if len(marks.covered) > 1 else "That is right."
-    if not covered:
+    if not marks.covered:
         expected = quote(analysis.a.text.raw.strip().rstrip("."))
-        return f"Your answer does not give what was expected: {expected}."
-    return f"You cover {_points(covered, 'and')}, but do not mention {missing}."
+        gives = "gives only part of" if marks.grade else "does not give"
+        return f"Your answer {gives} what was expected: {expected}."
+    return f"You cover {_points(marks.covered, 'and')}, but do not mention {missing}."
 
 
 def _contradiction(marks: Marks, analysis: Analysis) -> str:

@@ -51,6 +51,12 @@ def alternatives(question: Reading) -> set[str]:
     return {content_near(question, i, step) for i in choices for step in (-1, 1)} - {""}
 
 
+def given_by(question: Reading | None, reference: Reading) -> frozenset[str]:
+    """The stems that the question gives away; none if that would leave nothing to answer."""
+    given = question.content - alternatives(question) if question else set()
+    return frozenset(() if reference.content <= given else given)
+
+
 def copies_question(answer: Reading, reference: Reading, question: Reading | None) -> bool:
     """Whether the answer is the question again. Without the question, whether it reads as one."""
     if answer.content == reference.content and answer.word(0) == reference.word(0):

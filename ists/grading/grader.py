@@ -6,7 +6,7 @@ from itertools import islice
 
 from ists.errors import PairError
 from ists.grading.feedback import BLANK, feedback
-from ists.grading.forms import is_blank
+from ists.grading.forms import given_by, is_blank
 from ists.grading.marking import Marks, mark
 from ists.grading.points import Point, points_of
 from ists.grading.records import Answer, Grade
@@ -74,9 +74,9 @@ def _analysed(found: Analysis | PairError) -> Analysis:
     return found
 
 
-def _points(model: Model, reference: str) -> list[Point]:
+def _points(model: Model, reference: str, given: frozenset[str]) -> list[Point]:
     (analysis,) = model.analyse_many([(reference, reference)])
-    return points_of(_analysed(analysis).a)
+    return points_of(_analysed(analysis).a, given)
 
 
 def _question(item: Answer) -> Reading | None:
@@ -87,13 +87,19 @@ def _question(item: Answer) -> Reading | None:
 
 
 def _grade(
-    model: Model, item: Answer, analyses: list[Analysis], points: Callable[[str], list[Point]]
+    model: Model,
+    item: Answer,
+    analyses: list[Analysis],
+    points: Callable[[str, frozenset[str]], list[Point]],
 ) -> Grade:
     question = _question(item)
-    marked = [(mark(each, points(each.a.text.raw), question), each) for each in analyses]
+    marked = [
+        (mark(each, points(each.a.text.raw, given_by(question, each.a.reading)), question), each)
+        for each in analyses
+    ]
     marks, analysis = max(marked, key=lambda pair: _preference(pair[0]))
     return Grade(
-        grade=round(marks.grade, 1),
+        grade=marks.grade,
         blank=False,
         reference=analysis.a.text.raw,
         covered=tuple(marks.covered),

@@ -2,30 +2,25 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
 from math import isclose
 
 from ists.alignment import MAX_SCORE
 from ists.grading import forms
+from ists.grading.credit import REPLACED, replaced_words, word_credits
 from ists.grading.points import Point, lone_value
-from ists.meaning.context import CANCELLED, NUMBER, ROLE, SAME_NUMBER, UNSURE, Context
-from ists.meaning.findings import rule_findings
-from ists.meaning.lexicon import is_english
+from ists.meaning.context import NUMBER, ROLE
+from ists.meaning.lexicon import is_verb
 from ists.meaning.numbers import quantities_in
 from ists.meaning.stems import word_set
-from ists.meaning.words import AUXILIARY, CONTENT, NEGATOR, NUMERAL, PRONOUN, Reading, Term, alike
+from ists.meaning.words import CONTENT, NEGATOR, NUMERAL, Reading
 from ists.raw.analysis import Analysis
-from ists.raw.coverage import credits
 from ists.raw.language import is_foreign
-from ists.raw.pieces import LONGEST_PIECE
 
 _COVERED = 0.6  # the mean credit at which a point counts as made
 _GIVEN = 0.1  # the weight of a word that the question gave away
 _CONTRADICTION_COST = 0.6  # of the grade, when every sentence of the reference is contradicted
 _KEYWORDS_AT_MOST = 2.0
 _PRONOUNS = word_set("it they he she its")
-_SURE_LINK = 0.6
-_ENDINGS = word_set("ion ation ition ity ment anc enc al ness ly er est iv ic ous y ur")
 
 
 @dataclass
@@ -37,7 +32,6 @@ class Marks:
     covered: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
     contradicted: list[str] = field(default_factory=list)
-    given: list[str] = field(default_factory=list)  # points that the question had made already
     doubts: list[str] = field(default_factory=list)
     remark: str = ""  # feedback on the answer's form, in place of the usual
 
@@ -58,10 +52,13 @@ def mark(analysis: Analysis, points: list[Point], question: Reading | None) -> M
         )
     marks = _by_verdict(analysis, texts) or _by_value(analysis, texts, question)
     marks = marks or _by_points(analysis, points, question)
-    if marks.grade > _KEYWORDS_AT_MOST and forms.is_keyword_list(answer, reference, question):
-        marks.grade = _KEYWORDS_AT_MOST
-        marks.doubts.append("The answer is a list of keywords, not a statement.")
+    if marks.addressed > 0.3 and forms.is_keyword_list(answer, reference, question):
+        marks.grade = min(marks.grade, _KEYWORDS_AT_MOST)
+        marks.missing += marks.contradicted  # a list asserts nothing
+        marks.contradicted = []
+        marks.doubts = ["The answer is a list of keywords, not a statement."]
         marks.remark = "You list key terms, but need to say in a sentence how they are connected."
+    marks.grade = round(2 * marks.grade) / 2  # finer would claim a precision that it has not
     if is_foreign(answer, analysis.b.text.tokens):
         marks.doubts.append("The answer does not look like English.")
     return marks
@@ -83,9 +80,9 @@ def _by_verdict(analysis: Analysis, texts: list[str]) -> Marks | None:
 def _by_value(analysis: Analysis, texts: list[str], question: Reading | None) -> Marks | None:
     """For a reference that is one number, with its unit or what it counts: right or wrong."""
     answer = analysis.b.reading
-    value = lone_value(analysis.a.reading)
+    value = lone_value(analysis.a.reading, forms.given_by(question, analysis.a.reading))
     if value is None:
-        return None
+        return _bare_number(analysis, texts)
     asked = quantities_in(question) if question else []
     offered = quantities_in(answer)
     right = [x for x in offered if x.equals(value)]
@@ -106,110 +103,60 @@ def _by_value(analysis: Analysis, texts: list[str], question: Reading | None) ->
     return Marks(MAX_SCORE, 1.0, covered=texts, doubts=["The answer has no unit."] if bare else [])
 
 
+def _bare_number(analysis: Analysis, texts: list[str]) -> Marks | None:
+    """An answer that is only a number, against a short sentence that has one."""
+    reference = analysis.a.reading
+    offered = lone_value(analysis.b.reading)
+    wanted = [x for x in quantities_in(reference) if not x.loose]
+    if not offered or len(wanted) != 1 or len(texts) > 2:
+        return None
+    if offered.equals(wanted[0]):
+        doubt = "The answer gives the right number and none of the reference's other words."
+        return Marks(MAX_SCORE, 1.0, covered=texts, doubts=[doubt])
+    number = analysis.a.text.between(wanted[0].start, wanted[0].end - 1)
+    wrong = [text for text in texts if number in text] or texts
+    return Marks(
+        0.0, 1.0, missing=[text for text in texts if text not in wrong], contradicted=wrong
+    )
+
+
 def _by_points(analysis: Analysis, points: list[Point], question: Reading | None) -> Marks:
     reference = analysis.a.reading
-    credit, guessed = _word_credits(analysis)
-    weights = _word_weights(reference, question)
-    if (
-        analysis.b.reading.word(0) in _PRONOUNS
-        and len(points) > 1
-        and _is_subject(analysis, points[0])
-    ):
-        for i in points[0].words:
+    credit, guessed = word_credits(analysis)
+    weights = _word_weights(reference, forms.given_by(question, reference))
+    opening = analysis.b.reading.terms[0]
+    if not question and (opening.word in _PRONOUNS or is_verb(opening.word)):
+        for i in points[0].subject:  # the question, whatever it was, probably named it
             weights[i] = _GIVEN
+    replaced = replaced_words(analysis, credit)
     denied = _contradicted(analysis, points, question)
     marks = Marks()
     earned = total = 0.0
-    shares = [
-        sum(credit[i] * weights[i] for i in point.words) / sum(weights[i] for i in point.words)
-        for point in points
-    ]
-    given = [max(weights[i] for i in point.words) == _GIVEN for point in points]
-    attempted = any(share >= _COVERED for share, own in zip(shares, given, strict=True) if not own)
-    for point, share, is_given in zip(points, shares, given, strict=True):
+    for point in points:
         weight = sum(weights[i] for i in point.words)
+        share = sum(credit[i] * weights[i] for i in point.words) / weight
         total += weight
-        if is_given:
-            marks.given.append(point.text)
+        if any(i in replaced and weights[i] > _GIVEN for i in point.words):
+            share = min(share, REPLACED)
         if point in denied:
             marks.contradicted.append(point.text)
             marks.addressed += weight
-        elif share >= _COVERED or (is_given and attempted):  # "it" may stand for what was asked
+        elif share >= _COVERED:
             marks.covered.append(point.text)
-            earned += weight * min(1.0, 1.0 if is_given else share + 0.2)
+            earned += weight * min(1.0, share + 0.25)
         else:
             marks.missing.append(point.text)
             earned += weight * share * 0.75
     marks.addressed = (marks.addressed + earned) / total
     spoilt = len({point.sentence for point in denied}) / len({point.sentence for point in points})
     marks.grade = MAX_SCORE * earned / total * (1 - _CONTRADICTION_COST * spoilt)
+    if not marks.covered and marks.grade < 1:  # no crumbs for a stray word
+        marks.grade = 0.0
     _doubt(analysis, marks, guessed, question)
     return marks
 
 
-def _is_subject(analysis: Analysis, point: Point) -> bool:
-    """Whether a point only names what the reference is about, as an answer may do with "it"."""
-    terms = [analysis.a.reading.terms[i] for i in point.tokens]
-    return len(point.words) <= 3 and not any(
-        t.flags & (PRONOUN | AUXILIARY) or t.word in _PRONOUNS for t in terms
-    )
-
-
-def _word_credits(analysis: Analysis) -> tuple[list[float], bool]:
-    """Each reference word's credit, and whether a lone term rests on the aligner's word alone."""
-    reference, answer = analysis.a.reading, analysis.b.reading
-    credit = credits(analysis)
-    new = [
-        t for t in answer.terms if t.stem not in reference.stems and (t.flags & CONTENT or t.poles)
-    ]
-    for link in analysis.links:
-        for i in link.a if link.confidence is not None else ():
-            credit[i] *= min(1.0, (link.confidence or 0.0) / _SURE_LINK)
-    supported = False
-    for i, term in enumerate(reference.terms):
-        if term.flags & NEGATOR and answer.flags & NEGATOR:
-            credit[i] = 1.0
-        elif term.flags & CONTENT and (found := _found_in(term, answer, new)):
-            credit[i] = max(credit[i], found)
-            supported = True
-    if max(len(reference.terms), len(answer.terms)) <= LONGEST_PIECE:
-        context = Context(reference, answer, tuple(analysis.links), analysis.similarity)
-        for finding in rule_findings(context):
-            if finding.kind in (SAME_NUMBER, CANCELLED, UNSURE):
-                supported = True
-                for i in finding.a:
-                    credit[i] = max(credit[i], 0.7 if finding.kind == UNSURE else 1.0)
-    guessed = not supported and len(reference.content) <= 2 and max(credit) > 0
-    # Mitosis and meiosis look much alike to a network.
-    return [min(share, 0.5) for share in credit] if guessed else credit, guessed
-
-
-def _found_in(term: Term, answer: Reading, new: list[Term]) -> float:
-    if term.stem in answer.stems:
-        return 0.9
-    if term.flags & NUMERAL:
-        return 0.0
-    if any(alike(term, other) or _misspelt(term.word, other.word) for other in new):
-        return 0.8
-    return 0.7 if any(_same_root(term, other) for other in new) else 0.0
-
-
-def _same_root(x: Term, y: Term) -> bool:
-    """Dense and density, or evaporates and evaporation."""
-    short, long = sorted((x.stem, y.stem), key=len)
-    return len(short) >= 4 and long.startswith(short) and long[len(short) :] in _ENDINGS
-
-
-def _misspelt(word: str, attempt: str) -> bool:
-    if len(word) < 5 or word[0] != attempt[0] or abs(len(word) - len(attempt)) > 2:
-        return False
-    return not is_english(attempt) and SequenceMatcher(None, word, attempt).ratio() >= 0.8
-
-
-def _word_weights(reference: Reading, question: Reading | None) -> list[float]:
-    given = question.content - forms.alternatives(question) if question else set()
-    if reference.content <= given:
-        given = set()
+def _word_weights(reference: Reading, given: frozenset[str]) -> list[float]:
     repeats = Counter(term.stem for term in reference.terms)
     return [
         _GIVEN
@@ -243,7 +190,7 @@ def _doubt(analysis: Analysis, marks: Marks, guessed: bool, question: Reading | 
         marks.doubts.append("The answer seems to contradict the reference.")
     elif guessed:
         marks.doubts.append("The answer uses another term, which may or may not mean the same.")
-    elif marks.missing and len(own_words) >= 2 and analysis.similarity >= 2:
+    elif marks.missing and own_words and analysis.similarity >= (1 if len(own_words) > 1 else 2):
         marks.doubts.append("The answer may make the missing points in other words.")
     elif marks.missing and marks.covered and not question and len(answer.content) <= 2:
         marks.doubts.append("The answer is very short, and may be all that the question asked for.")

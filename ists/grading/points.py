@@ -1,5 +1,6 @@
 """The points of a reference. They depend on it alone, so that a class's counts add up."""
 
+from collections.abc import Set
 from typing import NamedTuple
 
 from ists.meaning.lexicon import is_verb
@@ -22,6 +23,7 @@ from ists.raw.coverage import counted_positions
 from ists.raw.sentences import units_of
 
 _SINGLE_POINT = 2  # content words up to which a reference is not divided
+_LONGEST_JOINED = 4  # in a longer point a missing word would go unnoticed
 
 
 class Point(NamedTuple):
@@ -29,37 +31,79 @@ class Point(NamedTuple):
     words: tuple[int, ...]  # the tokens that an answer has to state
     tokens: frozenset[int]
     sentence: int
+    subject: frozenset[int]  # the tokens for which an answer may say "it"
 
 
-def points_of(side: Side) -> list[Point]:
-    """The reference's chunks, with each verb joined to what follows it and lists taken apart."""
+def points_of(side: Side, given: Set[str]) -> list[Point]:
+    """The reference's chunks, with each verb joined to its subject and object, and lists split.
+
+    A chunk with only `given` words, those of the question, is no point and joins its neighbour.
+    """
+    terms = side.reading.terms
     counted = set(counted_positions(side.reading))
     sentence_of = {i: n for n, unit in enumerate(units_of(side.text)) for i in unit}
     whole = len(counted) <= _SINGLE_POINT and not side.reading.flags & COORDINATOR
-    whole = whole or lone_value(side.reading) is not None
+    whole = whole or lone_value(side.reading, given) is not None
+    phrases = [list(range(len(terms)))] if whole else _phrases(side)
+    subject = frozenset(phrases[0] if phrases[1:] and _is_subject(side, *phrases[:2]) else ())
     points: dict[str, Point] = {}
-    for phrase in [list(range(len(side.text.tokens)))] if whole else _phrases(side):
+    for phrase in _joined(side, phrases, given):
         shown = trimmed(side, tuple(phrase)) or tuple(phrase)
-        while len(shown) > 1 and side.reading.terms[shown[0]].flags & COORDINATOR:
+        while len(shown) > 1 and (
+            terms[shown[0]].flags & COORDINATOR or terms[shown[0]].word == "so"
+        ):
             shown = shown[1:]
         text = " ".join(side.text.between(shown[0], shown[-1]).split())
-        words = tuple(i for i in phrase if i in counted) or (shown if whole else ())
+        words = tuple(i for i in phrase if i in counted) or shown
         if earlier := points.get(text.lower()):
             words, tokens = earlier.words + words, earlier.tokens | set(phrase)
             points[text.lower()] = earlier._replace(words=words, tokens=tokens)
-        elif words:
-            points[text.lower()] = Point(text, words, frozenset(phrase), sentence_of[phrase[0]])
+        else:
+            sentence = sentence_of[words[0]]
+            points[text.lower()] = Point(text, words, frozenset(phrase), sentence, subject)
     return list(points.values())
 
 
-def lone_value(reading: Reading) -> Quantity | None:
-    """The number that a text consists of, with its unit or what it counts."""
-    found = quantities_in(reading)
+def _joined(side: Side, phrases: list[list[int]], given: Set[str]) -> list[list[int]]:
+    terms = side.reading.terms
+    joined: list[list[int]] = []
+    carried: list[int] = []
+    for phrase, following in zip(phrases, [*phrases[1:], []], strict=True):
+        carried += phrase
+        new = [
+            i
+            for i in carried + following
+            if terms[i].flags & CONTENT and terms[i].stem not in given
+        ]
+        is_given, short = not new or new[0] > carried[-1], len(new) <= _LONGEST_JOINED
+        ends = not following or terms[following[0]].flags & (PUNCTUATION | SUBORDINATOR)
+        if is_given and ends and joined and terms[carried[0]].word not in (".", "!", "?"):
+            joined[-1] += carried
+        elif following and (is_given or (short and _is_subject(side, phrase, following))):
+            continue
+        else:
+            joined.append(carried)
+        carried = []
+    return joined
+
+
+def _is_subject(side: Side, phrase: list[int], following: list[int]) -> bool:
+    """Whether a phrase opens a clause whose verb opens the next phrase."""
+    terms = side.reading.terms
+    opener, verb = terms[phrase[0]], terms[following[0]]
+    opens = phrase[0] == 0 or opener.flags & (COORDINATOR | SUBORDINATOR | PUNCTUATION)
+    has_verb = any(terms[i].flags & AUXILIARY and terms[i].word != "'s" for i in phrase)
+    return bool(opens and not has_verb and verb.flags & (AUXILIARY | CONTENT | FILLER | NEGATOR))
+
+
+def lone_value(reading: Reading, given: Set[str] = frozenset()) -> Quantity | None:
+    """The number that a text consists of, with its unit or what it counts, besides given words."""
+    found = [x for x in quantities_in(reading) if reading.terms[x.start].stem not in given]
     if len(found) != 1:
         return None
     rest = reading.terms[: found[0].start] + reading.terms[found[0].end :]
-    others = sum(bool(term.flags & (CONTENT | NEGATOR)) for term in rest)
-    return found[0] if others <= (0 if found[0].loose else 1) else None
+    others = sum(bool(t.flags & (CONTENT | NEGATOR)) for t in rest if t.stem not in given)
+    return found[0] if others <= (0 if found[0].loose or given else 1) else None
 
 
 def _phrases(side: Side) -> list[list[int]]:

@@ -157,16 +157,19 @@ def _unequal(alignment: Alignment, links: list[Link], finding: Finding) -> list[
 
 
 def _respelt(context: Context, link: Link, numbers: list[Finding]) -> Link:
-    """A link is EQUI if it differs only in how equal numbers are spelt."""
+    """A link that differs only in numbers is EQUI if they are equal, and SIMI if not."""
     held = [f for f in numbers if f.a[0] in link.a and f.b[0] in link.b]
-    if link.relation == "EQUI" or not held or any(f.kind == NUMBER for f in held):
+    if link.relation == "EQUI" or not held:
         return link
     spelt = {i for f in held for i in f.a}, {j for f in held for j in f.b}
     mine, theirs = (
         [r.terms[i].stem for i in side if i not in own and not r.terms[i].flags & _SLIGHT]
         for (r, side), own in zip(_sides(context, link), spelt, strict=True)
     )
-    return relabelled(link, "EQUI", MAX_SCORE) if mine == theirs else link
+    if mine != theirs:
+        return link
+    changed = any(finding.kind == NUMBER for finding in held)
+    return relabelled(link, *(("SIMI", _NUMBER_SCORE) if changed else ("EQUI", MAX_SCORE)))
 
 
 _SLIGHT = DETERMINER | PUNCTUATION

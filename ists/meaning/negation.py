@@ -5,7 +5,15 @@ So a negation is reported when the word that it denies stands undenied in the ot
 with nothing beside it that could be carrying the denial.
 """
 
-from ists.meaning.context import CANCELLED, NEGATION, OPPOSITE, UNSURE, Context, Finding
+from ists.meaning.context import (
+    CANCELLED,
+    NEGATION,
+    OPPOSITE,
+    UNSURE,
+    Context,
+    Finding,
+    content_near,
+)
 from ists.meaning.lexicon import antonyms_of, is_english
 from ists.meaning.opposites import opposed
 from ists.meaning.words import (
@@ -87,7 +95,7 @@ def _cues(own: Reading, other: Reading, opposed_words: set[int]) -> list[int]:
     return cues
 
 
-_DENYING = {"stop": (), "free": ("of", "from"), "forget": ("to",), "declin": ("to",)}
+_DENYING = {"stop": (), "fre": ("of", "from"), "forget": ("to",), "declin": ("to",)}
 
 
 def _unanswered(context: Context, cues: list[int], answers: list[int]) -> list[Finding]:
@@ -150,7 +158,8 @@ def _judge(context: Context, cue: int, scope: list[int], counterpart: range) -> 
     if match is None:
         return None
     restated = sum(i == head or a.terms[i].stem in b.stems for i in scope) / len(scope)
-    related = context.overlap >= (0.3 if restated >= 0.5 else 0.5)
+    same_subject = content_near(a, cue, -1) == content_near(b, match, -1) != ""
+    related = same_subject or context.overlap >= (0.3 if restated >= 0.5 else 0.5)
     if not related and (context.similarity or 0) < 3.2:
         return None
     if a.words[cue] == "without" and "with" not in b.words and restated < 1:

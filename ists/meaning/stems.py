@@ -59,6 +59,8 @@ def _uninflected(word: str) -> str:
         word = _BRITISH.sub(lambda match: _AMERICAN[match[0]], word)
     if word.endswith(("ies", "ied")) and len(word) > 4:
         return word[:-3] + "y"
+    if word.endswith("ings"):
+        word = word[:-1]
     if word[-1] == "s":
         return word if word.endswith(("ss", "us", "is", "news")) else word[:-1]
     if word.endswith("ed") and word[-3] != "e":

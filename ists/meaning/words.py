@@ -63,6 +63,8 @@ class Term:
         self.word = word
         self.stem = stem(word)
         flags |= _flags().get(word, 0) | _flags().get(f"{self.stem}*", 0)
+        if word in ("<", ">", "=", "+", "^", "~", "#", "@"):
+            flags = FILLER
         if token == "US":
             flags, self.stem = 0, "u.s"
         self.atoms = numeral_atoms(word)

@@ -77,6 +77,7 @@ def test_the_question_copied_back_earns_nothing(grade, question):
         ("True", ["true", "Yes, it is."], ["False", "no"]),
         ("None", ["none"], ["All"]),
         ("B", ["b", "B."], ["A", "C"]),
+        ("Canberra is the capital.", ["The capital is Canberra"], ["Sydney is the capital."]),
     ],
 )
 def test_one_word_and_numeric_answers(grade, reference, right, wrong):
