@@ -13,19 +13,18 @@ from pathlib import Path
 from ists.atomic import atomic_file
 from ists.bulk.dataset import MANIFEST, TABLES
 from ists.digest import digest_of, file_digest
-from ists.errors import FormatError, IstsError
+from ists.errors import IstsError
 from ists.formats.tables import (
+    SUFFIXES,
     BadRow,
     Cell,
     ReadOptions,
-    Table,
     cell_text,
     find_column,
     open_table,
     plain_text,
     text_columns,
 )
-from ists.formats.tables.reading import SUFFIXES
 from ists.paths import outputs_folder
 
 logger = logging.getLogger("ists")
@@ -34,6 +33,8 @@ logger = logging.getLogger("ists")
 MAX_SHARD_CHARACTERS = 2_000_000
 
 _SURROGATES = re.compile("[\ud800-\udfff]")
+# Luigi would take --a and --b for abbreviations of its own options.
+_ASK = "Name them with --a-column NAME --b-column NAME."
 _NOT_DATA = ("readme", "license", "licence")
 
 
@@ -94,7 +95,7 @@ def read_shards(source: Source, cut: Cut, *, warn: bool = False) -> Iterator[Sha
     with open_table(source.path, cut.reading) as table:
         for note in table.notes if warn else ():
             logger.warning("%s", note)
-        a, b = _text_columns(table, cut)
+        a, b = text_columns(table, cut.a, cut.b, ask=_ASK)
         key = None if cut.id is None else find_column(table, cut.id)
         shard, characters = Shard(), 0
         for row in table.rows:
@@ -141,15 +142,6 @@ def changed(path: Path) -> IstsError:
         f"{path} changed during the run. Run again once it is fully written: "
         "finished shards are kept."
     )
-
-
-def _text_columns(table: Table, cut: Cut) -> tuple[int, int]:
-    try:
-        return text_columns(table, cut.a, cut.b)
-    except FormatError as error:
-        # Luigi would take --a and --b for abbreviations of its own options.
-        message = str(error).replace("--a COLUMN --b COLUMN", "--a-column NAME --b-column NAME")
-        raise FormatError(message) from error
 
 
 def _text(cell: Cell) -> str:

@@ -1,7 +1,6 @@
 """The experiment grid under a real `luigid` on loopback."""
 
 import re
-import shutil
 
 import pyarrow.parquet as pq
 from luigi.rpc import RemoteScheduler
@@ -39,10 +38,7 @@ def test_two_workers_share_the_grid_and_give_the_tables_of_a_local_run(bulk):
     assert len(ran[0] + ran[1]) == len(list(bulk.outputs.rglob("stage.json")))
     assert all("report.html" in bulk.log(log) for log in logs)
 
-    # The local run starts from the annotated corpus and the chunkers, which take the most time.
     shared, bulk.outputs = bulk.outputs, bulk.folder / "alone"
-    afresh = shutil.ignore_patterns("Predict", "Evaluate", "Report", "report")
-    shutil.copytree(shared, bulk.outputs, ignore=afresh)
     assert bulk.start(*GRID).wait() == 0, bulk.log()
     results = [pq.read_table(f / "sample/report/results.parquet") for f in (shared, bulk.outputs)]
     assert len(results[0]) == 6
