@@ -21,7 +21,7 @@ class Lexicon:
 
     @cached_property
     def ppdb(self) -> Paraphrases:
-        return load_paraphrases(self.spec.ppdb_path())
+        return load_paraphrases(self.spec)
 
     @cached_property
     def wordnet(self) -> WordNet:

@@ -7,9 +7,9 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from ists.digest import file_digest
 from ists.errors import FormatError
 from ists.lexicon.files import converted, text_lines
+from ists.lexicon.spec import LexiconSpec
 from ists.progress import track
 
 _SCORES = "scores.json"
@@ -36,11 +36,13 @@ class Paraphrases:
         return self._scores.get(_key(first, second), 0.0)
 
 
-def load_paraphrases(path: Path) -> Paraphrases:
-    def write(folder: Path) -> None:
-        (folder / _SCORES).write_text(json.dumps(read_scores(path)), encoding="utf-8")
+def load_paraphrases(spec: LexiconSpec) -> Paraphrases:
+    """The file is read once. After that its conversion serves, with no mirror or network."""
 
-    folder = converted("ppdb", f"sha256-{file_digest(path)[:16]}", [_SCORES], write)
+    def write(folder: Path) -> None:
+        (folder / _SCORES).write_text(json.dumps(read_scores(spec.ppdb_path())), encoding="utf-8")
+
+    folder = converted("ppdb", spec.identities()["ppdb"], [_SCORES], write)
     return Paraphrases(json.loads((folder / _SCORES).read_text(encoding="utf-8")))
 
 

@@ -174,7 +174,7 @@ class ChunkedPair:
             np.array([self.words[side][chunk[-1]].tag[:1] for chunk in chunks], dtype=str)
             for side, chunks in enumerate(self.chunks)
         )
-        return (a[:, None] == b[None, :]).astype(np.float64)
+        return np.asarray(a[:, None] == b[None, :], dtype=np.float64)
 
     def _complete_verbs(self, members: dict[tuple[int, int], tuple[list[int], list[int]]]) -> None:
         """An adverb splits `[are] [still] [connected]`; the half that is left follows the other."""

@@ -7,7 +7,7 @@ from itertools import groupby, product
 
 from ists.alignment import Word
 from ists.systems.multichunk.dependencies import arcs_of, match
-from ists.systems.multichunk.word_similarity import IDENTICAL, Similarity, WordSimilarity
+from ists.systems.multichunk.word_similarity import IDENTICAL, WordSimilarity
 from ists.text.word_classes import is_content, is_punctuation, lower_form, normal_form
 
 STEPS = ("identical", "named_entity", "content", "stop_word")
@@ -70,12 +70,8 @@ class _TokenAligner:
                 length += 1
             run = [(i + k, j + k) for k in range(length) if not is_punctuation(self.a[i + k])]
             content = sum(s in self.content_a and t in self.content_b for s, t in run)
-            if content > 1 or (
-                content
-                and all(
-                    counts_x[x[s]] == counts_y[x[s]] == 1 for s, _ in run if s in self.content_a
-                )
-            ):
+            forms = [x[s] for s, _ in run if s in self.content_a]
+            if content > 1 or (content and all(counts_x[f] == counts_y[f] == 1 for f in forms)):
                 evidence = f"run of {len(run)}" if len(run) > 1 else "once in each sentence"
                 for s, t in run:
                     yield TokenLink(s, t, "identical", IDENTICAL, 1.0, len(run) - 1, (evidence,))
@@ -106,7 +102,7 @@ class _TokenAligner:
             if not self._are_free(i, j) or (i in self.content_a and j in self.content_b):
                 continue
             x, y = self.a[i], self.b[j]
-            if lower_form(x) != lower_form(y) and x.lemma.lower() != y.lemma.lower():
+            if normal_form(x) != normal_form(y) and x.lemma.lower() != y.lemma.lower():
                 continue
             evidence = [
                 f"direct {one.label}: {self._spelt(one.other, other.other)}"
@@ -147,7 +143,7 @@ class _TokenAligner:
         """The similarity of two content words in the candidates' contexts, if it is high enough."""
         if s not in self.content_a or t not in self.content_b:
             return 0.0
-        found: Similarity = self.similar(self.a[s], self.b[t])
+        found = self.similar(self.a[s], self.b[t])
         return found.value if found.value >= LEAST_SIMILARITY else 0.0
 
     def _are_free(self, i: int, j: int) -> bool:

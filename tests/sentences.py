@@ -1,0 +1,24 @@
+"""Annotated sentences for tests."""
+
+from ists.alignment import Sentence, Word
+from ists.formats.sentences import parse_chunked
+from ists.text.annotators import load_annotator
+
+
+def annotated(text):
+    """By spaCy. Tokens are split at spaces, and `[ brackets ]` give chunks."""
+    sentence = parse_chunked(text) if "[" in text else Sentence(tuple(text.split()))
+    return next(load_annotator("spacy").annotate([sentence]))
+
+
+def written(text):
+    """From `token/TAG` or `token/TAG/head/dependency`, without an annotator."""
+    words = []
+    for item in text.split():
+        token, tag, head, dependency = [*item.split("/"), "-1", "dep"][:4]
+        words.append(Word(token, tag, token.lower(), "", int(head), dependency))
+    return Sentence(tuple(word.text for word in words), words=tuple(words))
+
+
+def word(text):
+    return written(text).words[0]
