@@ -19,6 +19,9 @@ from ists.errors import IstsError
 ROOT = Path(__file__).resolve().parent.parent
 MB = 1e6
 
+# Without cached bytecode every start compiles its libraries, which costs the peers most.
+_UNSET = (*THREAD_VARIABLES, "PYTHONDONTWRITEBYTECODE")
+
 
 @dataclass(frozen=True)
 class Cost:
@@ -40,7 +43,7 @@ def script(name: str) -> Path:
 
 def measure(*command: object, environment: Mapping[str, str] | None = None) -> Cost:
     """Run it with every library's own choice of threads, whatever the shell has set."""
-    plain = {name: value for name, value in os.environ.items() if name not in THREAD_VARIABLES}
+    plain = {name: value for name, value in os.environ.items() if name not in _UNSET}
     words = [str(word) for word in command]
     peaks: dict[int, int] = {}
     over = threading.Event()
