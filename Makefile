@@ -1,21 +1,23 @@
 # `make run` and `make test` do all their own set-up. ARGS goes to the command: make run ARGS="--workers 2"
 PYTHON ?= $(firstword $(foreach v,3.11 3.12 3.13,$(shell python$(v) -c "print('python$(v)')" 2>/dev/null)) python3)
 BIN := .venv/bin
-PIP := -m pip install --quiet --disable-pip-version-check
+PIP := -m pip install --quiet --disable-pip-version-check --no-compile
 TORCH := torch==2.13.0
+# Compiling everything would double the time to install, so Python caches just what it uses.
+unexport PYTHONDONTWRITEBYTECODE
 
 # A copy of the public corpora beside the checkout saves downloading them.
 ifneq ($(wildcard ../shared/data),)
 export ISTS_MIRROR ?= $(abspath ../shared/data)
 endif
 
-.PHONY: run test lint bench browser
+.PHONY: run test lint bench fetch browser
 
 run: .venv/installed
 	@$(BIN)/luigi --module pipeline FullExperiment $(ARGS)
 
-test: lint browser
-	$(BIN)/python -m ists.fetch
+test: .venv/installed-dev
+	@$(MAKE) --no-print-directory -j3 fetch lint browser
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
 lint: .venv/installed-dev
@@ -26,6 +28,9 @@ lint: .venv/installed-dev
 
 bench: .venv-bench/installed
 	.venv-bench/bin/python -m benchmarks $(ARGS)
+
+fetch: .venv/installed
+	$(BIN)/python -m ists.fetch
 
 # The pages are tested in Chromium. Where it can't be installed, those tests say that they skip.
 browser:

@@ -29,8 +29,8 @@ from tasks.train_multichunk import TrainMultichunk
 from tasks.train_system import TrainSystem
 
 __all__ = [
-    "BuildModel",
     "AlignTokens",
+    "BuildModel",
     "ChooseThresholds",
     "Chunk",
     "CrossValidate",

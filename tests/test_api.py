@@ -53,5 +53,5 @@ def test_every_export_resolves_and_others_do_not():
 
 
 def test_a_result_draws_itself_in_a_notebook():
-    page = ists.compare("a <b> cat", "a dog", model="baseline")._repr_html_()
-    assert "cat" in page and "<b>" not in page
+    page = ists.compare("a <u> cat", "a dog", model="baseline")._repr_html_()
+    assert "cat" in page and "<u>" not in page

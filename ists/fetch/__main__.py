@@ -4,6 +4,7 @@ import argparse
 import logging
 import sys
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from ists.errors import IstsError
 from ists.fetch.language import NLTK_DATA, spacy_model_folder
@@ -24,9 +25,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("ists").setLevel(logging.INFO)
     try:
-        print(f"WordNet, CoNLL-2000  {fetch_resource(NLTK_DATA)}")
-        print(f"spaCy English        {spacy_model_folder()}")
-        print(f"word vectors         {prepare_vectors('default')}")
+        with ThreadPoolExecutor(1) as pool:  # from conda-forge, NLTK's data takes minutes to unpack
+            nltk_data = pool.submit(fetch_resource, NLTK_DATA)
+            print(f"spaCy English        {spacy_model_folder()}")
+            print(f"word vectors         {prepare_vectors('default')}")
+            print(f"WordNet, CoNLL-2000  {nltk_data.result()}")
         if options.stanza:
             resolve_annotator("stanza")
             print(f"Stanza English       {fetch_stanza_english()}")

@@ -58,14 +58,15 @@ class CorpusSource:
 
     def alignment_files(self, domain: str, split: str) -> list[str]:
         if wa_name(domain, split) not in self.names:
+            known = ", ".join(self.domains(split)) or "-"
             raise ResourceError(
                 f"The corpus {self.spec} has no {split} data for the domain {domain!r}. Add "
-                f"{wa_name(domain, split)}, or choose from: {', '.join(self.domains(split)) or '-'}."
+                f"{wa_name(domain, split)}, or choose from: {known}."
             )
         return [wa_name(domain, split), *(n for n in chunk_names(domain, split) if n in self.names)]
 
     def sts_files(self, domain: str = ALL_DOMAINS) -> list[str]:
-        """The files of sentence-scored pairs, `sts/<year>/<domain>[.anything].tsv`, oldest first."""
+        """Files of sentence-scored pairs, `sts/<year>/<domain>[.anything].tsv`, oldest first."""
         files = [name for name in self.names if name.startswith("sts/") and name.endswith(".tsv")]
         return [name for name in files if domain in (ALL_DOMAINS, Path(name).name.split(".")[0])]
 

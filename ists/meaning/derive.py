@@ -34,6 +34,7 @@ def write_lists(wordnet: Any, folder: Path) -> None:
             if synset.lexname() not in ("noun.person", "noun.animal"):
                 antonyms[word] |= {x.name() for x in lemma.antonyms() if _is_plain(x.name())}
     _write(folder / "wordnet_synonyms.tsv", _rows(synonyms))
+    _write(folder / "wordnet_other_words.txt", sorted(w for w in uses if not synonyms[w]))
     _write(folder / "wordnet_antonyms.tsv", _rows(antonyms))
     _write(folder / "wordnet_verbs.txt", sorted(w for w, n in uses.items() if n[1] > n[0]))
 

@@ -49,15 +49,15 @@ def antonyms_of(word: str) -> frozenset[str]:
 
 @lru_cache(maxsize=20_000)
 def is_english(word: str) -> bool:
-    table = _table("wordnet_synonyms.tsv")
-    return any(form in table for form in base_forms(word))
+    table, others = _table("wordnet_synonyms.tsv"), _words("wordnet_other_words.txt")
+    return any(form in table or form in others for form in base_forms(word))
 
 
 @lru_cache(maxsize=20_000)
 def is_verb(word: str) -> bool:
     """Whether the word is a verb more often than anything else."""
     forms = base_forms(word)
-    return any(form in _verbs() for form in forms[:3])
+    return any(form in _words("wordnet_verbs.txt") for form in forms[:3])
 
 
 def negated_stems(word: str) -> frozenset[str]:
@@ -101,8 +101,8 @@ def _table(name: str) -> dict[str, str]:
 
 
 @cache
-def _verbs() -> frozenset[str]:
-    return frozenset(data_lines("wordnet_verbs.txt"))
+def _words(name: str) -> frozenset[str]:
+    return frozenset(data_lines(name))
 
 
 @cache

@@ -82,7 +82,7 @@ def quantities(words: Sequence[str], atoms: Sequence[tuple[str, ...]]) -> list[Q
     """Every quantity, in order, given each token in lower case and its `numeral_atoms`."""
     parts: list[str] = []
     owners: list[int] = []
-    starts = []
+    starts: list[int] = []
     for position, own in enumerate(atoms):
         if own:
             starts += range(len(parts), len(parts) + len(own))

@@ -4,7 +4,9 @@ import html
 import re
 
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
-_ABBREVIATION = re.compile(r"([A-Za-z]{1,2}\.){2,}|(Mr|Mrs|Ms|Dr|St|Jr|Sr|Gen|Gov|Sen|Inc|Corp|No|vs)\.")
+_ABBREVIATION = re.compile(
+    r"([A-Za-z]{1,2}\.){2,}|(Mr|Mrs|Ms|Dr|St|Jr|Sr|Gen|Gov|Sen|Inc|Corp|No|vs)\."
+)
 _OUTER_MARKS = re.compile(r"^[\"(\[“]+|[\".,;:!?)\]”]+$")
 
 

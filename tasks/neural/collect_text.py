@@ -22,12 +22,10 @@ from tasks.neural.tables import SENTENCES
 from tasks.stage import Stage
 from tasks.stage_folder import StageFolder
 
-_WORDNET_SENTENCES, _SCORED_PAIRS, _NEIGHBOURS_A_DOMAIN, _PLAIN_PAIRS = (
-    24_000,
-    16_000,
-    2_000,
-    14_000,
-)
+_WORDNET_SENTENCES = 16_000
+_SCORED_PAIRS = 16_000
+_NEIGHBOURS_A_DOMAIN = 2_500
+_PLAIN_PAIRS = 12_000
 
 
 def measured_on(stage: Stage) -> list[Stage]:

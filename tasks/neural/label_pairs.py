@@ -19,15 +19,18 @@ from tasks.neural.train_teacher import TrainTeacher
 from tasks.stage import Stage
 from tasks.stage_folder import StageFolder
 
+PARTS = ("in-domain", "other", "made")
+
 
 class LabelPairs(Making, Teaching, Stage):
-    """All teachers label the found pairs. The first is enough for made ones, where rules decide.
+    """All teachers label the found pairs from domains with gold. The first is enough for found
+    pairs from other sources, and for made ones, where rules decide.
 
     When fine-tuning, the starting model is the only teacher.
     """
 
     unkeyed = (*Stage.unkeyed, "start")
-    pairs = luigi.ChoiceParameter(default="found", choices=("found", "made"))
+    pairs = luigi.ChoiceParameter(default="in-domain", choices=PARTS)
 
     def requires(self) -> dict[str, Any]:
         needed: dict[str, Any] = {
@@ -37,7 +40,7 @@ class LabelPairs(Making, Teaching, Stage):
             return needed
         if not self.teachers:
             raise IstsError("--teachers names no encoder. Give one or more, with commas between.")
-        names = self.teachers[:1] if self.pairs == "made" else self.teachers
+        names = self.teachers if self.pairs == "in-domain" else self.teachers[:1]
         teachers = [self.clone(TrainTeacher, teacher=name) for name in names]
         return needed | {"teachers": teachers, "lexicon": self.clone(BuildLexicon)}
 
@@ -46,7 +49,11 @@ class LabelPairs(Making, Teaching, Stage):
 
     def build(self, out: StageFolder) -> None:
         folder = self.input()["pairs"]
-        pairs = [pair for pair in read_alignments(folder) if not pair.id.startswith("plain/")]
+        pairs = read_alignments(folder)
+        if self.pairs != "made":
+            domains, wanted = self.source.domains("train"), self.pairs == "in-domain"
+            pairs = [p for p in pairs if not p.id.startswith("plain/")]
+            pairs = [p for p in pairs if (p.id.split("/")[-2] in domains) == wanted]
         taught = self._taught([Example(pair.a, pair.b) for pair in pairs])
         labelled = {pair.id: example for pair, example in zip(pairs, taught, strict=True)}
         if self.pairs == "made":

@@ -14,7 +14,7 @@ from tasks.neural.tables import read_passages, write_made
 from tasks.stage import Stage
 from tasks.stage_folder import StageFolder
 
-_PAIRS = 36_000
+_PAIRS = 24_000
 
 
 class MakePairs(Making, Stage):

@@ -59,12 +59,12 @@ class Encoding(luigi.Task):
 
 class Teaching(Encoding):
     teachers = Names((), default=TEACHER_ENCODERS, description="hub names or folders")
-    teacher_epochs = Count(default=8)
+    teacher_epochs = Count(default=6)
 
 
 class Thinning(Encoding):
-    heads = Count(default=12, description="attention heads kept in each layer")
-    inner = Count(default=768, description="feed-forward units kept in each layer")
+    heads = Count(default=6, description="attention heads kept in each layer")
+    inner = Count(default=448, description="feed-forward units kept in each layer")
 
 
 class Recipe(Making, Teaching, Thinning):

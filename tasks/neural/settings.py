@@ -3,5 +3,5 @@
 STUDENT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 TEACHER_ENCODERS = (
     "sentence-transformers/all-MiniLM-L12-v2",
-    "cross-encoder/nli-deberta-v3-xsmall",
+    "cross-encoder/nli-MiniLM2-L6-H768",
 )

@@ -7,7 +7,7 @@ from typing import Any
 from ists.systems.neural.training.examples import Example, Floats, gold_example
 from tasks.alignment_tables import read_alignments
 from tasks.neural.collect_text import CollectText
-from tasks.neural.label_pairs import LabelPairs
+from tasks.neural.label_pairs import PARTS, LabelPairs
 from tasks.neural.losses import LOSSES
 from tasks.neural.prune_encoder import PruneEncoder
 from tasks.neural.recipe import Recipe
@@ -18,7 +18,7 @@ from tasks.stage import Stage
 from tasks.stage_folder import StageFolder
 
 # Passes over each kind of pair, for one pass over the gold.
-_PASSES = {"found": 0.3, "made": 0.2, "plain": 0.15}
+_PASSES = {"in-domain": 0.4, "other": 0.15, "made": 0.16, "plain": 0.125}
 _FINE_TUNING_PACE = 0.3
 
 
@@ -27,12 +27,11 @@ class TrainStudent(Recipe, Stage):
     is_model = True
 
     def requires(self) -> dict[str, Any]:
-        parts = ("found", "made")
         return {
             "gold": self.clone(SplitGold, part="fit"),
             "text": self.clone(CollectText),
-            "labels": {part: self.clone(LabelPairs, pairs=part) for part in parts},
-            "scores": [self.clone(ScorePairs, pairs=part) for part in parts],
+            "labels": {part: self.clone(LabelPairs, pairs=part) for part in PARTS},
+            "scores": [self.clone(ScorePairs, pairs=part) for part in ("found", "made")],
             **({} if self.start_model else {"start": self.clone(PruneEncoder)}),
         }
 
@@ -66,7 +65,7 @@ class TrainStudent(Recipe, Stage):
     def _examples(self) -> dict[str, list[Example]]:
         parts = {part: read_labels(folder) for part, folder in self.input()["labels"].items()}
         pairs = read_alignments(self.input()["text"])
-        parts["plain"] = {p.id: Example(p.a, p.b) for p in pairs if p.id not in parts["found"]}
+        parts["plain"] = {p.id: Example(p.a, p.b) for p in pairs if p.id.startswith("plain/")}
         scores: dict[str, tuple[float, tuple[Floats, Floats]]] = {}
         for table in (folder.table("scores") for folder in self.input()["scores"]):
             vectors = zip(float_rows(table["a_vector"]), float_rows(table["b_vector"]), strict=True)

@@ -15,10 +15,11 @@ from tasks.stage_folder import StageFolder
 
 
 class TrainTeacher(OnCorpus, Stage):
+    priority = 1  # the longest stages start first, which keeps several workers busy
     teacher = luigi.Parameter(default=TEACHER_ENCODERS[0], description="a hub name or a folder")
     encoder = luigi.Parameter(default=STUDENT_ENCODER)
     effort = Amount(default=1.0)
-    teacher_epochs = Count(default=8)
+    teacher_epochs = Count(default=6)
     seed = Count(default=0, minimum=0)
 
     def requires(self) -> dict[str, Stage]:

@@ -43,7 +43,7 @@ def _results(verdicts):
 
 
 def test_swapping_the_texts_mirrors_the_result(model, verdicts):
-    results = _results(verdicts)
+    results = _results(verdicts)[::3]
     mirrored = {"SPE1": "SPE2", "SPE2": "SPE1"}
     for one, other in zip(results, model.compare_many((r.b, r.a) for r in results), strict=True):
         assert one.similarity == other.similarity

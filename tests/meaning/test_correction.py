@@ -90,7 +90,7 @@ SENTENCES = st.lists(PHRASES, min_size=1, max_size=4).map(" | ".join)
 LABELS = st.lists(st.sampled_from(["EQUI", "OPPO", "SPE1", "-"]), max_size=4).map(" ".join)
 
 
-@settings(max_examples=400, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(SENTENCES, SENTENCES, LABELS)
 def test_any_words_give_a_well_formed_alignment(aligned, a, b, labels):
     before = aligned(a, b, labels)

@@ -88,7 +88,7 @@ def test_the_link_loss_falls(built, family):
 
 
 def test_made_pairs_are_labelled_as_such_and_pseudo_labels_are_tables(built):
-    found, made = (read_alignments(stage.output()) for stage in stages(built, "LabelPairs"))
+    found, _, made = (read_alignments(stage.output()) for stage in stages(built, "LabelPairs"))
     assert found and all(pair.a.chunks for pair in found)
     assert {pair.id.split("/")[0] for pair in made} == {"rule-made"}
     kinds = {pair.id.split("/")[1] for pair in made}
