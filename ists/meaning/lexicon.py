@@ -35,6 +35,11 @@ def poles_of(word: str) -> frozenset[int]:
     return found
 
 
+def phrasal_poles(verb_stem: str) -> dict[str, frozenset[int]]:
+    """For each particle that changes the verb's meaning, the poles of the two together."""
+    return _phrasal_verbs().get(verb_stem, {})
+
+
 @lru_cache(maxsize=20_000)
 def synonyms_of(word: str) -> frozenset[str]:
     """Stems that share one of the word's common WordNet senses."""
@@ -112,5 +117,16 @@ def _poles() -> dict[str, frozenset[int]]:
         for end, words in enumerate(line.split("|")):
             for word in words.split():
                 # "Left" is opposite to "right", and "leaves" is not.
-                poles[f"={word}" if is_inflected(word) else stem(word)].add(2 * scale + end)
+                key = word if "_" in word else f"={word}" if is_inflected(word) else stem(word)
+                poles[key].add(2 * scale + end)
     return {key: frozenset(found) for key, found in poles.items()}
+
+
+@cache
+def _phrasal_verbs() -> dict[str, dict[str, frozenset[int]]]:
+    verbs: dict[str, dict[str, frozenset[int]]] = defaultdict(dict)
+    for key, poles in _poles().items():
+        verb, _, particle = key.partition("_")
+        if particle:
+            verbs[stem(verb)][particle] = poles
+    return dict(verbs)

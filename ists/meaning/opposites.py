@@ -1,12 +1,13 @@
 """Opposite words in the same place."""
 
-from ists.meaning.context import CANCELLED, OPPOSITE, Context, Finding, content_near
+from ists.meaning.context import CANCELLED, OPPOSITE, Context, Finding, Positions, content_near
 from ists.meaning.lexicon import antonyms_of, opposed_by_prefix, synonyms_of
 from ists.meaning.roles import is_passive
 from ists.meaning.stems import stem
 from ists.meaning.words import (
     CONTENT,
     COORDINATOR,
+    HAS_PARTICLE,
     NUMERAL,
     PREPOSITION,
     PRONOUN,
@@ -44,7 +45,7 @@ def opposite_findings(context: Context) -> list[Finding]:
             if _converse(context, i, j):
                 findings.append(Finding(CANCELLED, (i,), (j,)))
             elif _same_place(context, i, j, minimal):
-                findings.append(Finding(OPPOSITE, (i,), (j,)))
+                findings.append(Finding(OPPOSITE, _with_particle(x, i), _with_particle(y, j)))
             else:
                 continue
             taken.add(j)
@@ -57,6 +58,10 @@ def opposed(x: Term, y: Term) -> bool:
     if x.poles and not x.against.isdisjoint(y.poles):
         return x.poles.isdisjoint(y.poles)
     return y.stem in x.denies or x.stem in y.denies
+
+
+def _with_particle(term: Term, position: int) -> Positions:
+    return (position, position + 1) if term.flags & HAS_PARTICLE else (position,)
 
 
 def _loosely_opposed(x: Term, y: Term) -> bool:
@@ -79,7 +84,9 @@ def _unshared(own: Reading, other: Reading) -> list[tuple[int, Term]]:
     return [
         (i, term)
         for i, term in enumerate(own.terms)
-        if term.stem not in stems and (term.flags & CONTENT or term.poles)
+        if term.stem not in stems
+        and (term.flags & CONTENT or term.poles)
+        and not (i and own.terms[i - 1].flags & HAS_PARTICLE and own.terms[i - 1].stem not in stems)
     ]
 
 

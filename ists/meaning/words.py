@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from functools import cache, lru_cache
 
-from ists.meaning.lexicon import negated_stems, poles_of, synonyms_of
+from ists.meaning.lexicon import negated_stems, phrasal_poles, poles_of, synonyms_of
 from ists.meaning.numerals import numeral_atoms
 from ists.meaning.stems import data_lines, stem
 
@@ -31,6 +31,8 @@ SYMMETRIC = 1 << 18  # marry, next to
 DIRECTED_WITH = 1 << 19
 TIME = 1 << 20
 FOREIGN = 1 << 21
+TAKES_PARTICLE = 1 << 22  # turn, which "down" makes the opposite of accept
+HAS_PARTICLE = 1 << 23  # and the next token is such a particle
 
 FUNCTION = DETERMINER | AUXILIARY | FILLER | PRONOUN | PREPOSITION | SUBORDINATOR | COORDINATOR
 
@@ -53,7 +55,7 @@ class Term:
 
     __slots__ = ("against", "atoms", "denies", "flags", "poles", "stem", "word")
 
-    def __init__(self, token: str) -> None:
+    def __init__(self, token: str, particle: str = "") -> None:
         word = token.lower()
         if _PUNCTUATION.fullmatch(word):
             flags = PUNCTUATION
@@ -74,8 +76,11 @@ class Term:
             flags |= CONTENT
         if len(_NOT_LATIN.findall(word)) > len(word) // 2 and not "α" <= word[-1:] == word <= "ω":
             flags |= OTHER_SCRIPT
-        self.flags = flags
-        self.poles = poles_of(word)
+        with_particle = phrasal_poles(self.stem)
+        if particle:
+            flags = flags & ~VAGUE | HAS_PARTICLE
+        self.flags = flags | TAKES_PARTICLE if with_particle else flags
+        self.poles = with_particle[particle] if particle else poles_of(word)
         self.against = frozenset(pole ^ 1 for pole in self.poles) if self.poles else self.poles
         self.denies = negated_stems(word)
 
@@ -89,6 +94,7 @@ class _Terms(dict[str, Term]):
 
 
 term = _Terms().__getitem__
+_phrasal_verb = cache(Term)
 
 
 class Reading:
@@ -105,6 +111,10 @@ class Reading:
             flags |= each.flags
         self.flags = flags
         self.words = [each.word for each in terms]
+        if flags & TAKES_PARTICLE:
+            for i, following in enumerate(self.words[1:]):
+                if terms[i].flags & TAKES_PARTICLE and following in phrasal_poles(terms[i].stem):
+                    terms[i] = _phrasal_verb(terms[i].word, following)
         self.stems = {each.stem for each in terms}
         self.content = {each.stem for each in terms if each.flags & CONTENT}
 

@@ -26,6 +26,12 @@ def told(alignment):
             "EQUI OPPO EQUI",
             ("negation", "is open", "is not open"),
         ),
+        (
+            "She | turned down | the job",
+            "She | accepted | the job",
+            "EQUI OPPO EQUI",
+            ("opposite", "turned down", "accepted"),
+        ),
         ("5 men | left", "50 men | left", "SIMI EQUI", ("number", "5", "50")),
         (
             "Ann | hit | Bob",
