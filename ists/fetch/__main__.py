@@ -28,8 +28,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with ThreadPoolExecutor(1) as pool:  # from conda-forge, NLTK's data takes minutes to unpack
             nltk_data = pool.submit(fetch_resource, NLTK_DATA)
             print(f"spaCy English        {spacy_model_folder()}")
-            print(f"word vectors         {prepare_vectors('default')}")
             print(f"WordNet, CoNLL-2000  {nltk_data.result()}")
+        print(f"word vectors         {prepare_vectors('default')}")
         if options.stanza:
             resolve_annotator("stanza")
             print(f"Stanza English       {fetch_stanza_english()}")
