@@ -6,6 +6,7 @@ from typing import Any
 
 from ists.systems.neural.training.examples import Example, Floats, gold_example
 from tasks.alignment_tables import read_alignments
+from tasks.neural.add_trees import AddTrees
 from tasks.neural.collect_text import CollectText
 from tasks.neural.label_pairs import PARTS, LabelPairs
 from tasks.neural.losses import LOSSES
@@ -18,7 +19,7 @@ from tasks.stage import Stage
 from tasks.stage_folder import StageFolder
 
 # Passes over each kind of pair, for one pass over the gold.
-_PASSES = {"in-domain": 0.4, "other": 0.15, "made": 0.16, "plain": 0.125}
+_PASSES = {"in-domain": 1 / 3, "other": 1 / 6, "made": 0.11, "plain": 0.1}
 _FINE_TUNING_PACE = 0.3
 
 
@@ -27,10 +28,13 @@ class TrainStudent(Recipe, Stage):
     is_model = True
 
     def requires(self) -> dict[str, Any]:
+        labels = {part: self.clone(LabelPairs, pairs=part) for part in PARTS}
+        if not self.start_model:
+            labels["in-domain"] = self.clone(AddTrees)
         return {
             "gold": self.clone(SplitGold, part="fit"),
             "text": self.clone(CollectText),
-            "labels": {part: self.clone(LabelPairs, pairs=part) for part in PARTS},
+            "labels": labels,
             "scores": [self.clone(ScorePairs, pairs=part) for part in ("found", "made")],
             **({} if self.start_model else {"start": self.clone(PruneEncoder)}),
         }

@@ -15,6 +15,7 @@ from tasks.neural.build_model import PUBLISHED, BuildModel
 from tasks.neural.collect_text import CollectText
 from tasks.neural.read_scored import ReadScored
 from tasks.neural.split_gold import SplitGold
+from tasks.neural.tables import read_labels
 
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
@@ -88,13 +89,22 @@ def test_the_link_loss_falls(built, family):
 
 
 def test_made_pairs_are_labelled_as_such_and_pseudo_labels_are_tables(built):
-    found, _, made = (read_alignments(stage.output()) for stage in stages(built, "LabelPairs"))
+    labelled = {s.pairs: read_alignments(s.output()) for s in stages(built, "LabelPairs")}
+    found, made = labelled["in-domain"], labelled["made"]
     assert found and all(pair.a.chunks for pair in found)
     assert {pair.id.split("/")[0] for pair in made} == {"rule-made"}
     kinds = {pair.id.split("/")[1] for pair in made}
     assert kinds >= {"negation", "antonym", "number", "roles", "passive", "question", "unrelated"}
     negated = [pair for pair in made if "/negation/" in pair.id]
     assert all("OPPO" in {link.relation for link in pair.links} for pair in negated)
+
+
+def test_trees_change_the_pseudo_labels_and_leave_them_probabilities(built):
+    (trees,) = stages(built, "AddTrees")
+    before, after = read_labels(trees.input()["labels"]), read_labels(trees.output())
+    assert list(before) == list(after)
+    assert all(abs(x.classes.sum(axis=2) - 1).max() < 0.02 for x in after.values())
+    assert max(abs(before[n].classes - x.classes).max() for n, x in after.items()) > 0.1
 
 
 @pytest.fixture(scope="module")
