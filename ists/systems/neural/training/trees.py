@@ -27,7 +27,7 @@ class Trees:
         self._annotator, self._lexicon = annotator, lexicon
         gold = [*gold, *(x.mirrored() for x in gold)]
         features = np.concatenate(self._features(gold))
-        classes = np.concatenate([np.reshape(x.classes, (-1, len(LABELS))) for x in gold])
+        classes = _cells(gold)
         linked = classes[:, 0] < 0.5
         self._links = _fitted(features, linked, 250, 31)
         relations = (classes[linked] @ _OF_RELATION.T).argmax(axis=1)
@@ -37,7 +37,7 @@ class Trees:
         """The examples with `share` of the trees' opinion. Scores within a relation are kept."""
         tables = self._features(taught)
         features = np.concatenate(tables)
-        theirs = np.concatenate([np.reshape(x.classes, (-1, len(LABELS))) for x in taught]) + 1e-9
+        theirs = _cells(taught) + 1e-9
         linked = _probabilities(self._links, features, 2)[:, 1:]
         relations = _probabilities(self._relations, features, len(RELATIONS))
         ours = theirs * (linked * relations / (theirs @ _OF_RELATION.T) @ _OF_RELATION)
@@ -56,6 +56,11 @@ class Trees:
             _in_context(Pair("", annotated[x.a], annotated[x.b]), self._lexicon)
             for x in track(examples, "Features", unit="pair")
         ]
+
+
+def _cells(examples: Sequence[Example]) -> Floats:
+    """The classes of all chunk pairs, a row each."""
+    return np.concatenate([np.asarray(x.classes).reshape(-1, len(LABELS)) for x in examples])
 
 
 def _in_context(pair: Pair, lexicon: Lexicon) -> Floats:
