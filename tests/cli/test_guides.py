@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import textwrap
 from pathlib import Path
 
@@ -13,8 +14,9 @@ DOCS = Path(__file__).parents[2] / "docs"
 BLOCK = re.compile(r"^ *```(sh|python)\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["teachers.md", "engineers.md", "cli.md"])
+@pytest.mark.parametrize("page", ["../README.md", "teachers.md", "engineers.md", "cli.md"])
 def test_the_examples_run(folder, page):
+    shutil.copytree(DOCS / "examples", folder / "docs/examples")
     blocks = BLOCK.findall((DOCS / page).read_text("utf-8"))
     assert blocks
     names = {}
