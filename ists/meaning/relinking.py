@@ -5,7 +5,7 @@ from dataclasses import replace
 from ists.alignment import MAX_SCORE, Alignment, Link, Sentence
 from ists.meaning.context import Positions
 
-# A rule has no probability of its own. docs/meaning.md gives how often the rules are right.
+# A rule has no probability of its own, so this is a fixed value and not a calibrated one.
 RULE_CONFIDENCE = 0.9
 
 

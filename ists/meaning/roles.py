@@ -277,7 +277,7 @@ def _symmetric(reading: Reading, start: int, end: int, marker: str) -> bool:
         return "different" in reading.words
     # To meet someone holds both ways, and to meet the costs of someone does not.
     content = [term for term in between if term.flags & CONTENT]
-    deciding = between if marker != "of" else content[-1:]
+    deciding = {"of": content[-1:], "by": content[:1]}.get(marker, between)
     if any(term.flags & SYMMETRIC for term in deciding):
         return True
     governors = [term for term in reading.terms[: max(0, start)] if term.flags & SYMMETRIC]
