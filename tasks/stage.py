@@ -93,7 +93,8 @@ class Stage(luigi.Task):
             value = self.keyed_parameters.get(name)
             changed = self.param_kwargs[name] != parameter._default
             chosen = changed or not isinstance(parameter, OneOf) or name in _ALWAYS_NAMED
-            if name == "annotator":  # stage.json has it, and it seldom differs within a cache
+            # stage.json has these, and they seldom differ within a cache.
+            if name == "annotator" or (name == "encoder" and not changed):
                 continue
             if value and chosen and isinstance(self.param_kwargs[name], str):
                 words.append(value)

@@ -122,8 +122,8 @@ def test_editing_a_feature_reruns_the_joint_model_alone(warm):
         path.read_text("utf-8").replace("_PARAPHRASE = 0.8", "_PARAPHRASE = 0.9"), "utf-8"
     )
     changed = warm.to_do(*QUICK)
-    training = {"ExtractFeatures", "TrainAlignmentModel", "PseudoLabel"}
-    assert {stage for stage, _ in changed} == AFTER_TRAINING | training
+    joint = {"ExtractFeatures", "DecodeGoldScores", "TrainAlignmentModel", "PseudoLabel"}
+    assert {stage for stage, _ in changed} == AFTER_TRAINING | joint
     assert all(name.startswith("joint") for stage, name in changed if stage == "Predict")
 
 
@@ -143,7 +143,7 @@ def test_the_documented_way_to_add_a_system_works(warm):
 
 def test_show_prints_schema_and_rows(finished):
     shown = finished.pipeline("show", "PseudoLabel", *QUICK, "--domain", "images").stdout
-    assert "PseudoLabel/images" in shown.replace("\\", "/")
+    assert "PseudoLabel/epochs=8-images-images" in shown.replace("\\", "/")
     assert "links.parquet" in shown and "score: double" in shown and "EQUI" in shown
 
 

@@ -29,11 +29,12 @@ def test_installed_from_a_git_url_it_runs_from_an_empty_folder(warm, tmp_path_fa
     outside = {"PYTHONPATH": site, "PYTHONDONTWRITEBYTECODE": 1}
     where = "import ists.paths; print(ists.paths.resources_folder())"
     assert warm.run(sys.executable, "-c", where, **outside).stdout.startswith(str(site))
+    folders = set(warm.outputs.glob("*/[A-Z]*/[!.]*"))
     for stage in ("FetchCorpus", "Report"):
         shutil.rmtree(warm.outputs / "sample" / stage)
     result = warm.luigi("FullExperiment", *QUICK, **outside)
     assert {"FetchCorpus", "Report"} <= set(stages_run(result))
-    assert "Preprocess" not in stages_run(result)
+    assert set(warm.outputs.glob("*/[A-Z]*/[!.]*")) == folders
     compared = warm.run(sys.executable, "-m", "ists", "compare", "It rose", "It fell", **outside)
     assert "rose" in compared.stdout
     assert set(site.rglob("*")) == before
