@@ -16,31 +16,30 @@ from tasks.neural.make_pairs import MakePairs
 from tasks.neural.recipe import Making, Teaching
 from tasks.neural.tables import read_made, write_labels
 from tasks.neural.train_teacher import TrainTeacher
+from tasks.neural.vary_pairs import VaryPairs
 from tasks.stage import Stage
 from tasks.stage_folder import StageFolder
 
-PARTS = ("in-domain", "other", "made")
+SOURCES = {"in-domain": CollectText, "other": CollectText, "varied": VaryPairs, "made": MakePairs}
 
 
 class LabelPairs(Making, Teaching, Stage):
-    """All teachers label the found pairs from domains with gold. The first is enough for found
-    pairs from other sources, and for made ones, where rules decide.
+    """All teachers label the pairs from domains with gold, and their variations. The first is
+    enough for found pairs from other sources, and for made ones, where rules decide.
 
     When fine-tuning, the starting model is the only teacher.
     """
 
     unkeyed = (*Stage.unkeyed, "start")
-    pairs = luigi.ChoiceParameter(default="in-domain", choices=PARTS)
+    pairs = luigi.ChoiceParameter(default="in-domain", choices=tuple(SOURCES))
 
     def requires(self) -> dict[str, Any]:
-        needed: dict[str, Any] = {
-            "pairs": self.clone(MakePairs if self.pairs == "made" else CollectText)
-        }
+        needed: dict[str, Any] = {"pairs": self.clone(SOURCES[self.pairs])}
         if self.start_model:
             return needed
         if not self.teachers:
             raise IstsError("--teachers names no encoder. Give one or more, with commas between.")
-        names = self.teachers if self.pairs == "in-domain" else self.teachers[:1]
+        names = self.teachers if self.pairs in ("in-domain", "varied") else self.teachers[:1]
         teachers = [self.clone(TrainTeacher, teacher=name) for name in names]
         return needed | {"teachers": teachers, "lexicon": self.clone(BuildLexicon)}
 
@@ -50,7 +49,7 @@ class LabelPairs(Making, Teaching, Stage):
     def build(self, out: StageFolder) -> None:
         folder = self.input()["pairs"]
         pairs = read_alignments(folder)
-        if self.pairs != "made":
+        if self.pairs in ("in-domain", "other"):
             domains, wanted = self.source.domains("train"), self.pairs == "in-domain"
             pairs = [p for p in pairs if not p.id.startswith("plain/")]
             pairs = [p for p in pairs if (p.id.split("/")[-2] in domains) == wanted]

@@ -68,4 +68,4 @@ class Thinning(Encoding):
 
 
 class Recipe(Making, Teaching, Thinning):
-    epochs = Count(default=12, description="the student's passes over the gold alignments")
+    epochs = Count(default=8, description="the student's passes over the gold alignments")

@@ -7,6 +7,7 @@ from tasks.alignment_tables import read_alignments
 from tasks.neural.collect_text import CollectText
 from tasks.neural.make_pairs import MakePairs
 from tasks.neural.recipe import Encoding, Making
+from tasks.neural.vary_pairs import VaryPairs
 from tasks.stage import Stage
 from tasks.stage_folder import StageFolder
 
@@ -24,16 +25,17 @@ SCORES = pa.schema(
 )
 # Whatever the encoder thinks of them, pairs with a word changed or dropped are not the same.
 _MOST_WHEN_CHANGED = 4.2
+_SOURCES = {"found": CollectText, "varied": VaryPairs, "made": MakePairs}
 
 
 class ScorePairs(Making, Encoding, Stage):
     """A rule's score holds. A gold one is averaged with the encoder's, which serves the rest."""
 
     unkeyed = (*Stage.unkeyed, "start")
-    pairs = luigi.ChoiceParameter(default="found", choices=("found", "made"))
+    pairs = luigi.ChoiceParameter(default="found", choices=tuple(_SOURCES))
 
     def requires(self) -> Stage:
-        pairs: Stage = self.clone(MakePairs if self.pairs == "made" else CollectText)
+        pairs: Stage = self.clone(_SOURCES[self.pairs])
         return pairs
 
     def build(self, out: StageFolder) -> None:

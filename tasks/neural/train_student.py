@@ -8,7 +8,7 @@ from ists.systems.neural.training.examples import Example, Floats, gold_example
 from tasks.alignment_tables import read_alignments
 from tasks.neural.add_trees import AddTrees
 from tasks.neural.collect_text import CollectText
-from tasks.neural.label_pairs import PARTS, LabelPairs
+from tasks.neural.label_pairs import LabelPairs
 from tasks.neural.losses import LOSSES
 from tasks.neural.prune_encoder import PruneEncoder
 from tasks.neural.recipe import Recipe
@@ -19,7 +19,7 @@ from tasks.stage import Stage
 from tasks.stage_folder import StageFolder
 
 # Passes over each kind of pair, for one pass over the gold.
-_PASSES = {"in-domain": 1 / 3, "other": 1 / 6, "made": 0.11, "plain": 0.1}
+_PASSES = {"in-domain": 0.5, "varied": 0.3, "other": 0.4, "made": 0.2, "plain": 0.3}
 _FINE_TUNING_PACE = 0.3
 
 
@@ -28,14 +28,17 @@ class TrainStudent(Recipe, Stage):
     is_model = True
 
     def requires(self) -> dict[str, Any]:
-        labels = {part: self.clone(LabelPairs, pairs=part) for part in PARTS}
+        # Variations serve to learn from teachers, and fine-tuning has none.
+        added = ("made",) if self.start_model else ("made", "varied")
+        parts = ("in-domain", "other", *added)
+        labels = {part: self.clone(LabelPairs, pairs=part) for part in parts}
         if not self.start_model:
             labels["in-domain"] = self.clone(AddTrees)
         return {
             "gold": self.clone(SplitGold, part="fit"),
             "text": self.clone(CollectText),
             "labels": labels,
-            "scores": [self.clone(ScorePairs, pairs=part) for part in ("found", "made")],
+            "scores": [self.clone(ScorePairs, pairs=part) for part in ("found", *added)],
             **({} if self.start_model else {"start": self.clone(PruneEncoder)}),
         }
 

@@ -1,0 +1,47 @@
+"""VaryPairs: the real pairs of the domains with gold, with words replaced, cut and crossed."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ists.lexicon.lexicon import load_lexicon
+from ists.sentence_data import without_sentences_of
+from ists.systems.neural.training.text import source_of
+from ists.systems.neural.training.varying import varied_pairs
+from tasks.alignment_tables import read_alignments, write_alignments
+from tasks.neural.collect_text import CollectText, measured_on
+from tasks.neural.read_scored import ReadScored
+from tasks.neural.recipe import Collecting
+from tasks.neural.split_gold import SplitGold
+from tasks.neural.tables import read_passages
+from tasks.parameters import Lexical
+from tasks.stage import Stage
+from tasks.stage_folder import StageFolder
+
+_PAIRS = 44_000
+
+
+class VaryPairs(Collecting, Lexical, Stage):
+    unkeyed = (*Stage.unkeyed, "start")
+
+    def requires(self) -> dict[str, Any]:
+        return {
+            "gold": self.clone(SplitGold, part="fit"),
+            "scored": self.clone(ReadScored, part="fit"),
+            "text": self.clone(CollectText),
+            "apart": measured_on(self),
+        }
+
+    def outside_inputs(self) -> Mapping[str, str]:
+        return {"vectors": self.lexicon_spec.identities()["vectors"]}
+
+    def build(self, out: StageFolder) -> None:
+        inputs = self.input()
+        gold, scored = read_alignments(inputs["gold"]), read_alignments(inputs["scored"])
+        domains = {source_of(pair) for pair in gold}
+        real = [*gold, *(p for p in scored if source_of(p).rpartition("/")[2] in domains)]
+        words = (token for p in read_passages(inputs["text"]) for token in p.sentence.tokens)
+        vectors = load_lexicon(self.lexicon_spec).vectors
+        varied = varied_pairs(real, words, vectors, self.scaled(_PAIRS), self.seed)
+        # A change can turn a training sentence into a test sentence.
+        apart = [pair for folder in inputs["apart"] for pair in read_alignments(folder)]
+        write_alignments(out, without_sentences_of(list(varied), apart))
