@@ -158,7 +158,7 @@ def _unequal(
                 kind, told = "The second is more specific", f"{second} rather than {first}"
             else:
                 kind = f"They differ in {'certainty' if 'FACT' in link.tags else 'attitude'}"
-                told = f"{first} against {second}"
+                told = f"{said(a, link.a)} against {said(b, link.b)}"
             groups.setdefault(kind, []).append(told)
         else:
             firsts.append(said(a, x))

@@ -28,7 +28,8 @@ def feedback(marks: Marks, analysis: Analysis) -> str:
 
 
 def _contradiction(marks: Marks, analysis: Analysis) -> str:
-    if not analysis.differences or len(analysis.b.text.tokens) <= 2:
+    short = any(len(side.text.raw.split()) <= 2 for side in (analysis.a, analysis.b))
+    if short or not analysis.differences:
         return f"Your answer conflicts with the expected {_points(marks.contradicted, 'and')}"
     clashes = {}
     for each in analysis.differences:

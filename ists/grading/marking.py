@@ -11,14 +11,18 @@ from ists.grading.points import Point, lone_value
 from ists.meaning.context import NUMBER, ROLE
 from ists.meaning.lexicon import is_verb
 from ists.meaning.numbers import quantities_in
-from ists.meaning.stems import word_set
-from ists.meaning.words import CONTENT, NEGATOR, NUMERAL, Reading
+from ists.meaning.stems import stem, word_set
+from ists.meaning.words import CONTENT, NEGATOR, NUMERAL, Reading, Term
 from ists.raw.analysis import Analysis
 from ists.raw.language import is_foreign
 
 _COVERED = 0.6  # the mean credit at which a point counts as made
 _GIVEN = 0.1  # the weight of a word that the question gave away
+_LIGHT = 0.3  # of a verb that says little, and that a right answer often does without
+_LIGHT_VERBS = frozenset(map(stem, word_set("use make turn contain become happen occur involve")))
 _CONTRADICTION_COST = 0.6  # of the grade, when every sentence of the reference is contradicted
+_REWORDED = "The answer may make the missing points in other words."
+_ON_THE_WAY = 0.05  # the share earned from which such an answer has the benefit of the doubt
 _KEYWORDS_AT_MOST = 2.0
 _PRONOUNS = word_set("it they he she its")
 
@@ -136,7 +140,7 @@ def _by_points(analysis: Analysis, points: list[Point], question: Reading | None
         weight = sum(weights[i] for i in point.words)
         share = sum(credit[i] * weights[i] for i in point.words) / weight
         total += weight
-        if any(i in replaced and weights[i] > _GIVEN for i in point.words):
+        if any(i in replaced and weights[i] > _LIGHT for i in point.words):
             share = min(share, REPLACED)
         if point in denied:
             marks.contradicted.append(point.text)
@@ -152,18 +156,26 @@ def _by_points(analysis: Analysis, points: list[Point], question: Reading | None
     marks.grade = MAX_SCORE * earned / total * (1 - _CONTRADICTION_COST * spoilt)
     if not marks.covered and marks.grade < 1:  # no crumbs for a stray word
         marks.grade = 0.0
-    _doubt(analysis, marks, guessed, question)
+    own_words = analysis.b.reading.content - reference.content
+    own_words -= question.content if question else set()
+    _doubt(analysis, marks, guessed, question, len(own_words))
+    if _REWORDED in marks.doubts and len(own_words) > 1 and marks.addressed >= _ON_THE_WAY:
+        marks.grade = max(marks.grade, min(analysis.similarity, MAX_SCORE / 2))
     return marks
 
 
 def _word_weights(reference: Reading, given: frozenset[str]) -> list[float]:
     repeats = Counter(term.stem for term in reference.terms)
     return [
-        _GIVEN
-        if term.stem in given
-        else (2.0 if term.flags & (NEGATOR | NUMERAL) else 1.0) / repeats[term.stem] ** 0.5
+        _GIVEN if term.stem in given else _weight(term) / repeats[term.stem] ** 0.5
         for term in reference.terms
     ]
+
+
+def _weight(term: Term) -> float:
+    if term.flags & (NEGATOR | NUMERAL):
+        return 2.0
+    return _LIGHT if term.stem in _LIGHT_VERBS else 1.0
 
 
 def _contradicted(analysis: Analysis, points: list[Point], question: Reading | None) -> list[Point]:
@@ -183,15 +195,17 @@ def _contradicted(analysis: Analysis, points: list[Point], question: Reading | N
     return [point for point in points if not denied.isdisjoint(point.tokens)]
 
 
-def _doubt(analysis: Analysis, marks: Marks, guessed: bool, question: Reading | None) -> None:
+def _doubt(
+    analysis: Analysis, marks: Marks, guessed: bool, question: Reading | None, own_words: int
+) -> None:
+    """`own_words` counts the answer's content words that neither reference nor question has."""
     reference, answer = analysis.a.reading, analysis.b.reading
-    own_words = answer.content - reference.content - (question.content if question else set())
     if marks.contradicted:
         marks.doubts.append("The answer seems to contradict the reference.")
     elif guessed:
         marks.doubts.append("The answer uses another term, which may or may not mean the same.")
-    elif marks.missing and own_words and analysis.similarity >= (1 if len(own_words) > 1 else 2):
-        marks.doubts.append("The answer may make the missing points in other words.")
+    elif marks.missing and own_words and analysis.similarity >= (1 if own_words > 1 else 2):
+        marks.doubts.append(_REWORDED)
     elif marks.missing and marks.covered and not question and len(answer.content) <= 2:
         marks.doubts.append("The answer is very short, and may be all that the question asked for.")
     elif marks.grade >= 3 and bool(answer.flags & NEGATOR) != bool(reference.flags & NEGATOR):

@@ -114,6 +114,8 @@ def _phrases(side: Side) -> list[list[int]]:
         current = phrases[-1]
         has_content = any(terms[k].flags & CONTENT for k in current)
         pause = term.flags & (COORDINATOR | SUBORDINATOR) or term.word in (".", "!", "?", ":")
+        if term.word == "or" and i not in starts:  # a dead or weakened germ: either will do
+            pause = False
         if has_content and (pause or (i in starts and not _goes_on(side, current, i))):
             phrases.append([])
         elif term.word in (".", "!", "?") and len(phrases) > 1:

@@ -76,3 +76,10 @@ def content_near(reading: Reading, position: int, step: int) -> str:
             return terms[position].stem
         position += step
     return ""
+
+
+def end_of_phrase(reading: Reading, position: int) -> int:
+    """The last of the content words that follow a position without a break."""
+    while position + 1 < len(reading.terms) and reading.terms[position + 1].flags & CONTENT:
+        position += 1
+    return position

@@ -25,6 +25,7 @@ from ists.meaning.words import (
     NEGATOR,
     PUNCTUATION,
     Reading,
+    Term,
     alike,
 )
 
@@ -111,7 +112,17 @@ def _unopposed(context: Context, link: Link, findings: list[Finding]) -> Link:
         mine, theirs = ([term for term in terms if term.word != "by"] for terms in (mine, theirs))
     if mine and len(mine) == len(theirs) and all(map(alike, mine, theirs)):
         return relabelled(link, "EQUI", MAX_SCORE)
+    # Exchanged parties are told as a swap, and "before" is not opposed to "prior to".
+    if ROLE in kinds or _on_one_side(mine, theirs):
+        return relabelled(link, "SIMI", 4.0)
     return link
+
+
+def _on_one_side(mine: list[Term], theirs: list[Term]) -> bool:
+    """Whether the words that differ, "to" and "of" aside, are one on each side and alike."""
+    shared = {term.stem for term in mine} & {term.stem for term in theirs} | {"to", "of"}
+    x, y = ([term for term in terms if term.stem not in shared] for terms in (mine, theirs))
+    return len(x) == len(y) == 1 and alike(x[0], y[0])
 
 
 def _touches(context: Context, finding: Finding, link: Link) -> bool:

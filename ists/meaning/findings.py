@@ -12,6 +12,7 @@ from ists.meaning.context import (
     Context,
     Finding,
     Positions,
+    end_of_phrase,
 )
 from ists.meaning.negation import with_negations
 from ists.meaning.numbers import number_findings
@@ -103,6 +104,8 @@ def _phrase(reading: Reading, positions: Positions) -> Positions:
         or reading.words[start - 1] in ("with", "still", "always", "there")
     ):
         start -= 1
+    if reading.words[start] in ("with", "without"):  # on to the noun: "without a valid warrant"
+        end = end_of_phrase(reading, end - 1) + 1
     while end - 1 > start and reading.terms[end - 1].flags & PUNCTUATION:
         end -= 1
     return tuple(range(start, end))

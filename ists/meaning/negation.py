@@ -193,6 +193,10 @@ def _match(context: Context, head: int, counterpart: range, new: list[int]) -> i
 def _anchor(context: Context, cue: int, scope: list[int]) -> int | None:
     """A token of B in the clause that answers to the denied one."""
     a, b = context.a, context.b
+    if scope and a.terms[scope[0]].stem not in b.stems:  # don't forget, remember
+        for j, term in enumerate(b.terms):
+            if term.stem not in a.stems and opposed(a.terms[scope[0]], term):
+                return j
     for i in scope:
         stem = a.terms[i].stem
         if stem in b.content:

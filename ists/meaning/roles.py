@@ -6,10 +6,10 @@ swapped when two blocks have each taken the other's slot. Moving a phrase togeth
 preposition, or turning active into passive, is no swap.
 """
 
-from itertools import pairwise, takewhile
+from itertools import pairwise, product, takewhile
 from typing import NamedTuple
 
-from ists.meaning.context import PASSIVE, ROLE, Context, Finding
+from ists.meaning.context import PASSIVE, ROLE, Context, Finding, end_of_phrase
 from ists.meaning.stems import is_participle
 from ists.meaning.units import UNITS
 from ists.meaning.words import (
@@ -70,7 +70,7 @@ def role_findings(context: Context) -> list[Finding]:
         return []
     swapped = _around_pivot(a, b, blocks) or _markers_exchanged(a, blocks) or _owners(a, blocks)
     if not swapped:
-        return []
+        return _lists_exchanged(a, b)
     x, y = swapped
     return [Finding(ROLE, _hull(a, x.a + y.a), _hull(b, x.b + y.b))]
 
@@ -170,12 +170,6 @@ def _is_object(reading: Reading, verb: int, position: int) -> bool:
     return _marker(reading, position, {verb}) == ""
 
 
-def _end_of_phrase(reading: Reading, position: int) -> int:
-    while position + 1 < len(reading.terms) and reading.terms[position + 1].flags & CONTENT:
-        position += 1
-    return position
-
-
 def _blocks(a: Reading, b: Reading, pairs: list[tuple[int, int]]) -> list[_Block]:
     shared_a, shared_b = {i for i, _ in pairs}, {j for _, j in pairs}
     rank = {j: n for n, j in enumerate(sorted(shared_b))}
@@ -268,6 +262,34 @@ def _owners(a: Reading, blocks: list[_Block]) -> tuple[_Block, _Block] | None:
     return None
 
 
+def _lists_exchanged(a: Reading, b: Reading) -> list[Finding]:
+    """Salt and ice | into | brine, against brine | into | ice and salt: lists in any order."""
+    if not a.flags & COORDINATOR or a.content != b.content:
+        return []
+    mine, theirs = (
+        [i for i, term in enumerate(r.terms) if not term.flags & (DETERMINER | COORDINATOR)]
+        for r in (a, b)
+    )
+    for end in (0, -1):
+        while mine and theirs and a.terms[mine[end]].stem == b.terms[theirs[end]].stem:
+            del mine[end], theirs[end]
+    x, y = [a.terms[i].stem for i in mine], [b.terms[j].stem for j in theirs]
+    for start, size in product(range(1, len(x) - 1) if len(x) == len(y) else (), (1, 2, 3)):
+        stop, there = start + size, len(x) - start - size
+        if there < 1 or x[start:stop] != y[there:-start] or {*x[:start]} != {*y[-start:]}:
+            continue
+        left, right = mine[start - 1], mine[stop]
+        sides = [a.terms[i] for i in mine[:start] + mine[stop:]]
+        between = a.terms[left + 1 : right]
+        if (
+            all(term.flags & _PARTY for term in sides)
+            and not any(t.flags & (COORDINATOR | BE) or t.word in _JOINS_EQUALS for t in between)
+            and not _symmetric(a, left, right, between[-1].word)
+        ):
+            return [Finding(ROLE, _hull(a, mine), _hull(b, theirs))]
+    return []
+
+
 def _symmetric(reading: Reading, start: int, end: int, marker: str) -> bool:
     """Whether the words between two parties say something that holds both ways."""
     between = reading.terms[start + 1 : end]
@@ -296,4 +318,4 @@ def _hull(reading: Reading, positions: list[int]) -> tuple[int, ...]:
     start = min(positions)
     while start and reading.terms[start - 1].flags & (DETERMINER | PREPOSITION):
         start -= 1
-    return tuple(range(start, _end_of_phrase(reading, max(positions)) + 1))
+    return tuple(range(start, end_of_phrase(reading, max(positions)) + 1))

@@ -1,6 +1,6 @@
 """Grade the model-labelled answers in this folder: `python tests/grading/measure.py`.
 
-The rules were adjusted on answers_tuning.tsv, and never on answers_held_out.tsv.
+The rules were adjusted on the first two files, and never on answers_held_out.tsv.
 """
 
 import csv
@@ -32,6 +32,7 @@ def measure(model, name, with_question=True):
         for grade, label in zip(grades, labels, strict=True)
         if not BANDS[label][0] <= grade.grade <= BANDS[label][1]
     ]
+    compared = [grade.comparison.similarity if grade.comparison else 0 for grade in grades]
     values = [VALUES[label] for label in labels]
     return {
         "answers": len(rows),
@@ -39,14 +40,12 @@ def measure(model, name, with_question=True):
         "flagged": sum(grade.needs_review for grade in grades),
         "outside_and_flagged": sum(grade.needs_review for grade in outside),
         "pearson": round(correlation(values, [grade.grade for grade in grades]), 2),
-        "pearson_of_similarity": round(
-            correlation(values, [grade.comparison.similarity for grade in grades]), 2
-        ),
+        "pearson_of_similarity": round(correlation(values, compared), 2),
     }
 
 
 if __name__ == "__main__":
-    for file in ("answers_tuning.tsv", "answers_held_out.tsv"):
+    for file in ("answers_tuning.tsv", "answers_class.tsv", "answers_held_out.tsv"):
         for asked in (True, False):
             print(
                 file, "with" if asked else "without", "questions", measure(ists.load(), file, asked)

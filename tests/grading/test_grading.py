@@ -42,6 +42,22 @@ def test_a_contradiction_scores_below_an_omission(grade):
     assert "do not use" in denied.feedback
 
 
+def test_a_process_run_backwards_is_contradicted(grade):
+    reference = "Plants turn carbon dioxide and water into glucose and oxygen."
+    result = grade("Plants turn oxygen and glucose into carbon dioxide and water.", reference)
+    assert result.grade <= 2 and "wrong way round" in result.feedback
+
+
+def test_an_answer_in_other_words_gets_some_credit_and_a_flag(grade):
+    result = grade("With the help of the sun, a plant converts H2O and CO2 to sugar.")
+    assert result.grade >= 1.5 and result.needs_review
+
+
+def test_alternatives_are_one_point(grade):
+    result = grade("No.", "A vaccine contains a dead or weakened pathogen.")
+    assert any("dead or weakened pathogen" in point for point in result.missing)
+
+
 def test_a_negated_reference_wants_the_negation(grade):
     reference = "Sand does not dissolve in water."
     assert grade("Sand doesn't dissolve in water.", reference).grade == 5

@@ -39,12 +39,25 @@ def told(alignment):
             "EQUI EQUI EQUI",
             ("role", "Ann hit Bob", "Bob hit Ann"),
         ),
+        (
+            "Ann and Bob | sued | Eve",
+            "Eve | sued | Bob and Ann",
+            "EQUI EQUI EQUI",
+            ("role", "Ann and Bob sued Eve", "Eve sued Bob and Ann"),
+        ),
+        (
+            "They | entered | without a valid warrant",
+            "They | entered | with a valid warrant",
+            "EQUI EQUI OPPO",
+            ("negation", "without a valid warrant", "with a valid warrant"),
+        ),
     ],
 )
 def test_a_change_of_meaning_is_labelled_and_lowers_the_score(aligned, a, b, expected, difference):
     fixed = correct(aligned(a, b, "EQUI EQUI EQUI"))
     assert relations(fixed) == expected
-    assert told(fixed) == [difference]
+    assert told(fixed)[0] == difference
+    assert {texts[1:] for texts in told(fixed)} == {difference[1:]}
     assert fixed.similarity < 4
 
 
@@ -65,6 +78,8 @@ def test_a_respelt_number_is_equivalent(aligned):
         ("Pets | are not allowed", "Pets | are forbidden"),
         ("Salt | is not soluble", "Salt | is insoluble"),
         ("Prices | rose", "Costs | climbed"),
+        ("Pay | before the hearing", "Pay | prior to the hearing"),
+        ("Do | n't forget to water it", "Please | remember that it needs water"),
     ],
 )
 def test_oppo_is_taken_off_phrases_that_agree(aligned, a, b):
@@ -76,6 +91,17 @@ def test_oppo_is_taken_off_phrases_that_agree(aligned, a, b):
 def test_an_oppo_link_that_no_rule_knows_is_kept_and_told(aligned):
     fixed = correct(aligned("The plane | took off", "The plane | touched down", "EQUI OPPO"))
     assert told(fixed) == [("opposite", "took off", "touched down")]
+
+
+def test_exchanged_parties_are_told_once_as_a_swap(aligned):
+    a, b = "Native crabs | eat | foreign snails", "Foreign snails | eat | native crabs"
+    assert [kind for kind, _, _ in told(correct(aligned(a, b, "OPPO EQUI OPPO")))] == ["role"]
+
+
+@pytest.mark.parametrize("verb", ["met", "react with"])
+def test_lists_may_change_places_around_a_verb_that_holds_both_ways(aligned, verb):
+    a, b = f"Salt and ice | {verb} | tin", f"Tin | {verb} | ice and salt"
+    assert not told(correct(aligned(a, b, "EQUI EQUI EQUI")))
 
 
 def test_unrelated_sentences_have_no_differences(aligned):

@@ -40,6 +40,7 @@ def test_other_languages_are_noticed(text):
         "teh bulb doesnt lite up",
         "The angle θ equals 2π.",
         "α = 0.05",
+        "15 km/h (45 km in 3 h)",
         "de facto ruler quits",
         "42",
         "👍",
