@@ -52,8 +52,9 @@ def replaced_words(analysis: Analysis, credit: list[float]) -> set[int]:
         places = [j for link in analysis.links if i in link.a for j in link.b]
         if len(reference.terms) == len(answer.terms):
             places.append(i)
-        others = [answer.terms[j] for j in places]
-        if any(other.flags & CONTENT and other.stem not in reference.stems for other in others):
+        others = [answer.terms[j] for j in places if answer.terms[j].flags & CONTENT]
+        # "Sunlight" for "light energy" leaves a word out, and puts none in its place.
+        if any(not any(_same_root(other, own) for own in reference.terms) for other in others):
             replaced.add(i)
     return replaced
 
@@ -100,7 +101,7 @@ def _same_root(x: Term, y: Term) -> bool:
     short, long = sorted((x.stem, y.stem), key=len)
     derived = long.startswith(short) and long[len(short) :] in _ENDINGS
     compound = long.endswith(short) and is_english(long.removesuffix(short))
-    return len(short) >= 4 and (derived or compound)
+    return short == long or (len(short) >= 4 and (derived or compound))
 
 
 def _misspelt(word: str, attempt: str) -> bool:

@@ -23,7 +23,7 @@ from ists.raw.coverage import counted_positions
 from ists.raw.sentences import units_of
 
 _SINGLE_POINT = 2  # content words up to which a reference is not divided
-_LONGEST_JOINED = 4  # in a longer point a missing word would go unnoticed
+_LONGEST_JOINED = 5  # in a longer point a missing word would go unnoticed
 
 
 class Point(NamedTuple):
