@@ -189,19 +189,9 @@ _SLIGHT = DETERMINER | PUNCTUATION
 def _hedged(context: Context, link: Link) -> Link:
     """FACT: one side hedges what the other states."""
     mine, theirs = (
-        any(r.terms[i].flags & HEDGE and not _is_month(r, i) for i in side)
-        for r, side in _sides(context, link)
+        any(r.terms[i].flags & HEDGE for i in side) for r, side in _sides(context, link)
     )
     other = context.b if mine else context.a
     if mine == theirs or "FACT" in link.tags or other.flags & HEDGE:
         return link
     return Link(link.a, link.b, link.relation, link.score, ("FACT", *link.tags), link.confidence)
-
-
-def _is_month(reading: Reading, i: int) -> bool:
-    before, after = reading.word(i - 1), reading.word(i + 1)
-    dated = before[:1].isdigit() or after[:1].isdigit() or before in _BEFORE_MONTH
-    return reading.words[i] == "may" and dated
-
-
-_BEFORE_MONTH = frozenset({"in", "of", "last", "next", "since", "until", "by", "from", "to"})

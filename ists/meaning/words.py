@@ -47,6 +47,7 @@ _PUNCTUATION = re.compile(r"""[.,:;!?'"`()\[\]{}«»‹›/\\|*_•·¿¡。、-
 # The task's student answers keep full stops, commas and quotes on their words.
 _ATTACHED = '.,;:?!"'
 _NOT_LATIN = re.compile(r"[\u0370-\u1dff\u3040-\ud7ff]")
+_BEFORE_MONTH = frozenset({"in", "of", "last", "next", "since", "until", "by", "from", "to"})
 _REMEMBERED = 30_000
 
 
@@ -106,6 +107,8 @@ class Reading:
         self.terms = terms = list(map(term, tokens))
         if "A" in tokens:
             _mark_letter_a(tokens, terms)
+        if "May" in tokens or "may" in tokens:
+            _mark_month_of_may(terms)
         flags = 0
         for each in terms:
             flags |= each.flags
@@ -138,14 +141,23 @@ def _mark_letter_a(tokens: tuple[str, ...], terms: list[Term]) -> None:
         if token == "A":
             after_word = i > 0 and not terms[i - 1].flags & PUNCTUATION
             if after_word or i + 1 == len(terms) or terms[i + 1].flags & (AUXILIARY | COORDINATOR):
-                terms[i] = _letter_a()
+                terms[i] = _as_name("A", CONTENT)
+
+
+def _mark_month_of_may(terms: list[Term]) -> None:
+    words = ["", *(each.word for each in terms), ""]
+    for i, (before, word, after) in enumerate(zip(words, words[1:], words[2:], strict=False)):
+        if word == "may" and (
+            before in _BEFORE_MONTH or before[:1].isdigit() or after[:1].isdigit()
+        ):
+            terms[i] = _as_name("May", CONTENT | TIME)
 
 
 @cache
-def _letter_a() -> Term:
-    letter = Term("A")
-    letter.flags, letter.stem = CONTENT, "A"
-    return letter
+def _as_name(token: str, flags: int) -> Term:
+    name = Term(token)
+    name.flags, name.stem = flags, token
+    return name
 
 
 @cache

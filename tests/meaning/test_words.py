@@ -2,7 +2,7 @@ import pytest
 
 from ists.meaning.opposites import opposed
 from ists.meaning.stems import stem
-from ists.meaning.words import alike, term
+from ists.meaning.words import Reading, alike, term
 
 
 @pytest.mark.parametrize(
@@ -48,3 +48,10 @@ def test_not_opposites(pair):
 def test_synonyms_come_from_the_shipped_list():
     assert alike(term("cures"), term("healed"))
     assert not alike(term("cures"), term("paints"))
+
+
+@pytest.mark.parametrize(
+    ("text", "is_month"), [("rose in May", True), ("on May 5", True), ("it may rise", False)]
+)
+def test_the_month_of_may_is_content_and_the_verb_is_not(text, is_month):
+    assert ("May" in Reading(tuple(text.split())).content) == is_month
