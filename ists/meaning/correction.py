@@ -119,9 +119,11 @@ def _unopposed(context: Context, link: Link, findings: list[Finding]) -> Link:
 
 
 def _on_one_side(mine: list[Term], theirs: list[Term]) -> bool:
-    """Whether the words that differ, "to" and "of" aside, are one on each side and alike."""
+    """Whether the words that differ are alike, or one side has none and the other no denial."""
     shared = {term.stem for term in mine} & {term.stem for term in theirs} | {"to", "of"}
     x, y = ([term for term in terms if term.stem not in shared] for terms in (mine, theirs))
+    if not (mine and theirs):
+        return not any(term.flags & (NEGATOR | DENIER) for term in mine + theirs)
     return len(x) == len(y) == 1 and alike(x[0], y[0])
 
 

@@ -78,6 +78,7 @@ def test_a_respelt_number_is_equivalent(aligned):
         ("Pets | are not allowed", "Pets | are forbidden"),
         ("Salt | is not soluble", "Salt | is insoluble"),
         ("Prices | rose", "Costs | climbed"),
+        ("Theft | is | against the law", "Theft | is illegal"),
         ("Pay | before the hearing", "Pay | prior to the hearing"),
         ("Do | n't forget to water it", "Please | remember that it needs water"),
     ],
