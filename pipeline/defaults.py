@@ -6,11 +6,12 @@ import sys
 from types import TracebackType
 from typing import Any
 
-from luigi import execution_summary
+from luigi import Event, Task, execution_summary
 from luigi.configuration import get_config
 from luigi.task_register import TaskClassException
 
 from ists.errors import IstsError
+from pipeline.preloading import preload_for
 from tasks import journal
 
 SETTINGS = {
@@ -49,6 +50,7 @@ def apply_defaults() -> None:
     if multiprocessing.parent_process() is None:
         journal.open_journal()
     _route_logs()
+    Task.event_handler(Event.DEPENDENCY_DISCOVERED)(preload_for)
     sys.excepthook = _last_words
     if central:
         _count_shared_work_as_done()
