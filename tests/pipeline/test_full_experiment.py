@@ -144,7 +144,7 @@ def test_the_documented_way_to_add_a_system_works(warm):
 def test_show_prints_schema_and_rows(finished):
     shown = finished.pipeline("show", "PseudoLabel", *QUICK, "--domain", "images").stdout
     assert "PseudoLabel/epochs=8-images-images" in shown.replace("\\", "/")
-    assert "links.parquet" in shown and "score: double" in shown and "EQUI" in shown
+    assert "links.parquet" in shown and "score: double" in shown and "A white swan" in shown
 
 
 def test_rerun_computes_a_stage_and_all_after_it(warm):

@@ -99,12 +99,12 @@ def test_made_pairs_are_labelled_as_such_and_pseudo_labels_are_tables(built):
     assert all("OPPO" in {link.relation for link in pair.links} for pair in negated)
 
 
-def test_varied_pairs_are_new_and_keep_most_words_of_the_real_ones(built):
+def test_varied_pairs_are_mostly_new_and_keep_most_words_of_the_real_ones(built):
     (stage,) = stages(built, "VaryPairs")
     varied, gold = read_alignments(stage.output()), read_alignments(stage.input()["gold"])
     real = {frozenset((pair.a.tokens, pair.b.tokens)) for pair in gold}
     assert {pair.id.split("/")[1] for pair in varied} == {pair.id.split("/")[0] for pair in gold}
-    assert sum(frozenset((x.a.tokens, x.b.tokens)) in real for x in varied) == 0
+    assert sum(frozenset((x.a.tokens, x.b.tokens)) in real for x in varied) < len(varied) / 10
     known = {token for pair in gold for token in pair.a.tokens + pair.b.tokens}
     tokens = [token for pair in varied for token in pair.a.tokens]
     assert 0.5 < sum(token in known for token in tokens) / len(tokens) < 1

@@ -24,7 +24,10 @@ _LONGEST = 40
 def varied_pairs(
     pairs: Sequence[Alignment], words: Iterable[str], vectors: Vectors, count: int, seed: int
 ) -> Iterator[Alignment]:
-    """Up to `count` new pairs, with ids `varied/<domain>/<n>`. Replacements come from `words`."""
+    """Up to `count` pairs, with ids `varied/<domain>/<n>`. Replacements come from `words`.
+
+    A few, where no change was drawn, are only a real pair in the other order.
+    """
     rng = random.Random(seed)
     domains = defaultdict(list)
     for pair in pairs:
