@@ -5,7 +5,7 @@ from typing import Any
 
 from ists.lexicon.lexicon import load_lexicon
 from ists.sentence_data import without_sentences_of
-from ists.systems.neural.training.text import source_of
+from ists.systems.neural.training.text import domain_of, source_of
 from ists.systems.neural.training.varying import varied_pairs
 from tasks.alignment_tables import read_alignments, write_alignments
 from tasks.neural.collect_text import CollectText, measured_on
@@ -38,7 +38,7 @@ class VaryPairs(Collecting, Lexical, Stage):
         inputs = self.input()
         gold, scored = read_alignments(inputs["gold"]), read_alignments(inputs["scored"])
         domains = {source_of(pair) for pair in gold}
-        real = [*gold, *(p for p in scored if source_of(p).rpartition("/")[2] in domains)]
+        real = [*gold, *(p for p in scored if domain_of(p) in domains)]
         words = (token for p in read_passages(inputs["text"]) for token in p.sentence.tokens)
         vectors = load_lexicon(self.lexicon_spec).vectors
         varied = varied_pairs(real, words, vectors, self.scaled(_PAIRS), self.seed)

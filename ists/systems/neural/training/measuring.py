@@ -10,7 +10,7 @@ from ists.alignment import Alignment, Pair, Sentence
 from ists.evaluation.metric import score
 from ists.systems import Aligner
 from ists.systems.neural.training.calibration import Band, reliability
-from ists.systems.neural.training.text import source_of
+from ists.systems.neural.training.text import domain_of
 
 
 @dataclass(frozen=True)
@@ -46,5 +46,5 @@ def measure(
 def _by_domain(pairs: Sequence[Alignment]) -> dict[str, list[Alignment]]:
     grouped = defaultdict(list)
     for pair in pairs:
-        grouped[source_of(pair).rpartition("/")[2]].append(pair)
+        grouped[domain_of(pair)].append(pair)
     return grouped

@@ -37,6 +37,11 @@ def source_of(pair: Alignment) -> str:
     return pair.id.rpartition("/")[0]
 
 
+def domain_of(pair: Alignment) -> str:
+    """The source less its year."""
+    return source_of(pair).rpartition("/")[2]
+
+
 def wordnet_passages(wordnet: Any, count: int, rng: random.Random) -> list[Passage]:
     """Examples and, for variety of subject, glosses: `count` or fewer of each."""
     names = sorted((name, pos) for pos in "nvar" for name in wordnet.all_lemma_names(pos))

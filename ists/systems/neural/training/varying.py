@@ -13,7 +13,7 @@ import numpy as np
 
 from ists.alignment import Alignment, Sentence
 from ists.lexicon.vectors import Vectors
-from ists.systems.neural.training.text import source_of
+from ists.systems.neural.training.text import domain_of
 
 Tokens = list[str]
 
@@ -32,7 +32,7 @@ def varied_pairs(
     domains = defaultdict(list)
     for pair in pairs:
         if max(len(pair.a.tokens), len(pair.b.tokens)) <= _LONGEST:
-            domains[source_of(pair).rpartition("/")[2]].append(pair)
+            domains[domain_of(pair)].append(pair)
     if not domains:
         return
     nearest = _nearest_words(words, vectors)
