@@ -1,9 +1,10 @@
 """Shards on a Dask cluster. Texts and results travel over its connections, not a shared disk."""
 
 import logging
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
-from typing import Any, TypeVar
+from contextlib import closing, contextmanager, suppress
+from typing import Any, Generic, TypeVar
 
 from ists.bulk.worker import ModelSpec, Texts, explain_shard
 from ists.errors import IstsError
@@ -20,15 +21,14 @@ def explain_on_cluster(
     spec: ModelSpec, jobs: Iterable[tuple[T, Texts]], address: str
 ) -> Generator[tuple[T, bytes], None, None]:
     """Each job's tag with its results, as they finish. Dask reruns what a dead worker held."""
-    with _connect(address) as client:
-        flying: dict[Any, T] = {}
+    with closing(_Cluster[T](address)) as cluster:
         for tag, texts in jobs:
-            flying[client.submit(_Job(spec, texts), pure=False)] = tag
+            cluster.submit(tag, _Job(spec, texts))
             # Two shards a worker keep it busy, and memory here independent of the corpus.
-            while len(flying) >= 2 * max(1, _workers(client, address)):
-                yield from _finished(client, address, flying)
-        while flying:
-            yield from _finished(client, address, flying)
+            while len(cluster.flying) >= 2 * max(1, cluster.workers()):
+                yield from cluster.finished()
+        while cluster.flying:
+            yield from cluster.finished()
 
 
 class _Job:
@@ -41,6 +41,70 @@ class _Job:
 
     def __call__(self) -> bytes:
         return explain_shard(self._spec, self._texts)
+
+
+class _Cluster(Generic[T]):
+    """A connection to a scheduler, and the jobs that it has not answered yet."""
+
+    def __init__(self, address: str) -> None:
+        self._address = address
+        self._client = _connect(address)
+        self.flying: dict[Any, T] = {}
+
+    def submit(self, tag: T, job: _Job) -> None:
+        with self._connected() as client:
+            self.flying[client.submit(job, pure=False)] = tag
+
+    def workers(self) -> int:
+        with self._connected() as client:
+            return len(client.nthreads())
+
+    def finished(self) -> Iterator[tuple[T, bytes]]:
+        """Wait a while, and take what has finished out of `flying`."""
+        from distributed import wait
+
+        done: set[Any] = set()
+        with self._connected(), suppress(TimeoutError):
+            done = wait(list(self.flying), _LOOK_AGAIN_SECONDS, return_when="FIRST_COMPLETED").done
+        if not done and not self.workers():
+            logger.warning("Waiting for a worker. Start one with `dask worker %s`.", self._address)
+        for future in done:
+            content = self._result(future)
+            yield self.flying.pop(future), content
+
+    def close(self) -> None:
+        with suppress(Exception):  # a failed goodbye must not undo the run or hide why it ended
+            self._client.close()
+
+    def _result(self, future: Any) -> bytes:
+        with self._connected():
+            try:
+                return bytes(future.result())
+            except IstsError:
+                raise
+            except Exception as error:
+                if future.status == "error":  # raised on the worker, not by the connection
+                    raise _shard_problem(error) from error
+                raise
+
+    @contextmanager
+    def _connected(self) -> Iterator[Any]:
+        """Wraps every use of the client.
+
+        A lost scheduler shows as a broken socket or a cancelled job and, once the client has
+        noticed, as whatever its closed parts happen to raise.
+        """
+        lost = IstsError(
+            f"The Dask scheduler at {self._address} was lost. Start it and run again. {_KEPT}"
+        )
+        if self._client.status != "running":
+            raise lost
+        try:
+            yield self._client
+        except Exception as error:
+            if isinstance(error, OSError | CancelledError) or self._client.status != "running":
+                raise lost from error
+            raise
 
 
 def _connect(address: str) -> Any:
@@ -57,39 +121,15 @@ def _connect(address: str) -> Any:
         ) from error
 
 
-def _workers(client: Any, address: str) -> int:
-    if client.status == "running":
-        try:
-            return len(client.nthreads())
-        except OSError:
-            pass
-    raise _lost(address)
+def _shard_problem(error: Exception) -> IstsError:
+    from distributed import KilledWorker
 
-
-def _finished(client: Any, address: str, flying: dict[Any, T]) -> Iterable[tuple[T, bytes]]:
-    """Wait a while, and take what has finished out of `flying`."""
-    from distributed import KilledWorker, wait
-
-    try:
-        done = wait(list(flying), _LOOK_AGAIN_SECONDS, return_when="FIRST_COMPLETED").done
-    except TimeoutError:
-        done = ()
-        if not _workers(client, address):
-            logger.warning("Waiting for a worker. Start one with `dask worker %s`.", address)
-    except CancelledError as error:
-        raise _lost(address) from error
-    for future in done:
-        try:
-            content = future.result()
-        except CancelledError as error:
-            raise _lost(address) from error
-        except KilledWorker as error:
-            raise IstsError(
-                "Several workers died on the same shard, perhaps for lack of memory. Give them "
-                f"more, or lower --shard-size, and run again. {_KEPT}"
-            ) from error
-        yield flying.pop(future), content
-
-
-def _lost(address: str) -> IstsError:
-    return IstsError(f"The Dask scheduler at {address} was lost. Start it and run again. {_KEPT}")
+    if isinstance(error, KilledWorker):
+        return IstsError(
+            "Several workers died on the same shard, perhaps for lack of memory. Give them "
+            f"more, or lower --shard-size, and run again. {_KEPT}"
+        )
+    return IstsError(
+        f"A Dask worker failed with {type(error).__name__}: {error}. Its log has the details. "
+        f"Check that every machine has ists and can read the model, and run again. {_KEPT}"
+    )

@@ -1,9 +1,15 @@
 """A real scheduler and real worker processes, all on loopback."""
 
+import os
+import threading
+from dataclasses import replace
+from operator import attrgetter
+
+import psutil
 import pytest
 
 from ists.bulk.run import explain_corpus
-from ists.errors import IstsError
+from ists.errors import IstsError, ModelError
 
 distributed = pytest.importorskip("distributed")
 
@@ -11,18 +17,23 @@ LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127
 LOADS = "__import__('ists.bulk.worker').bulk.worker._load.cache_info()[:2]"
 
 
+def start_scheduler(bulk):
+    port = bulk.free_port()
+    scheduler = bulk.start("dask", "scheduler", "--port", port, *LOOPBACK, log="scheduler.log")
+    bulk.wait_until(lambda: ("127.0.0.1", port) in bulk.listens_on(scheduler), scheduler)
+    return scheduler, f"tcp://127.0.0.1:{port}"
+
+
+def start_worker(bulk, address, name):
+    options = ("--nthreads", 1, "--no-nanny", "--local-directory", bulk.folder, *LOOPBACK)
+    return bulk.start("dask", "worker", address, "--name", name, *options, log=f"{name}.log")
+
+
 def test_a_cluster_that_loses_a_worker_gives_the_tables_of_a_local_run(bulk, long_run):
     rows, expected = long_run
     bulk.write("x.csv", rows)
-    port = bulk.free_port()
-    address = f"tcp://127.0.0.1:{port}"
-    scheduler = bulk.start("dask", "scheduler", "--port", port, *LOOPBACK, log="scheduler.log")
-    bulk.wait_until(lambda: ("127.0.0.1", port) in bulk.listens_on(scheduler), scheduler)
-    options = ("--nthreads", 1, "--no-nanny", "--local-directory", bulk.folder, *LOOPBACK)
-    victim, survivor = (
-        bulk.start("dask", "worker", address, "--name", name, *options, log=f"{name}.log")
-        for name in ("victim", "survivor")
-    )
+    scheduler, address = start_scheduler(bulk)
+    victim, survivor = (start_worker(bulk, address, name) for name in ("victim", "survivor"))
     with distributed.Client(address, set_as_default=False) as client:
         bulk.wait_until(lambda: len(client.nthreads()) == 2, victim, survivor)
         servers = (scheduler, victim, survivor)
@@ -45,6 +56,52 @@ def test_a_cluster_that_loses_a_worker_gives_the_tables_of_a_local_run(bulk, lon
     scheduler.kill()
     assert run.wait() != 0
     assert "was lost. Start it and run again" in bulk.log()
+
+
+@pytest.mark.parametrize("when", ["during", "before"])
+@pytest.mark.parametrize("call", ["Client.submit", "Client.nthreads", "wait", "Future.result"])
+def test_a_scheduler_lost_at_any_call_is_named(bulk, monkeypatch, call, when):
+    import dask
+
+    bulk.write("x.csv", bulk.made_rows(100))
+    scheduler, address = start_scheduler(bulk)
+    start_worker(bulk, address, "worker")
+    real = attrgetter(call)(distributed)
+
+    def lose_the_scheduler_and_call(*arguments, **options):
+        if bulk.parts() and scheduler.poll() is None:
+            if when == "during":
+                psutil.Process(scheduler.pid).suspend()
+                threading.Timer(0.3, scheduler.kill).start()
+            else:
+                client = distributed.default_client()
+                scheduler.terminate()
+                bulk.wait_until(lambda: client.status == "closed")
+        return real(*arguments, **options)
+
+    monkeypatch.setattr(f"distributed.{call}", lose_the_scheduler_and_call)
+    with (
+        dask.config.set({"distributed.comm.timeouts.connect": "3s"}),
+        pytest.raises(IstsError, match=f"scheduler at {address} was lost"),
+    ):
+        explain_corpus(bulk.task().request(), cluster=address)
+    kept = len(bulk.parts())
+    assert kept and bulk.run().computed == 10 - kept
+
+
+def test_a_workers_own_error_is_not_blamed_on_the_scheduler_or_this_disk(bulk):
+    bulk.write("x.csv", bulk.made_rows(3))
+    _, address = start_scheduler(bulk)
+    start_worker(bulk, address, "worker")
+    request = bulk.task().request()
+
+    def explain_with(**changes):
+        explain_corpus(replace(request, model=replace(request.model, **changes)), cluster=address)
+
+    with pytest.raises(ModelError, match="same release of ists"):
+        explain_with(identity="another")
+    with pytest.raises(IstsError, match=r"worker failed with FileNotFoundError.*absent"):
+        explain_with(identify=os.stat, location=str(bulk.folder / "absent"))
 
 
 def test_an_address_where_no_scheduler_answers_is_named(bulk):
