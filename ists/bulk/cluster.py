@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from typing import Any, Generic, TypeVar
 
 from ists.bulk.worker import ModelSpec, Texts, explain_shard
@@ -21,7 +21,8 @@ def explain_on_cluster(
     spec: ModelSpec, jobs: Iterable[tuple[T, Texts]], address: str
 ) -> Generator[tuple[T, bytes], None, None]:
     """Each job's tag with its results, as they finish. Dask reruns what a dead worker held."""
-    with closing(_Cluster[T](address)) as cluster:
+    with _connect(address) as client:
+        cluster = _Cluster[T](client, address)
         for tag, texts in jobs:
             cluster.submit(tag, _Job(spec, texts))
             # Two shards a worker keep it busy, and memory here independent of the corpus.
@@ -46,9 +47,8 @@ class _Job:
 class _Cluster(Generic[T]):
     """A connection to a scheduler, and the jobs that it has not answered yet."""
 
-    def __init__(self, address: str) -> None:
-        self._address = address
-        self._client = _connect(address)
+    def __init__(self, client: Any, address: str) -> None:
+        self._client, self._address = client, address
         self.flying: dict[Any, T] = {}
 
     def submit(self, tag: T, job: _Job) -> None:
@@ -71,10 +71,6 @@ class _Cluster(Generic[T]):
         for future in done:
             content = self._result(future)
             yield self.flying.pop(future), content
-
-    def close(self) -> None:
-        with suppress(Exception):  # a failed goodbye must not undo the run or hide why it ended
-            self._client.close()
 
     def _result(self, future: Any) -> bytes:
         with self._connected():
@@ -107,18 +103,28 @@ class _Cluster(Generic[T]):
             raise
 
 
-def _connect(address: str) -> Any:
+@contextmanager
+def _connect(address: str) -> Iterator[Any]:
     try:
         from distributed import Client
+        from distributed.utils import silence_logging_cmgr
     except ImportError as error:
         raise IstsError("--cluster needs Dask. Install it: pip install 'ists[dask]'") from error
-    try:
-        return Client(address)
-    except (OSError, ValueError) as error:
-        raise IstsError(
-            f"No Dask scheduler answers at {address} ({error}). Start one with `dask scheduler` "
-            "and give its address, as in tcp://127.0.0.1:8786, or leave out --cluster."
-        ) from error
+    # The client's threads log tracebacks for a lost connection, which we report in one line.
+    with silence_logging_cmgr(logging.CRITICAL):
+        try:
+            client = Client(address)
+        except (OSError, ValueError) as error:
+            raise IstsError(
+                f"No Dask scheduler answers at {address} ({error}). Start one with "
+                "`dask scheduler` and give its address, as in tcp://127.0.0.1:8786, or leave "
+                "out --cluster."
+            ) from error
+        try:
+            yield client
+        finally:
+            with suppress(Exception):  # a failed goodbye must not undo the run or hide its error
+                client.close()
 
 
 def _shard_problem(error: Exception) -> IstsError:

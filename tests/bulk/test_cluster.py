@@ -56,6 +56,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_tables_of_a_local_run(bulk, lon
     scheduler.kill()
     assert run.wait() != 0
     assert "was lost. Start it and run again" in bulk.log()
+    assert " - distributed.client - " not in bulk.log()  # Dask's log, with its tracebacks
 
 
 @pytest.mark.parametrize("when", ["during", "before"])
