@@ -24,7 +24,7 @@ _ALWAYS_NAMED = ("system", "chunks", "split")
 
 
 class Stage(luigi.Task):
-    """A subclass gives its parameters, `requires` and `build`.
+    """A subclass gives its parameters, `tables`, `requires` and `build`.
 
     The key covers the parameters, `outside_inputs`, the upstream keys, and the `footprint`: the
     code that the stage's module imports, with its word lists and the versions of its libraries.
@@ -35,6 +35,8 @@ class Stage(luigi.Task):
     unkeyed: ClassVar[tuple[str, ...]] = ("corpus", "vectors", "ppdb")
     # A trained model is spared by `prune`, even when out of date.
     is_model: ClassVar[bool] = False
+    # The schema of each table that `build` may write, by name, for the manual and for `load`.
+    tables: ClassVar[Mapping[str, Any]] = {}
 
     def build(self, out: StageFolder) -> Mapping[str, Any] | None:
         """Fill the empty folder `out`. What is returned goes into `stage.json` as `facts`."""

@@ -73,7 +73,8 @@ class StageFolder(luigi.Target):
                 r if isinstance(r, dict) else dict(zip(names, r, strict=True)) for r in content
             ]
             table = pa.Table.from_pylist(named, schema=schema)
-        table = table.replace_schema_metadata({"ists_format_version": str(FORMAT_VERSION)})
+        metadata = {**(schema.metadata or {}), b"ists_format_version": str(FORMAT_VERSION)}
+        table = pa.Table.from_arrays(table.columns, schema=schema.with_metadata(metadata))
         pq.write_table(table, self.path / f"{name}.parquet", compression="zstd")
 
     def table(self, name: str) -> "pa.Table":

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import luigi
-import pyarrow as pa
 
+from ists.columns import REAL
 from ists.systems.joint.decoding import predict
 from ists.systems.joint.settings import Alphas
 from ists.systems.joint.store import load_model
@@ -16,14 +16,26 @@ from tasks.joint.extract_features import ExtractFeatures
 from tasks.joint.feature_tables import read_dataset
 from tasks.joint.search_alpha import SearchAlpha
 from tasks.joint.train_alignment_model import TrainAlignmentModel
-from tasks.prepare.alignment_tables import PAIRS, write_alignments
+from tasks.prepare.alignment_tables import (
+    GOLD_SIMILARITY,
+    PREDICTED_SIMILARITY,
+    alignment_tables,
+    write_alignments,
+)
 
-LABELLED_PAIRS = PAIRS.append(pa.field("predicted_similarity", pa.float64()))
+PSEUDO_LABELS = alignment_tables(
+    "A row for each link that the D_A model makes in D_S. Unaligned chunks have no row.",
+    "The model's own score for the link (Equation 2), anywhere between 0 and 5. It is not rounded "
+    "by the guideline, because Algorithm 1 trains on these very scores. So an `EQUI` link can "
+    "score 2: it only had to beat the other types and leaving both chunks unaligned.",
+    similarity=(REAL, "The same as `gold_similarity`."),
+    predicted_similarity=PREDICTED_SIMILARITY,
+    gold_similarity=GOLD_SIMILARITY,
+)
 
 
 class PseudoLabel(SentenceChunking, Stage):
-    """In `pairs`, `similarity` is gold, and `predicted_similarity` Equation 3's for the `links`."""
-
+    tables = PSEUDO_LABELS
     domain = luigi.Parameter(default="headlines", description="of D_A")
     sentence_domain = luigi.Parameter(default="", description="of D_S; by default the same")
     seed = Count(default=0, minimum=0)
@@ -46,9 +58,6 @@ class PseudoLabel(SentenceChunking, Stage):
         model = replace(load_model(inputs["model"].path / "model"), alphas=alphas)
         data = read_dataset(inputs["features"])
         pairs = [scored.pair for scored in data.alignments]
-        write_alignments(out, predict(model, pairs, data.features, self.solver))
-        rows = (
-            row | {"similarity": scored.similarity, "predicted_similarity": row["similarity"]}
-            for row, scored in zip(out.rows("pairs"), data.alignments, strict=True)
-        )
-        out.write("pairs", LABELLED_PAIRS, rows)
+        labelled = predict(model, pairs, data.features, self.solver)
+        gold = [scored.similarity for scored in data.alignments]
+        write_alignments(out, labelled, self.tables, similarity=gold, gold_similarity=gold)
