@@ -119,11 +119,12 @@ class Judgement:
 
 @dataclass(frozen=True, slots=True)
 class Pair:
-    """Two sentences to align."""
+    """Two sentences to align, and the question or heading that both stand under."""
 
     id: str
     a: Sentence
     b: Sentence
+    context: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

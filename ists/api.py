@@ -40,9 +40,14 @@ def load(name_or_folder: FilePath = DEFAULT_SYSTEM) -> Model:
     return Model(load_aligner(name_or_folder))
 
 
-def compare(a: str, b: str, model: Model | FilePath | None = None) -> Comparison:
-    """How alike two texts are, and why. The shipped model is loaded once and kept."""
-    return _chosen(model).compare(a, b)
+def compare(
+    a: str, b: str, model: Model | FilePath | None = None, *, context: str | None = None
+) -> Comparison:
+    """How alike two texts are, and why. The shipped model is loaded once and kept.
+
+    `context` is the question or heading that both texts stand under.
+    """
+    return _chosen(model).compare(a, b, context=context)
 
 
 def diff(old: str, new: str, model: Model | FilePath | None = None) -> DocumentDiff:

@@ -1,7 +1,6 @@
 """Whether a text is plainly not English."""
 
-from ists.meaning.stems import word_set
-from ists.meaning.units import units_spelt
+from ists.exact.units import units_spelt
 from ists.meaning.word_lists import is_english
 from ists.meaning.words import (
     CONTENT,
@@ -13,6 +12,7 @@ from ists.meaning.words import (
     PUNCTUATION,
     Reading,
 )
+from ists.text.stems import word_set
 
 # English function words that are everyday words of other languages too.
 _SHARED = word_set("a an in on i me no so as is was of do we he her am for to at also per via")

@@ -20,6 +20,9 @@ from ists.systems import Aligner, in_one_order
 # The most pairs that are taken and not yet answered. An aligner's threads want some hundreds.
 _MOST_AHEAD = 500
 
+# Two texts, and perhaps the question or heading that both stand under.
+Texts = tuple[str, str] | tuple[str, str, str | None]
+
 
 class _Plan(NamedTuple):
     a: Text
@@ -31,13 +34,13 @@ class _Plan(NamedTuple):
 class _Source:
     """A caller's pairs. An error in making them is the caller's, and no fault of a pair."""
 
-    def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
+    def __init__(self, pairs: Iterable[Texts]) -> None:
         self._waiting = iter(pairs)
-        self.taken: deque[tuple[str, str]] = deque()
+        self.taken: deque[Texts] = deque()
         self.ended = False
         self.error: Exception | None = None
 
-    def stretch(self) -> Iterator[tuple[str, str]]:
+    def stretch(self) -> Iterator[Texts]:
         try:
             for pair in self._waiting:
                 self.taken.append(pair)
@@ -63,23 +66,23 @@ class Model:
         """The system and the digest of its weights, as in every result."""
         return self._aligner.name
 
-    def compare(self, a: str, b: str) -> Comparison:
+    def compare(self, a: str, b: str, *, context: str | None = None) -> Comparison:
         """How alike two texts are, and why. Raises PairError for an empty or overlong text."""
-        (result,) = self.compare_many([(a, b)])
+        (result,) = self.compare_many([(a, b, context)])
         return result
 
     @overload
     def compare_many(
-        self, pairs: Iterable[tuple[str, str]], errors: Literal["raise"] = ...
+        self, pairs: Iterable[Texts], errors: Literal["raise"] = ...
     ) -> Iterator[Comparison]: ...
 
     @overload
     def compare_many(
-        self, pairs: Iterable[tuple[str, str]], errors: Literal["return"]
+        self, pairs: Iterable[Texts], errors: Literal["return"]
     ) -> Iterator[Comparison | PairError]: ...
 
     def compare_many(
-        self, pairs: Iterable[tuple[str, str]], errors: str = "raise"
+        self, pairs: Iterable[Texts], errors: str = "raise"
     ) -> Iterator[Comparison | PairError]:
         """A result for each pair, lazily and in order; much faster than `compare` in a loop.
 
@@ -91,7 +94,7 @@ class Model:
         return self._comparisons(pairs, strict=errors == "raise")
 
     def analyse_many(
-        self, pairs: Iterable[tuple[str, str]], *, whole: bool = False
+        self, pairs: Iterable[Texts], *, whole: bool = False
     ) -> Iterator[Analysis | PairError]:
         """What `compare_many` builds its results from, in token positions.
 
@@ -110,16 +113,14 @@ class Model:
         if source.error:
             raise source.error
 
-    def _alone(self, pair: tuple[str, str], whole: bool) -> Analysis | PairError:
+    def _alone(self, pair: Texts, whole: bool) -> Analysis | PairError:
         try:
             (result,) = self._analyses([pair], whole)
         except Exception as error:
             return pair_error(error)
         return result
 
-    def _analyses(
-        self, batch: Iterable[tuple[str, str]], whole: bool
-    ) -> Iterator[Analysis | PairError]:
+    def _analyses(self, batch: Iterable[Texts], whole: bool) -> Iterator[Analysis | PairError]:
         plans, ahead = tee(_plan(pair, whole) for pair in batch)
         pairs = (pair for plan in ahead if isinstance(plan, _Plan) for pair in plan.pairs)
         alignments = in_one_order(self._align, pairs)
@@ -141,7 +142,7 @@ class Model:
                 yield alignment
 
     def _comparisons(
-        self, pairs: Iterable[tuple[str, str]], strict: bool
+        self, pairs: Iterable[Texts], strict: bool
     ) -> Iterator[Comparison | PairError]:
         name = self.name
         for analysis in self.analyse_many(pairs):
@@ -156,9 +157,10 @@ class Model:
             yield result
 
 
-def _plan(pair: tuple[str, str], whole: bool) -> _Plan | PairError:
+def _plan(pair: Texts, whole: bool) -> _Plan | PairError:
     try:
-        first, second = () if isinstance(pair, str | dict) else pair
+        first, second, *rest = () if isinstance(pair, str | dict) else pair
+        (context,) = rest or [None]
     except (TypeError, ValueError):
         return PairError("not_a_pair", "Each item must be two texts, such as (a, b).")
     try:
@@ -168,7 +170,12 @@ def _plan(pair: tuple[str, str], whole: bool) -> _Plan | PairError:
     a, b = unnumbered(a, b), unnumbered(b, a)
     pieces = [Piece(range(len(a.tokens)), range(len(b.tokens)))] if whole else pieces_of(a, b)
     pairs = [
-        Pair(str(n), Sentence(a.tokens[x.start : x.stop]), Sentence(b.tokens[y.start : y.stop]))
+        Pair(
+            str(n),
+            Sentence(a.tokens[x.start : x.stop]),
+            Sentence(b.tokens[y.start : y.stop]),
+            context,
+        )
         for n, (x, y) in enumerate(pieces)
         if x and y
     ]

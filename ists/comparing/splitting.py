@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from zlib import crc32
 
 from ists.comparing.text import Text
-from ists.meaning.stems import word_set
+from ists.text.stems import word_set
 
 LONGEST_UNIT = 60
 _SHORTEST_UNIT = 3

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from ists.comparison import Span
 from ists.errors import PairError
-from ists.meaning.numerals import starts_number
-from ists.text.markup import HIDDEN, without_markup
+from ists.exact.numerals import starts_number
+from ists.structure.markup import HIDDEN, without_markup
 from ists.text.tokens import token_texts, tokenize
 
 MAX_WORDS = 2_000

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from html.parser import HTMLParser
 
 from ists.documents.source import BREAK, Line
-from ists.meaning.stems import word_set
+from ists.text.stems import word_set
 
 _BLOCKS = word_set(
     "address article aside blockquote body caption dd details div dl dt fieldset figcaption figure "

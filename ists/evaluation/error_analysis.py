@@ -8,7 +8,7 @@ from statistics import fmean
 
 from ists.alignment import NOALI, RELATIONS, Alignment, Link, Sentence
 from ists.evaluation.metric import METRICS, PUNCTUATION, PairCounts, pool, token_pairs
-from ists.meaning.stems import data_lines
+from ists.text.stems import data_lines
 
 _TYPE_SCORE = METRICS.index("type_score_f1")
 

@@ -12,9 +12,9 @@ from ists.comparing.analysis import Analysis, Side
 from ists.comparing.coverage import credits
 from ists.grading.chemistry import compounds_in, species
 from ists.meaning.opposites import opposed
-from ists.meaning.stems import word_set
 from ists.meaning.word_lists import is_english, synonyms_of
 from ists.meaning.words import CONTENT, NUMERAL, Term
+from ists.text.stems import word_set
 
 STATED = 0.6  # the credit from which a word counts as said
 _SURE_LINK = 0.6

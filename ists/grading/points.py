@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from ists.comparing.splitting import units_of
 from ists.comparing.text import Text
-from ists.meaning.stems import word_set
 from ists.meaning.word_lists import is_verb
 from ists.meaning.words import (
     AUXILIARY,
@@ -19,6 +18,7 @@ from ists.meaning.words import (
     SUBORDINATOR,
     Reading,
 )
+from ists.text.stems import word_set
 
 SUBJECTS = word_set("it they he she we you i there this")
 _JOINERS = word_set("and but so because while whereas therefore ;")

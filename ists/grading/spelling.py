@@ -13,9 +13,9 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from ists.comparing.text import Text
-from ists.meaning.stems import data_lines
 from ists.meaning.word_lists import is_english
 from ists.meaning.words import CONTENT, NUMERAL, term
+from ists.text.stems import data_lines
 
 _NAMES = "wordnet_names.tsv"
 _LONGEST_WORD = 16

@@ -5,7 +5,6 @@ from ists.grading.gathering import Written
 from ists.grading.points import verbs_in
 from ists.grading.records import CONTRADICTED, COVERED, MISSING, Ruling
 from ists.grading.spelling import aliases, is_near, is_other_term, is_slip
-from ists.meaning.stems import word_set
 from ists.meaning.word_lists import is_english
 from ists.meaning.words import (
     AUXILIARY,
@@ -18,6 +17,7 @@ from ists.meaning.words import (
     Term,
     alike,
 )
+from ists.text.stems import word_set
 
 _LONGEST_TERM = 4
 _ARTICLES = word_set("a an the")

@@ -4,15 +4,15 @@ import re
 from dataclasses import replace
 from math import isclose
 
+from ists.exact.dates import Moment
+from ists.exact.quantities import Quantity, read_values
+from ists.exact.units import conversion
 from ists.grading.forms import given_by
 from ists.grading.gathering import Written, written
 from ists.grading.records import CONTRADICTED, COVERED, MISSING, Ruling
 from ists.grading.terms import is_denied
 from ists.grading.tolerance import allowance, without_tolerance
-from ists.meaning.dates import Moment
 from ists.meaning.opposites import opposed
-from ists.meaning.quantities import Quantity, read_values
-from ists.meaning.units import conversion
 from ists.meaning.words import CONTENT, NEGATOR, Reading, Term, alike
 
 _MINUS = re.compile(r"(?<![\w)])(?<![\d)] )[–—－‐‑‒](?=[\d.])")

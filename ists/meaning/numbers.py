@@ -6,10 +6,10 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from ists.alignment import Finding
+from ists.exact.dates import DATE_WORDS, RELATIVE, Moment
+from ists.exact.quantities import Quantity, read_values
+from ists.exact.units import conversion
 from ists.meaning.context import NUMBER, SAME_NUMBER, TIME, Context, content_near
-from ists.meaning.dates import DATE_WORDS, RELATIVE, Moment
-from ists.meaning.quantities import Quantity, read_values
-from ists.meaning.units import conversion
 from ists.meaning.words import CONTENT, DENIER, LABEL, NEGATOR, NUMERAL, Reading, Term
 
 # Equal values outweigh any one sign of being in the same place, and not two.

@@ -3,7 +3,6 @@
 from ists.alignment import Finding, Positions
 from ists.meaning.context import CANCELLED, OPPOSITE, Context, content_near
 from ists.meaning.roles import is_passive
-from ists.meaning.stems import stem
 from ists.meaning.word_lists import antonyms_of, opposed_by_prefix, synonyms_of
 from ists.meaning.words import (
     CONTENT,
@@ -16,6 +15,7 @@ from ists.meaning.words import (
     Reading,
     Term,
 )
+from ists.text.stems import stem
 
 # After these verbs, opposite particles mean the same: fill in and fill out, slow down and slow up.
 _EITHER_PARTICLE = frozenset({"fill", "slow", "burn", "clos", "shut", "writ", "drink", "tear"})

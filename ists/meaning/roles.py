@@ -10,9 +10,8 @@ from itertools import pairwise, product, takewhile
 from typing import NamedTuple
 
 from ists.alignment import Finding
+from ists.exact.units import units_spelt
 from ists.meaning.context import PASSIVE, ROLE, Context, end_of_phrase
-from ists.meaning.stems import is_participle
-from ists.meaning.units import units_spelt
 from ists.meaning.words import (
     AUXILIARY,
     BE,
@@ -30,6 +29,7 @@ from ists.meaning.words import (
     Term,
     alike,
 )
+from ists.text.stems import is_participle
 
 _UNCHANGED = 0.7
 _MOST_BLOCKS = 7

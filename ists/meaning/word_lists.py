@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import cache, lru_cache
 
-from ists.meaning.stems import base_forms, data_lines, is_inflected, stem, word_set
+from ists.text.stems import base_forms, data_lines, is_inflected, stem, word_set
 
 _NEGATING_PREFIXES = ("un", "non-", "non", "in", "im", "il", "ir", "dis")
 _REVERSING_PREFIXES = ("de", "mis", "anti-", "anti", "counter", "mal", "ab")

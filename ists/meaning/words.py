@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from functools import cache, lru_cache
 
-from ists.meaning.dates import read_dates
-from ists.meaning.numerals import starts_number
-from ists.meaning.stems import data_lines, stem
+from ists.exact.dates import read_dates
+from ists.exact.numerals import starts_number
 from ists.meaning.word_lists import negated_stems, phrasal_poles, poles_of, synonyms_of
+from ists.text.stems import data_lines, stem
 
 # Flags are plain integers: they are tested for every token, and enum.Flag is ten times slower.
 CONTENT = 1 << 0  # carries meaning of its own

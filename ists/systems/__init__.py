@@ -34,7 +34,9 @@ class Aligner(Protocol):
 def in_one_order(align: Align, pairs: Iterable[Pair]) -> Iterator[Alignment]:
     """Show `align` each pair in canonical order, so that swapping one only mirrors its result."""
     given, kept = tee((pair, is_reversed(pair.a, pair.b)) for pair in pairs)
-    ordered = (Pair(pair.id, pair.b, pair.a) if swap else pair for pair, swap in given)
+    ordered = (
+        Pair(pair.id, pair.b, pair.a, pair.context) if swap else pair for pair, swap in given
+    )
     for alignment, (_, swap) in zip(align(ordered), kept, strict=True):
         yield alignment.mirrored() if swap else alignment
 

@@ -1,8 +1,8 @@
 import pytest
 
 from ists.meaning.opposites import opposed
-from ists.meaning.stems import stem
 from ists.meaning.words import Reading, alike, term
+from ists.text.stems import stem
 
 
 @pytest.mark.parametrize(

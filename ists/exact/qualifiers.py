@@ -1,8 +1,8 @@
 """The words around a number that change what it says: at most, per month, rose by."""
 
-from ists.meaning.numerals import Atoms
-from ists.meaning.stems import stem, word_set
-from ists.meaning.units import Units, unit_at, units_spelt
+from ists.exact.numerals import Atoms
+from ists.exact.units import Units, unit_at, units_spelt
+from ists.text.stems import stem, word_set
 
 
 def _phrases(listed: dict[str, str]) -> dict[tuple[str, ...], str]:

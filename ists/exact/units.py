@@ -10,8 +10,8 @@ from functools import cache, lru_cache
 from threading import Lock
 from typing import Any, NamedTuple
 
-from ists.meaning.numerals import Atoms
-from ists.meaning.stems import data_lines
+from ists.exact.numerals import Atoms
+from ists.text.stems import data_lines
 
 _PREFIXES = {
     "p": "pico", "n": "nano", "µ": "micro", "m": "milli", "c": "centi", "d": "deci", "h": "hecto",

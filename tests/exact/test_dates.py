@@ -1,6 +1,6 @@
 import pytest
 
-from ists.meaning.dates import read_dates
+from ists.exact.dates import read_dates
 from ists.meaning.words import HEDGE, Reading
 
 

@@ -7,8 +7,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ists.meaning.numerals import Atoms, numeral_at
-from ists.meaning.stems import word_set
+from ists.exact.numerals import Atoms, numeral_at
+from ists.text.stems import word_set
 
 DATE, WEEKDAY, RELATIVE, CLOCK = "date", "weekday", "relative", "clock"
 

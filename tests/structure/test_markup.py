@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ists.text.markup import HIDDEN, without_markup
+from ists.structure.markup import HIDDEN, without_markup
 
 
 @pytest.mark.parametrize(

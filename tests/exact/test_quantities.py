@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ists.exact.numerals import Atoms, numeral_at
+from ists.exact.quantities import read_quantities, read_values
 from ists.meaning import units
-from ists.meaning.numerals import Atoms, numeral_at
-from ists.meaning.quantities import read_quantities, read_values
 from ists.text.tokens import tokenize
 
 
@@ -128,7 +128,7 @@ def test_pint_knows_every_unit():
 
 def test_pint_is_not_loaded_until_two_different_units_meet():
     program = (
-        "import sys; from ists.meaning.quantities import read_quantities as read\n"
+        "import sys; from ists.exact.quantities import read_quantities as read\n"
         "a, b, c, d = read('5 km or 6 kilometres or $7 or 8 euros')\n"
         "assert not a.equals(b) and not c.equals(d) and 'pint' not in sys.modules"
     )

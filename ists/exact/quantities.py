@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import isclose
 
-from ists.meaning.dates import Moment, dates_among
-from ists.meaning.numerals import Atoms, Numeral, numeral_at
-from ists.meaning.qualifiers import bound_of, rate_at, step_before
-from ists.meaning.units import PERCENT, Unit, Units, conversion, unit_at, units_spelt
+from ists.exact.dates import Moment, dates_among
+from ists.exact.numerals import Atoms, Numeral, numeral_at
+from ists.exact.qualifiers import bound_of, rate_at, step_before
+from ists.exact.units import PERCENT, Unit, Units, conversion, unit_at, units_spelt
 
 # People round when they convert miles to kilometres, months to days or a third to 33%.
 _ROUNDED = 0.02

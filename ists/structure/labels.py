@@ -1,0 +1,63 @@
+"""Which figures, letters and signs are list labels: those that count on from their neighbours.
+
+"12. That is the answer" opens with a number, and "+ 5 V" with a sign.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+BULLETS = frozenset("*•◦▪●‣·\uf0b7")  # never anything else
+SIGNS = frozenset("-–+")
+LABEL = (
+    r"[-–+*•◦▪●‣·\uf0b7]"
+    r"|\d{1,3}(?:\.\d{1,3})+\.?"
+    r"|(?:\d{1,3}|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})[.)]"
+    r"|\((?:\d{1,3}|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})\)"
+    r"|[Ss]tep \d{1,2}[.:]"
+)
+
+_ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()  # noqa: SIM905
+_COUNTER = re.compile(r"\d+(?:\.\d+)*|[a-zA-Z]+(?=[.)]*$)")
+
+_Count = tuple[str, tuple[int, ...]]  # a way of counting, and how far it has come
+
+
+def counting(labels: Sequence[str]) -> list[bool]:
+    """For what opens each line of a text, in order: whether it is a list label.
+
+    Its neighbours are the nearest that count in the same way, so lists may be nested.
+    """
+    counts = [label in BULLETS for label in labels]
+    latest: dict[str, list[tuple[int, tuple[int, ...]]]] = defaultdict(list)
+    for n, label in enumerate(labels):
+        for style, count in _readings(label):
+            # A nested list of the same style may lie between two items.
+            for earlier, before in latest[style][-1 if style in SIGNS else -12 :]:
+                if _follows(before, count):
+                    counts[earlier] = counts[n] = True
+            latest[style].append((n, count))
+    return counts
+
+
+def _readings(label: str) -> list[_Count]:
+    """An "i" is the ninth letter or the first numeral."""
+    if label in SIGNS:
+        return [(label, ())]
+    if not (counter := _COUNTER.search(label)):
+        return []
+    if counter[0][0].isdigit():
+        return [("figures", tuple(map(int, counter[0].split("."))))]
+    letters = counter[0].lower()
+    readings: list[_Count] = [("letters", (ord(letters) - 96,))] if len(letters) == 1 else []
+    return readings + ([("numerals", (_ROMAN.index(letters) + 1,))] if letters in _ROMAN else [])
+
+
+def _follows(before: tuple[int, ...], count: tuple[int, ...]) -> bool:
+    """4.2 follows 4.1 and 4.1.3, and 4.1 follows 4. Markdown lets every item be "1."."""
+    if count == before:
+        return count in ((), (1,))
+    if count == (*before, 1):
+        return True
+    depth = len(count) - 1
+    return len(before) > depth and count == (*before[:depth], before[depth] + 1)
