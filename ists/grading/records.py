@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from ists.comparison import Comparison, Span
 from ists.errors import PairError
 
-COVERED, MISSING, CONTRADICTED = "covered", "missing", "contradicted"
+COVERED, UNSURE, MISSING, CONTRADICTED = "covered", "unsure", "missing", "contradicted"
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +82,7 @@ class Grade:
     share: float = 0.0  # the expected share of the marks, before rounding
     doubt: float | None = None  # that a teacher differs by half the marks; None if a rule decided
     vector: tuple[float, ...] = field(default=(), repr=False)  # from a model that gives one
+    unsure: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
