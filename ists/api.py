@@ -47,7 +47,7 @@ def compare(
 
     `context` is the question or heading that both texts stand under.
     """
-    return _chosen(model).compare(a, b, context=context)
+    return chosen_model(model).compare(a, b, context=context)
 
 
 def diff(old: str, new: str, model: Model | FilePath | None = None) -> DocumentDiff:
@@ -56,7 +56,7 @@ def diff(old: str, new: str, model: Model | FilePath | None = None) -> DocumentD
     from ists.documents.source import text_source
 
     sources = text_source(old, "The old text"), text_source(new, "The new text")
-    return diff_sources(_chosen(model), *sources)
+    return diff_sources(chosen_model(model), *sources)
 
 
 def grade(
@@ -67,7 +67,7 @@ def grade(
 ) -> Grade:
     """A suggested grade for one answer, against a reference or the best of several."""
     references = (reference,) if isinstance(reference, str) else tuple(reference)
-    (result,) = grade_many(_chosen(model), [Answer(answer, references, question)])
+    (result,) = grade_many(chosen_model(model), [Answer(answer, references, question)])
     if result.error:
         raise result.error
     return result
@@ -81,7 +81,7 @@ def evaluate(gold: FilePath, system: FilePath) -> Figures:
     return Figures(score(wanted, found).to_dict())
 
 
-def _chosen(model: Model | FilePath | None) -> Model:
+def chosen_model(model: Model | FilePath | None) -> Model:
     if model is None:
         return _shipped()
     return model if isinstance(model, Model) else load(model)

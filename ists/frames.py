@@ -1,16 +1,15 @@
 """`ists batch` for a pandas DataFrame."""
 
-import os
 from collections.abc import Hashable, Iterator
 from typing import TYPE_CHECKING
 
-from ists.api import load
+from ists.api import FilePath, chosen_model
 from ists.batch.columns import COMPARISON_SHAPES, added_cells, added_columns
 from ists.batch.rows import compare_rows
-from ists.batch.texts import text_rows
+from ists.batch.texts import find_texts, text_rows
 from ists.comparing.model import Model
 from ists.progress import track
-from ists.tables import Table, text_columns
+from ists.tables import Table
 from ists.tables.table import Row, unique_names
 
 if TYPE_CHECKING:
@@ -22,25 +21,27 @@ _ROWS_AT_A_TIME = 1000
 
 def compare_frame(
     frame: "pd.DataFrame",
-    a: Hashable | None = None,
+    a: Hashable | list[Hashable] | None = None,
     b: Hashable | None = None,
-    model: Model | str | os.PathLike[str] | None = None,
+    model: Model | FilePath | None = None,
     *,
+    context: Hashable | None = None,
     keep_markup: bool = False,
 ) -> "pd.DataFrame":
     """A copy of `frame`, with its index and order, and the `ists_` columns added.
 
-    `a` and `b` name the columns of text, and may be left out where those are plain. A row that
-    can't be compared has its reason in `ists_error`. Links and differences are lists of dicts.
+    `a` and `b` name the columns of text, and may be left out where those are plain. If `a` is a
+    list of columns, each row has the result of its nearest reference. A row that can't be compared
+    has its reason in `ists_error`. Links and differences are lists of dicts.
     """
     import pandas as pd
 
     names = unique_names(map(str, frame.columns))
     table = Table("the data frame", names, _rows(frame), len(frame), [str] * len(names))
-    named_a, named_b = (None if label is None else str(label) for label in (a, b))
-    texts = text_columns(table, named_a, named_b, _ASK)
-    if not isinstance(model, Model):
-        model = load() if model is None else load(model)
+    references = a if isinstance(a, list) else [] if a is None else [a]
+    named_b, under = (None if label is None else str(label) for label in (b, context))
+    texts = find_texts(table, list(map(str, references)), named_b, under, _ASK)
+    model = chosen_model(model)
     rows = track(compare_rows(model, text_rows(table, texts, keep_markup)), "Comparing", len(frame))
     cells = [added_cells(row.to_dict(), COMPARISON_SHAPES, "nested") for row in rows]
     compared = frame.copy()

@@ -1,24 +1,42 @@
 """Assertions about meaning, for pytest, unittest and their kin."""
 
-from ists.api import FilePath, compare
+from collections.abc import Iterable
+
+from ists.api import FilePath, chosen_model
+from ists.batch.gate import ANY, Gate
+from ists.batch.rows import compare_rows
+from ists.batch.texts import RowTexts
 from ists.comparing.model import Model
 from ists.comparison import Comparison
 from ists.drawing.terminal import brief
-from ists.errors import PairError
+from ists.errors import IstsError, PairError
 
 __unittest = True  # keeps this module out of unittest's tracebacks
 
 
-def assert_same_meaning(a: str, b: str, model: Model | FilePath | None = None) -> Comparison:
-    """The comparison, if its verdict is `same`; else an `AssertionError` that says what changed.
+def assert_same_meaning(
+    a: str | Iterable[str],
+    b: str,
+    model: Model | FilePath | None = None,
+    *,
+    context: str | None = None,
+    fail_on: str | Iterable[str] = ANY,
+) -> Comparison:
+    """The comparison, if `b` passes; else an `AssertionError` that says what changed.
 
-    A text that can't be compared, such as an empty one, fails too.
+    `a` is a reference, or several of which any one will do. `fail_on` names the verdicts and kinds
+    of difference that fail. A text that can't be compared, such as an empty one, always fails.
     """
     __tracebackhide__ = True  # likewise for pytest
-    try:
-        result = compare(a, b, model)
-    except PairError as error:
-        raise AssertionError(f"Not compared. {error}") from None
-    if result.verdict != "same":
-        raise AssertionError(brief(result.to_dict()))
-    return result
+    gate = Gate.of(fail_on)
+    several = isinstance(a, Iterable) and not isinstance(a, str | bytes | dict)
+    references: tuple[str, ...] = tuple(a) if several else (a,)  # type: ignore[assignment]
+    if not references:
+        raise IstsError("There is no reference to compare with. Give at least one.")
+    (row,) = compare_rows(chosen_model(model), [RowTexts([], references, b, context)], gate)
+    if isinstance(row.result, PairError) or gate.fails(row.result):
+        account = brief(row.to_dict() | {"a": str(row.a), "b": str(row.b)})
+        if len(references) > 1:
+            account += f"\n  A is the nearest of {len(references)} references."
+        raise AssertionError(account)
+    return row.result

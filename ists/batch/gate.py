@@ -1,41 +1,48 @@
-"""Which rows fail a check that the meaning has not changed."""
+"""Which results fail a check of meaning, and which of several references counts."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 
-from ists.alignment import KINDS
-from ists.batch.rows import ComparedRow
+from ists.alignment import KINDS, VERDICTS
+from ists.comparison import Comparison
 from ists.errors import IstsError, PairError
 
 ANY = "any"
-_MOST_KEPT = 20
+
+Result = Comparison | PairError
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Gate:
-    """Notes the rows that have one of these kinds of difference."""
+    """The verdicts and kinds of difference that fail. With none, everything passes."""
 
-    kinds: frozenset[str]
-    numbers: list[int] = field(default_factory=list)  # of every failing row
-    first: list[ComparedRow] = field(default_factory=list)  # the first few, whole
+    choices: frozenset[str] = frozenset()
 
     @classmethod
-    def of(cls, text: str) -> "Gate":
-        """From `any`, or kinds with commas between. A misspelt kind would let everything pass."""
-        kinds = frozenset(text.lower().replace(",", " ").split())
-        if unknown := sorted(kinds - {ANY, *KINDS}) if kinds else [text]:
-            choices = ", ".join(KINDS)
-            raise IstsError(f"--fail-on can't be {unknown[0]!r}. Give {ANY}, or some of {choices}.")
-        return cls(kinds)
+    def of(cls, fail_on: str | Iterable[str], option: str = "fail_on") -> "Gate":
+        """From names, listed or with commas between. A misspelt one would let everything pass."""
+        text = fail_on if isinstance(fail_on, str) else ",".join(fail_on)
+        choices = frozenset(text.lower().replace("-", "_").replace(",", " ").split())
+        if unknown := sorted(choices - {ANY, *VERDICTS, *KINDS}) if choices else [text]:
+            raise IstsError(
+                f"{option} can't be {unknown[0]!r}. Give {ANY}, verdicts ({', '.join(VERDICTS)}) "
+                f"or kinds of difference ({', '.join(KINDS)})."
+            )
+        return cls(choices)
 
-    def add(self, number: int, row: ComparedRow) -> None:
-        if self._fails(row):
-            self.numbers.append(number)
-            if len(self.first) < _MOST_KEPT:
-                self.first.append(row)
-
-    def _fails(self, row: ComparedRow) -> bool:
-        if isinstance(row.result, PairError):
-            return ANY in self.kinds
-        if ANY in self.kinds and row.result.verdict != "same":
+    def fails(self, result: Result) -> bool:
+        """A pair that can't be compared may have lost everything, so it fails on any verdict."""
+        if isinstance(result, PairError):
+            return not self.choices.issubset(KINDS)
+        if result.verdict in self.choices or (ANY in self.choices and result.verdict != "same"):
             return True
-        return any(difference.kind in self.kinds for difference in row.result.differences)
+        return any(difference.kind in self.choices for difference in result.differences)
+
+    def merit(self, result: Result) -> tuple[bool, bool, float, float]:
+        """Of an output's results against several references, the one of most merit counts."""
+        if isinstance(result, PairError):
+            return False, False, 0.0, 0.0
+        return True, not self.fails(result), result.same_probability or 0.0, result.similarity
+
+
+OPEN = Gate()

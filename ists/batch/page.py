@@ -5,17 +5,18 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 
 from ists.batch.rows import ComparedRow
+from ists.batch.texts import TextColumns
 from ists.drawing.html import Card, pair_card, templates, write_page
 from ists.tables import Table, cell_text
 
 
 def write_table_page(
-    path: Path, table: Table, texts: tuple[int, int], rows: Iterable[ComparedRow], model: str
+    path: Path, table: Table, texts: TextColumns, rows: Iterable[ComparedRow], model: str
 ) -> None:
     def cards() -> Iterator[Card]:
         for number, row in enumerate(rows, start=1):
             # A text whose markup was taken out is also shown as the table has it.
-            compared = dict(zip(texts, (row.a, row.b), strict=True))
+            compared = dict.fromkeys(texts.a, row.a) | {texts.b: row.b}
             cells = [
                 (table.columns[i], text)
                 for i, text in enumerate(map(cell_text, row.cells))
@@ -25,5 +26,6 @@ def write_table_page(
             yield replace(card, cells=cells)
 
     page, card = map(templates("ists.batch").get_template, ("table.html", "card.html"))
-    title, columns = PurePath(table.name).name, [table.columns[i] for i in texts]
+    title = PurePath(table.name).name
+    columns = [" or ".join(table.columns[i] for i in texts.a), table.columns[texts.b]]
     write_page(path, page, card, cards(), title=title, model=model, columns=columns)

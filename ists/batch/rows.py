@@ -3,13 +3,13 @@
 import gc
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import tee
+from itertools import islice, tee
 from typing import Any
 
+from ists.batch.gate import OPEN, Gate, Result
 from ists.batch.schema import result_object
+from ists.batch.texts import RowTexts
 from ists.comparing.model import Model
-from ists.comparison import Comparison
-from ists.errors import PairError
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,19 +19,27 @@ class ComparedRow:
     cells: list[Any]
     a: str
     b: str
-    result: Comparison | PairError
+    result: Result
     model: str
 
     def to_dict(self) -> dict[str, Any]:
         return result_object(self.a, self.b, self.result, self.model)
 
 
-def compare_rows(model: Model, rows: Iterable[tuple[list[Any], str, str]]) -> Iterator[ComparedRow]:
-    """A row that can't be compared has its error for a result, and the rest go on."""
+def compare_rows(
+    model: Model, rows: Iterable[RowTexts], gate: Gate = OPEN
+) -> Iterator[ComparedRow]:
+    """Each row against its best reference: one that passes the gate, and then the nearest.
+
+    A row that can't be compared has its error for a result, and the rest go on.
+    """
     ahead, behind = tee(rows)
-    results = model.compare_many(((a, b) for _, a, b in ahead), errors="return")
-    for result, row in zip(results, behind, strict=True):
-        yield ComparedRow(*row, result, model.name)
+    pairs = ((a, row.b, row.context) for row in ahead for a in row.references)
+    results = model.compare_many(pairs, errors="return")
+    for row in behind:
+        tried = zip(row.references, islice(results, len(row.references)), strict=True)
+        a, result = max(tried, key=lambda attempt: gate.merit(attempt[1]))
+        yield ComparedRow(row.cells, a, row.b, result, model.name)
 
 
 def collect_garbage_seldom() -> None:

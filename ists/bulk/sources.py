@@ -11,7 +11,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from ists.atomic import atomic_file
-from ists.batch.texts import text_rows
+from ists.batch.texts import find_texts, text_rows
 from ists.bulk.dataset import EARLIER, MANIFEST, TABLES
 from ists.digest import digest_of, file_digest
 from ists.errors import IstsError
@@ -23,7 +23,6 @@ from ists.tables import (
     cell_text,
     find_column,
     open_table,
-    text_columns,
 )
 
 logger = logging.getLogger("ists")
@@ -53,6 +52,7 @@ class Cut:
     size: int
     reading: ReadOptions
     keep_markup: bool = False
+    context: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +66,7 @@ class Outline:
 
 @dataclass(frozen=True, slots=True)
 class Shard:
-    texts: list[tuple[str, str]] = field(default_factory=list)
+    texts: list[tuple[str, str, str | None]] = field(default_factory=list)  # a, b, context
     ids: list[str | None] = field(default_factory=list)
     problems: dict[int, str] = field(default_factory=dict)  # of malformed rows, by position
 
@@ -95,10 +95,10 @@ def read_shards(source: Source, cut: Cut, *, warn: bool = False) -> Iterator[Sha
     with open_table(source.path, cut.reading) as table:
         for note in table.notes if warn else ():
             logger.warning("%s", note)
-        columns = text_columns(table, cut.a, cut.b, ask=_ASK)
+        columns = find_texts(table, [cut.a] if cut.a else [], cut.b, cut.context, _ASK)
         key = None if cut.id is None else find_column(table, cut.id)
         shard, characters = Shard(), 0
-        for row, a, b in text_rows(table, columns, cut.keep_markup):
+        for row, (a,), b, context in text_rows(table, columns, cut.keep_markup):
             if len(shard.ids) == cut.size or characters >= MAX_SHARD_CHARACTERS:
                 yield shard
                 shard, characters = Shard(), 0
@@ -106,9 +106,9 @@ def read_shards(source: Source, cut: Cut, *, warn: bool = False) -> Iterator[Sha
                 # Without the path, since a shard is known by its content wherever the file lies.
                 problem = row.problem.removeprefix(table.name).lstrip(",: ")
                 shard.problems[len(shard.ids)] = _storable(problem)
-            shard.texts.append((_storable(a), _storable(b)))
+            shard.texts.append((_storable(a), _storable(b), context and _storable(context)))
             shard.ids.append(None if key is None else _storable(cell_text(row[key])) or None)
-            characters += len(a) + len(b)
+            characters += len(a) + len(b) + len(context or "")
         yield shard
 
 

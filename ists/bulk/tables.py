@@ -19,8 +19,8 @@ def shard_tables(
         "source": [source] * len(rows),
         "row_number": list(rows),
         "id": shard.ids,
-        "a": [a for a, _ in shard.texts],
-        "b": [b for _, b in shard.texts],
+        "a": [a for a, _, _ in shard.texts],
+        "b": [b for _, b, _ in shard.texts],
     }
     if shard.problems:  # the model saw these as empty pairs
         codes, messages = results["error_code"].to_pylist(), results["error_message"].to_pylist()

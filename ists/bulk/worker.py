@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from ists.batch.rows import ComparedRow, compare_rows
 from ists.batch.schema import difference_kinds
+from ists.batch.texts import RowTexts
 from ists.bulk.parquet import encode
 from ists.bulk.schema import RESULTS
 from ists.comparing.model import Model
@@ -19,7 +20,7 @@ from ists.systems.loading import load_aligner
 
 logger = logging.getLogger("ists")
 
-Texts = Sequence[tuple[str, str]]
+Texts = Sequence[tuple[str, str, str | None]]  # a, b and their context
 
 # A Dask worker may run several shards in threads, and WordNet's reader is not safe across them.
 _ONE_AT_A_TIME = threading.Lock()
@@ -57,7 +58,7 @@ def _load(spec: ModelSpec) -> Model:
 
 
 def _explain(model: Model, texts: Texts) -> list[dict[str, Any]]:
-    rows = list(compare_rows(model, (([], a, b) for a, b in texts)))
+    rows = list(compare_rows(model, (RowTexts([], (a,), b, context) for a, b, context in texts)))
     # Results are cached, so a row must not take the blame for the machine or a broken model.
     faults = [
         r.result for r in rows if isinstance(r.result, PairError) and r.result.code == "internal"

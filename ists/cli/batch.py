@@ -3,19 +3,20 @@
 import argparse
 import shlex
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ists.api import load
 from ists.batch.columns import COMPARISON_SHAPES, Style, added_cells, added_columns
-from ists.batch.gate import Gate
+from ists.batch.gate import OPEN, Gate
 from ists.batch.rows import ComparedRow, collect_garbage_seldom, compare_rows
-from ists.batch.texts import text_rows
+from ists.batch.texts import TextColumns, find_texts, text_rows
 from ists.cli import console
 from ists.cli.destinations import check_destination, destination
 from ists.cli.table_runs import OUT_SUFFIXES, Tally, check_rows_fit, opened
 from ists.drawing.terminal import brief
 from ists.progress import track
-from ists.tables import Table, cell_text, text_columns
+from ists.tables import Table, cell_text
 from ists.tables.columns import named
 from ists.tables.table import Sheet, columns_of
 from ists.tables.writing import json_lines, row_object, write_json_lines, write_table
@@ -24,12 +25,29 @@ GATE_FAILED = 1
 SLOW_ROWS = 500  # for the deep model
 LARGE_ROWS = 200_000
 LARGE_BYTES = 100_000_000
+_MOST_SHOWN = 20
 _MOST_NUMBERED = 1000
+_ASK = "Name them with --a COLUMN --b COLUMN."
 _STYLES: dict[str, Style] = {".parquet": "nested", ".xlsx": "words"}
 
 
+@dataclass(slots=True)
+class _Failures:
+    """The rows that fail a gate."""
+
+    gate: Gate
+    numbers: list[int] = field(default_factory=list)
+    first: list[ComparedRow] = field(default_factory=list)  # the first few, whole
+
+    def add(self, number: int, row: ComparedRow) -> None:
+        if self.gate.fails(row.result):
+            self.numbers.append(number)
+            if len(self.first) < _MOST_SHOWN:
+                self.first.append(row)
+
+
 def run(arguments: argparse.Namespace) -> int:
-    gate = Gate.of(",".join(arguments.fail_on)) if arguments.fail_on else Gate(frozenset())
+    gate = Gate.of(arguments.fail_on, "--fail-on") if arguments.fail_on else OPEN
     out: Path = arguments.out
     piped = str(out) == "-"
     if not piped:
@@ -39,47 +57,51 @@ def run(arguments: argparse.Namespace) -> int:
     large = source.is_file() and source.stat().st_size >= LARGE_BYTES
     if large:
         _point_to_bulk_runs(arguments.table)
-    tally = Tally()
-    with opened(arguments, (arguments.a, arguments.b)) as table:
+    tally, failures = Tally(), _Failures(gate)
+    with opened(arguments, (*arguments.a, arguments.b, arguments.context)) as table:
         if not large and table.row_count >= LARGE_ROWS:
             _point_to_bulk_runs(arguments.table)
-        texts = text_columns(table, arguments.a, arguments.b)
+        texts = find_texts(table, arguments.a, arguments.b, arguments.context, _ASK)
         check_rows_fit(out, table.row_count)
         model = load(arguments.model)
-        console.tell("Comparing {!r} with {!r}.".format(*(table.columns[i] for i in texts)))
+        references = " or ".join(repr(table.columns[i]) for i in texts.a)
+        console.tell(f"Comparing {references} with {table.columns[texts.b]!r}.")
         if model.name.startswith("deep") and table.row_count >= SLOW_ROWS:
             console.tell("This will take a while. --model neural is faster, but notices less.")
         collect_garbage_seldom()
-        compared = compare_rows(model, text_rows(table, texts, arguments.keep_markup))
-        rows = _counted(track(compared, "Comparing", table.row_count, unit=" pairs"), tally, gate)
+        compared = compare_rows(model, text_rows(table, texts, arguments.keep_markup), gate)
+        tracked = track(compared, "Comparing", table.row_count, unit=" pairs")
+        rows = _counted(tracked, tally, failures)
         if piped:
             console.show_json(json_lines(_objects(table, rows)))
         else:
             with destination(out, arguments.overwrite) as scratch:
                 console.warn(_write(scratch, out.suffix.lower(), table, texts, rows, model.name))
             console.tell(f"Wrote {console.counted(tally.rows, 'row')} to {out}.")
-    if gate.numbers:
-        _tell_failures(gate, table, tally.rows)
-    tally.report("row", arguments.strict, all_may_fail=bool(gate.numbers))
-    return GATE_FAILED if gate.numbers else 0
+    if failures.numbers:
+        _tell_failures(failures, table, tally.rows)
+    tally.report("row", arguments.strict, all_may_fail=bool(failures.numbers))
+    return GATE_FAILED if failures.numbers else 0
 
 
-def _tell_failures(gate: Gate, table: Table, rows: int) -> None:
+def _tell_failures(failures: _Failures, table: Table, rows: int) -> None:
     ids = named(table, ["id"])[:1]
-    for number, row in zip(gate.numbers, gate.first, strict=False):
-        own = "".join(f" (id {cell_text(row.cells[i])[:80]})" for i in ids)
-        console.tell(f"\nRow {number}{own}: {brief(row.to_dict())}")
-    if rest := gate.numbers[len(gate.first) :]:
+    for number, row in zip(failures.numbers, failures.first, strict=False):
+        label = "".join(f" (id {cell_text(row.cells[i])[:80]})" for i in ids)
+        console.tell(f"\nRow {number}{label}: {brief(row.to_dict())}")
+    if rest := failures.numbers[len(failures.first) :]:
         more = f" and {len(rest) - _MOST_NUMBERED:,} more" if len(rest) > _MOST_NUMBERED else ""
         console.tell(f"\nAlso rows {', '.join(map(str, rest[:_MOST_NUMBERED]))}{more}.")
-    failed = f"{len(gate.numbers):,} of {console.counted(rows, 'row')} failed"
-    console.tell(f"\n{failed} --fail-on {','.join(sorted(gate.kinds))}.")
+    failed = f"{len(failures.numbers):,} of {console.counted(rows, 'row')} failed"
+    console.tell(f"\n{failed} --fail-on {','.join(sorted(failures.gate.choices))}.")
 
 
-def _counted(rows: Iterable[ComparedRow], tally: Tally, gate: Gate) -> Iterator[ComparedRow]:
+def _counted(
+    rows: Iterable[ComparedRow], tally: Tally, failures: _Failures
+) -> Iterator[ComparedRow]:
     for number, row in enumerate(rows, start=1):
         tally.add(number, row.result)
-        gate.add(number, row)
+        failures.add(number, row)
         yield row
 
 
@@ -91,7 +113,7 @@ def _write(
     path: Path,
     suffix: str,
     table: Table,
-    texts: tuple[int, int],
+    texts: TextColumns,
     rows: Iterator[ComparedRow],
     model: str,
 ) -> list[str]:

@@ -56,6 +56,8 @@ def _compare(commands: "Commands") -> None:
     parser = command(commands, "compare", "explain how two texts are alike and how they differ")
     parser.add_argument("a", metavar="A", type=text, help="the first text, in quotes")
     parser.add_argument("b", metavar="B", type=text, help="the second text")
+    under = "the question or heading that both stand under"
+    parser.add_argument("--context", metavar="TEXT", type=text, help=under)
     _outputs(parser)
 
 
@@ -89,11 +91,13 @@ def _batch(commands: "Commands") -> None:
     add = parser.add_argument
     add("table", metavar="TABLE", help=TABLE_HELP)
     add("--out", metavar="FILE", type=path, required=True, help=f"{FORMATS}; - prints JSON Lines")
-    add("--a", metavar="COLUMN", type=text, help="the first text's column, by name or number")
+    first = "the first text's column, by name or number; repeat it for several references"
+    add("--a", metavar="COLUMN", type=text, action="append", default=[], help=first)
     add("--b", metavar="COLUMN", type=text, help="the second text's column")
+    add("--context", metavar="COLUMN", type=text, help="the column of questions or headings")
     add("--keep-markup", action="store_true", help="compare HTML tags as text, not ignore them")
-    failing = "exit 1 if a row has such a difference; any: if one is not the same in meaning"
-    add("--fail-on", metavar="any|KIND,...", action="append", help=failing)
+    failing = "exit 1 if a row is not the same in meaning (any), or has such a verdict or kind"
+    add("--fail-on", metavar="any|VERDICT|KIND,...", action="append", help=failing)
     model_and_overwrite(parser)
     table_options(parser)
 

@@ -77,7 +77,7 @@ def brief(result: Plain) -> str:
         return "\n".join([f"Not compared. {_line(error['message'])}", *texts])
     differences = [f"  {kind}: {sides}" for kind, sides in _differences(result)]
     verdict = f"{VERDICT_WORDS[result['verdict']]}."
-    return "\n".join([verdict, *texts, *differences, f"  {_line(result['explanation'])}"])
+    return "\n".join([verdict, f"  {_line(result['explanation'])}", *differences, *texts])
 
 
 def _differences(result: Plain) -> list[tuple[str, str]]:

@@ -1,6 +1,6 @@
 """Finding columns: by the name that a user gives, or by what is plain from the table."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 from ists.errors import FormatError
@@ -33,9 +33,13 @@ def text_columns(
     a: str | None = None,
     b: str | None = None,
     ask: str = "Name them with --a COLUMN --b COLUMN.",
+    taken: Collection[int] = (),
 ) -> tuple[int, int]:
-    """The positions of the two texts: those named, else the only plain choice, else `ask`."""
-    found = _text_columns(table, a, b, ask)
+    """The positions of the two texts: those named, else the only plain choice, else `ask`.
+
+    Columns that are `taken` for something else are no choice.
+    """
+    found = _text_columns(table, a, b, ask, taken)
     for i in found:
         cells = [row[i] for row in table.sample if not is_blank(row[i])]
         if cells and all(isinstance(cell, dict | list) for cell in cells):
@@ -44,11 +48,14 @@ def text_columns(
     return found
 
 
-def _text_columns(table: Table, a: str | None, b: str | None, ask: str) -> tuple[int, int]:
+def _text_columns(
+    table: Table, a: str | None, b: str | None, ask: str, taken: Collection[int]
+) -> tuple[int, int]:
     first, second = (None if name is None else find_column(table, name) for name in (a, b))
     if first is not None and second is not None:
         return first, second
-    for choices in (_named_pairs(table), _pairs_by_content(table, first, second)):
+    named_pairs = [pair for pair in _named_pairs(table) if set(pair).isdisjoint(taken)]
+    for choices in (named_pairs, _pairs_by_content(table, first, second, taken)):
         fitting = [(i, j) for i, j in choices if first in (None, i) and second in (None, j)]
         if len(fitting) == 1:
             return fitting[0]
@@ -105,9 +112,11 @@ def _third(a: str, b: str) -> str | None:
     return a[:-1] + chr(ord(b[-1]) + 1) if a[:-1] == b[:-1] else None
 
 
-def _pairs_by_content(table: Table, first: int | None, second: int | None) -> list[tuple[int, int]]:
-    candidates = prose_columns(table)
-    if len(table.columns) == 2 and all(_mean_words(table, i) for i in (0, 1)):
+def _pairs_by_content(
+    table: Table, first: int | None, second: int | None, taken: Collection[int]
+) -> list[tuple[int, int]]:
+    candidates = [i for i in prose_columns(table) if i not in taken]
+    if len(table.columns) == 2 and not taken and all(_mean_words(table, i) for i in (0, 1)):
         candidates = [0, 1] if not named(table, ["id"]) else candidates
     if first is not None:
         return [(first, j) for j in candidates if j != first]
@@ -117,7 +126,7 @@ def _pairs_by_content(table: Table, first: int | None, second: int | None) -> li
     rivals = [
         i
         for i, column in enumerate(table.columns)
-        if i not in candidates
+        if i not in (*candidates, *taken)
         and not column.startswith(ADDED_PREFIX)
         and max(_word_counts(table, i), default=0) > 3
     ]

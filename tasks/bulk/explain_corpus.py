@@ -28,6 +28,7 @@ class ExplainCorpus(luigi.Task):
     pattern = luigi.Parameter(default="*", description="which files of a folder, as in '*.csv'")
     a_column = luigi.Parameter(default="", description="the first text, where it isn't plain")
     b_column = luigi.Parameter(default="", description="the second text")
+    context_column = luigi.Parameter(default="", description="the question or heading of both")
     id_column = luigi.Parameter(default="", description="your own id, copied to pairs.id")
     model = luigi.Parameter(default="neural", description="a system, or a trained model's folder")
     destination = luigi.Parameter(default="", description="default: outputs/bulk/<input's name>")
@@ -87,7 +88,8 @@ class ExplainCorpus(luigi.Task):
 
         if not self.input:
             raise IstsError("ExplainCorpus needs --input: a table of pairs, or a folder of them.")
-        a, b, key = (name or None for name in (self.a_column, self.b_column, self.id_column))
+        columns = (self.a_column, self.b_column, self.id_column, self.context_column)
+        a, b, key, context = (name or None for name in columns)
         separator = "\t" if self.separator.lower() in ("tab", "\\t") else self.separator
         if len(separator) > 1 or separator in ('"', "\r", "\n"):
             raise IstsError(f"--separator can't be {separator!r}. Give one character, or tab.")
@@ -98,13 +100,13 @@ class ExplainCorpus(luigi.Task):
             separator=separator or None,
             sheet=self.sheet or None,
             header_row=int(self.header_row) if self.header_row else None,
-            expected=tuple(name for name in (a, b, key) if name),
+            expected=tuple(filter(None, columns)),
             keep_bad_rows=True,
         )
         return Request(
             input=Path(self.input).expanduser().absolute(),
             pattern=self.pattern,
-            cut=Cut(a, b, key, self.shard_size, reading, self.keep_markup),
+            cut=Cut(a, b, key, self.shard_size, reading, self.keep_markup, context),
             model=model_spec(self.model),
             code=layout_footprint().digest,
             destination=self._destination(),

@@ -80,7 +80,7 @@ def test_other_columns_or_another_model_replace_every_shard(bulk):
 def test_a_worker_with_another_model_refuses(bulk):
     spec = replace(bulk.task().request().model, identity="baseline-00000000")
     with pytest.raises(IstsError, match="same release of ists and the same model"):
-        worker.explain_shard(spec, [("a dog", "a cat")])
+        worker.explain_shard(spec, [("a dog", "a cat", None)])
 
 
 def test_damaged_and_missing_files_are_made_again(bulk):
