@@ -12,10 +12,10 @@ def test_a_frame_keeps_its_index_and_types_and_gains_the_results():
         index=["k", "k", "j"],
     )
     untouched = frame.copy()
-    result = ists.compare_frame(frame, model="baseline")
+    result = ists.compare_frame(frame)
     pd.testing.assert_frame_equal(frame, untouched)
     pd.testing.assert_frame_equal(result[["n", "a", "b"]], frame)
-    expected = ists.load("baseline").compare("Two cats sat", "Three cats sat").to_dict()
+    expected = ists.compare("Two cats sat", "Three cats sat").to_dict()
     first = result.iloc[0]
     assert first["ists_similarity"] == expected["similarity"]
     for name in ("links", "differences", "verdict", "same_probability"):
@@ -27,10 +27,15 @@ def test_a_frame_keeps_its_index_and_types_and_gains_the_results():
 def test_unclear_columns_are_asked_for_and_labels_need_not_be_text():
     frame = pd.DataFrame([["A cat sat down", "A dog sat down", "A cat sat down"]])
     with pytest.raises(ists.IstsError, match="a=COLUMN"):
-        ists.compare_frame(frame, model="baseline")
-    assert ists.compare_frame(frame, 0, 2, "baseline")["ists_similarity"].tolist() == [5]
+        ists.compare_frame(frame)
+    assert ists.compare_frame(frame, 0, 2)["ists_similarity"].tolist() == [5]
 
 
 def test_an_empty_frame_gets_the_columns():
-    result = ists.compare_frame(pd.DataFrame({"a": [], "b": []}), model="baseline")
+    result = ists.compare_frame(pd.DataFrame({"a": [], "b": []}))
     assert (len(result), "ists_similarity" in result) == (0, True)
+
+
+def test_a_row_has_the_result_of_its_nearest_reference():
+    frame = pd.DataFrame({"x": ["It rose.", None], "y": ["It fell."] * 2, "b": ["It fell."] * 2})
+    assert ists.compare_frame(frame, ["x", "y"], "b")["ists_verdict"].tolist() == ["same"] * 2

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import luigi
 
+from ists.bulk.schema import LINKS, PAIRS
 from ists.errors import IstsError
 from ists.paths import outputs_folder
 from tasks.cache.checked_parameters import Count
@@ -23,6 +24,8 @@ class ExplainCorpus(luigi.Task):
     It is one task whatever the corpus's size. Shards are cached and scheduled inside it, since
     Luigi slows down with every task and would load the model for each.
     """
+
+    tables = {"pairs": PAIRS, "links": LINKS}
 
     input = luigi.Parameter(default="", description="a table, or a folder of them")  # type: ignore[assignment]
     pattern = luigi.Parameter(default="*", description="which files of a folder, as in '*.csv'")

@@ -77,6 +77,19 @@ def test_other_columns_or_another_model_replace_every_shard(bulk):
     assert [pair["model"].split("-")[0] for pair in bulk.tables()[0]] == ["neural"] * 15
 
 
+def test_a_context_reaches_the_model_and_is_part_of_the_key(bulk, monkeypatch):
+    bulk.write("x.csv", [("Which pet is it?", "a dog", "a cat")], ("question", "a", "b"))
+    bulk.run()
+    contexts, compare_rows = [], worker.compare_rows
+
+    def noting(model, rows):
+        return compare_rows(model, (contexts.append(row.context) or row for row in rows))
+
+    monkeypatch.setattr(worker, "compare_rows", noting)
+    assert bulk.run(context_column="question").computed == 1
+    assert contexts == ["Which pet is it?"]
+
+
 def test_a_worker_with_another_model_refuses(bulk):
     spec = replace(bulk.task().request().model, identity="baseline-00000000")
     with pytest.raises(IstsError, match="same release of ists and the same model"):

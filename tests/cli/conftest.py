@@ -2,13 +2,16 @@ import csv
 import json
 import shutil
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import pytest
 
+from ists import api
 from ists.cli.main import main
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
+load_once = cache(api.load_aligner)
 
 
 @dataclass
@@ -27,11 +30,12 @@ def folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def ists(folder, capsys):
-    """Run a command with the baseline model, which is quick and whose links are easy to foresee."""
+def ists(folder, capsys, monkeypatch):
+    """Run a command. Those that are not listed here get the quick baseline model."""
+    monkeypatch.setattr(api, "load_aligner", load_once)
 
     def run(*arguments, status=0):
-        chosen = arguments[0] == "evaluate" or "--model" in arguments
+        chosen = arguments[0] in ("batch", "compare", "evaluate") or "--model" in arguments
         found = main([*arguments] if chosen else [*arguments, "--model", "baseline"])
         outcome = Outcome(found, *capsys.readouterr())
         assert outcome.status == status, outcome.err

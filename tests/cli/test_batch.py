@@ -32,7 +32,7 @@ READERS = {
 def test_a_json_line_is_the_comparison_with_its_row_and_error(ists, save, records):
     outcome = ists("batch", save("in.csv", ROWS), "--out", "out.jsonl")
     good, empty, _ = records("out.jsonl")
-    expected = library.load("baseline").compare(*ROWS[1][1:]).to_dict()
+    expected = library.compare(*ROWS[1][1:]).to_dict()
     assert good == {**expected, "row": dict(zip(*ROWS[:2], strict=True)), "error": None}
     assert empty.keys() == good.keys()
     assert (empty["error"]["code"], empty["similarity"]) == ("empty", None)
@@ -235,12 +235,11 @@ def test_a_large_table_is_pointed_to_bulk_runs(ists, monkeypatch):
 
 
 def test_a_long_run_of_the_deep_model_names_the_faster_one_once(ists, monkeypatch):
-    def hints():
-        return ists("batch", "pairs.csv", "--out", "-").err.count("--model neural")
+    def hints(*flags):
+        return ists("batch", "pairs.csv", "--out", "-", *flags).err.count("--model neural")
 
     monkeypatch.setattr(batch, "SLOW_ROWS", 8)
-    assert hints() == 0
-    monkeypatch.setattr(Model, "name", "deep-00000000")
+    assert hints("--model", "baseline") == 0
     assert hints() == 1
     monkeypatch.setattr(batch, "SLOW_ROWS", 9)
     assert hints() == 0

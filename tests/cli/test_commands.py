@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 
+import pandas as pd
 import pytest
 
 import ists as library
@@ -22,13 +23,29 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and t
 
 
 def test_compare_prints_the_texts_the_links_and_the_explanation(ists):
-    expected = library.load("baseline").compare(A, B)
+    expected = library.compare(A, B)
     out = ists("compare", A, B).out
     assert all(part in out for part in (A, B, "same (5)", expected.explanation))
     assert f"Similarity {expected.similarity:.1f} of 5" in out
     assert out.startswith("Conflict. ")
     assert "\x1b" not in out
     assert json.loads(ists("compare", A, B, "--json").out) == expected.to_dict()
+
+
+def test_the_context_reaches_the_model(ists, save, monkeypatch):
+    asked, compare_many = [], library.Model.compare_many
+
+    def noting(self, pairs, *rest, **options):
+        return compare_many(self, (asked.append(pair) or pair for pair in pairs), *rest, **options)
+
+    monkeypatch.setattr(library.Model, "compare_many", noting)
+    question = "How many cats does the café have?"
+    ists("compare", A, B, "--context", question)
+    # The third column of running text is no rival to the other two, once it is the context.
+    save("in.csv", [["asked", "then", "now"], [question, A, B], [" ", A, B]])
+    ists("batch", "in.csv", "--out", "-", "--context", "asked")
+    library.compare_frame(pd.read_csv("in.csv")[:1], context="asked")
+    assert asked == [(A, B, question), (A, B, question), (A, B, None), (A, B, question)]
 
 
 def test_colour_only_adds_to_the_plain_text(ists):

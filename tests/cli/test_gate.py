@@ -10,6 +10,8 @@ ROWS = [
     ["count", "The shop has two cats", "The shop has three cats"],
     ["denied", "The shop is open", "The shop is not open"],
     ["lost", "The shop is open", ""],
+    ["more", "The shop is open.", "The shop is open. Dogs are welcome inside."],
+    ["less", "The shop is open. Dogs are welcome inside.", "The shop is open."],
     ["other", "The shop is open", "Heavy rain flooded a valley"],
 ]
 
@@ -17,11 +19,13 @@ ROWS = [
 @pytest.mark.parametrize(
     ("flags", "failing"),
     [
-        (["any"], ["count", "denied", "lost", "other"]),
+        (["any"], ["count", "denied", "lost", "more", "less", "other"]),
         (["number"], ["count"]),
         (["Negation, number"], ["count", "denied"]),
         (["number", "--fail-on", "negation"], ["count", "denied"]),
         (["role"], []),
+        (["first_says_more,conflict,different"], ["count", "denied", "lost", "less", "other"]),
+        (["second-says-more", "--fail-on", "number"], ["count", "lost", "more"]),
     ],
 )
 def test_failing_rows_are_listed_and_the_output_is_whole(ists, save, records, flags, failing):
@@ -29,7 +33,29 @@ def test_failing_rows_are_listed_and_the_output_is_whole(ists, save, records, fl
     outcome = ists(*command, status=1 if failing else 0)
     assert re.findall(r"^Row \d \(id (\w+)\)", outcome.err, re.MULTILINE) == failing
     assert ("“two” / “three”" in outcome.err) == ("count" in failing)
-    assert len(records("out.csv")) == 5
+    assert len(records("out.csv")) == 7
+
+
+def test_an_output_passes_if_any_reference_does(ists, save, records):
+    two, three, shut = "It has two cats.", "It has three cats.", "The shop is shut."
+    rows = [
+        [two, shut, shut],
+        [shut, two, shut],
+        ["", shut, shut],
+        [shut, two, three],
+        ["", "", two],
+    ]
+    command = ["batch", save("in.csv", [["first", "second", "reply"], *rows]), "--out", "out.jsonl"]
+    outcome = ists(*command, "--a", "first", "--a", "second", "--fail-on", "any", status=1)
+    assert re.findall(r"^Row (\d)", outcome.err, re.MULTILINE) == ["4", "5"]
+    assert [line["a"] for line in records("out.jsonl")] == [shut, shut, shut, two, ""]
+
+
+def test_a_reference_that_passes_counts_before_a_nearer_one(ists, save):
+    rows = [["x", "y", "reply"], ["It has two cats.", "It is shut.", "It has three cats."]]
+    command = ["batch", save("in.csv", rows), "--out", "-", "--a", "x", "--fail-on", "number"]
+    ists(*command, "--b", "reply", status=1)
+    ists(*command, "--a", "y")
 
 
 def test_a_pipe_gets_only_json_and_later_rows_only_their_numbers(ists, save):

@@ -21,7 +21,7 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic 
 PACKAGES = ("ists", "pipeline", "tasks")
 # The only modules that may import a library of an extra.
 FOR_EXTRAS = re.compile(
-    r"/training/|^tasks/neural/|stanza|^ists/(bulk/cluster|documents/(pdf|word))"
+    r"/training/|^tasks/neural/|stanza|^ists/(bulk/cluster|documents/(pdf|word)|snapshots|pytest_plugin)"
 )
 PIP = (sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check")
 
