@@ -1,5 +1,6 @@
 """Small files in the layout of the public sets that people judged, and a tiny real DeBERTa."""
 
+import gzip
 import json
 import zipfile
 from collections import Counter
@@ -46,7 +47,63 @@ def write_judgements(folder):
             lines.append(f"{n}\t{text}\t{text.replace('old', 'new')}\tcontradiction")
         (folder / "entailment" / f"{name}.tsv").write_text("\n".join(lines), encoding="utf-8")
     _write_answers(folder)
+    _write_edits(folder)
+    _write_short_answers(folder)
     return folder
+
+
+def _write(path, content):
+    path.parent.mkdir(exist_ok=True)
+    text = json.dumps(content).encode()
+    path.write_bytes(gzip.compress(text) if path.suffix == ".gz" else text)
+
+
+def _write_edits(folder):
+    def edits(town):
+        for text in SENTENCES[::17]:
+            before = f"{text.replace('Lima', town)} It rained all day."
+            yield before, before.replace("old", "aged"), True
+            yield before, before.replace("old", "new"), False
+
+    for name in ("sales_call", "sales_email", "qmsumm", "scitldr"):
+        rows = [
+            {"original_summary": a, "summary": b, "label": int(kept), "edit_types": []}
+            for a, b, kept in edits(name.title().replace("_", ""))
+        ]
+        _write(folder / "summedits" / f"{name}.json", rows)
+    revisions = {
+        n: {"sentence-1": a, "sentence-2": b, "arxiv-id": str(n // 2)}
+        | {"edits-combination-0": {"0": {"intention": "Format" if kept else "Content"}}}
+        for n, (a, b, kept) in enumerate(edits("Quito"))
+    }
+    _write(folder / "arxivedits" / "train.json", revisions)
+    summaries = [
+        {"article_id": n, "reference_summary": a, "edited_summary": b}
+        for n, (a, b, kept) in enumerate(edits("Cusco"))
+        if not kept
+    ]
+    _write(folder / "bump" / "task2.json", summaries)
+    text = "It was late. The cook bought two boats today. Nobody knew."
+    substitutes = {"purchase": ["TRUE"] * 10, "sink": ["FALSE"] * 3, "get": ["TRUE", "FALSE"]}
+    swords = {
+        "contexts": {"c": {"context": text}},
+        "targets": {"t": {"context_id": "c", "target": "bought", "offset": text.index("bought")}},
+        "substitutes": {word: {"target_id": "t", "substitute": word} for word in substitutes},
+        "substitute_labels": substitutes,
+    }
+    for name in ("dev", "test"):
+        _write(folder / "swords" / f"{name}.json.gz", swords)
+
+
+def _write_short_answers(folder):
+    (folder / "nq301").mkdir()
+    questions = [f"who {deed} the {thing}" for deed in DEEDS for thing in THINGS[:2]]
+    lines = ["id\tQuestion\tModel answer\tAcceptable?"]
+    for n, question in enumerate(questions):
+        lines += [f"{n}\t{question}\tfarmer {n}\tYes", f"{n}\t{question}\tpilot {n}\tNo"]
+    (folder / "nq301" / "human.tsv").write_text("\n".join(lines), encoding="utf-8")
+    gold = [json.dumps({"question": x, "answer": ["Ann", "the farmer"]}) for x in questions]
+    (folder / "nq301" / "references.jsonl").write_text("\n".join(gold), encoding="utf-8")
 
 
 def _write_answers(folder):

@@ -9,10 +9,12 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
 from ists.corpus import sentence_key
+from ists.evaluation import edit_sets
 from ists.fetch.manifest import fetch, manifest
 
 PARTS = ("fit", "held-out", "test")
@@ -34,12 +36,24 @@ DAMAGE = {
 _PAWS_LABELS = {"1": "paraphrase", "0": "other"}
 _PROTOCOLS = ("base", "edit_premise", "edit_other", "contrast")
 _PAWS, _SCIENTSBANK, _SAF = "paws/dev.tsv", "scientsbank/semeval-3way.zip", "saf/SAF2_0.zip"
+_NQ301, _NQ301_GOLD = "nq301/human.tsv", "nq301/references.jsonl"
+_EDIT_READERS = {
+    **{
+        f"summedits/{name}.json": edit_sets.summedits
+        for name in ("sales_call", "sales_email", "qmsumm", "scitldr")
+    },
+    **{f"swords/{name}.json.gz": edit_sets.swords for name in ("dev", "test")},
+    "arxivedits/train.json": edit_sets.arxivedits,
+    "bump/task2.json": edit_sets.bump,
+}
+EDIT_CORPORA = ("summedits", "swords", "arxivedits", "bump")
 PAIR_FILES = (
+    *_EDIT_READERS,
     *(f"demetr/{name}.json" for name in DAMAGE.values()),
     _PAWS,
     *(f"entailment/{name}.tsv" for name in _PROTOCOLS),
 )
-ANSWER_FILES = (_SCIENTSBANK, _SAF)
+ANSWER_FILES = (_SCIENTSBANK, _SAF, _NQ301, _NQ301_GOLD)
 
 _ANSWER_FOLDERS = {
     "scientsbank": (
@@ -55,10 +69,11 @@ _ANSWER_FOLDERS = {
 class JudgedPair:
     """The label is `sound` or a key of `DAMAGE`; `paraphrase` or `other`; or an entailment class.
 
+    In the `EDIT_CORPORA` it is one of those in `edit_sets`.
     In DEMETR `a` is the reference, and `undamaged` the translation from which `b` was made.
     """
 
-    corpus: str  # demetr, paws or entailment
+    corpus: str  # demetr, paws, entailment or one of `EDIT_CORPORA`
     id: str  # pairs about one sentence share it
     a: str
     b: str
@@ -68,32 +83,33 @@ class JudgedPair:
 
 @dataclass(frozen=True, slots=True)
 class GradedAnswer:
-    corpus: str  # scientsbank or saf
+    corpus: str  # scientsbank, saf or nq301
     question_id: str
     question: str
     reference: str
     answer: str
     mark: float  # 0 to 1
     label: str  # the markers' own word for it
+    other_references: tuple[str, ...] = ()  # in NQ301, further gold answers
 
 
 def judged_pairs(part: str, folder: Path | None = None) -> list[JudgedPair]:
     """From the public files, or from a folder that is laid out like them."""
-    found = [*_demetr(folder), *_paws(folder), *_entailment(folder)]
+    found = [*_demetr(folder), *_paws(folder), *_entailment(folder), *_edits(folder)]
     later = PARTS[PARTS.index(part) + 1 :]
     banned = {key for own, pair in found if own in later for key in _keys(pair)}
     return [pair for own, pair in found if own == part and banned.isdisjoint(_keys(pair))]
 
 
 def graded_answers(part: str, folder: Path | None = None) -> list[GradedAnswer]:
-    """SciEntsBank's and SAF's answers. A SAF mark is a share of its question's highest."""
+    """The answers of the three sets. A SAF mark is a share of its question's highest."""
     found = []
-    for (corpus, folders), name in zip(_ANSWER_FOLDERS.items(), ANSWER_FILES, strict=True):
+    for (corpus, folders), name in zip(_ANSWER_FOLDERS.items(), (_SCIENTSBANK, _SAF), strict=True):
         with zipfile.ZipFile(_path(name, folder)) as archive:
             for member in sorted(archive.namelist()):
                 if member.startswith(folders[PARTS.index(part)]) and member.endswith(".xml"):
                     found += _answers(corpus, archive.read(member))
-    return found
+    return found + [answer for own, answer in _nq301(folder) if own == part]
 
 
 def _path(name: str, folder: Path | None) -> Path:
@@ -147,6 +163,31 @@ def _entailment(folder: Path | None) -> Iterator[tuple[str, JudgedPair]]:
             part = _part_of(sentence_key(a), 40)
             if label and sentence_key(a) and sentence_key(b):
                 yield part, JudgedPair("entailment", row["promptID"], a.strip(), b.strip(), label)
+
+
+def _edits(folder: Path | None) -> Iterator[tuple[str, JudgedPair]]:
+    for name, read in _EDIT_READERS.items():
+        for part, *fields in read(_path(name, folder)):
+            yield part, JudgedPair(name.partition("/")[0], *fields)
+
+
+def _nq301(folder: Path | None) -> Iterator[tuple[str, GradedAnswer]]:
+    """By question, a third is the test and a sixth is held out.
+
+    An answer's reference is the gold answer that is spelt most like it.
+    """
+    lines = _path(_NQ301_GOLD, folder).read_text(encoding="utf-8").splitlines()
+    gold = {row["question"]: row["answer"] for row in map(json.loads, lines)}
+    for row in _rows(_path(_NQ301, folder), csv.QUOTE_MINIMAL):
+        question, answer = row["Question"], row["Model answer"].strip()
+        part = ("test", "test", "held-out", *["fit"] * 3)[zlib.crc32(question.encode()) % 6]
+        likeness = {
+            x: SequenceMatcher(None, answer.lower(), x.lower()).ratio() for x in gold[question]
+        }
+        reference, *others = sorted(likeness, key=likeness.__getitem__, reverse=True)
+        marked = (1.0, "correct") if row["Acceptable?"] == "Yes" else (0.0, "incorrect")
+        asked = "nq301", row["id"], f"{question[0].upper()}{question[1:]}?"
+        yield part, GradedAnswer(*asked, reference, answer, *marked, tuple(others))
 
 
 def _rows(path: Path, quoting: Any) -> list[dict[str, str]]:

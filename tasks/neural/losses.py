@@ -1,5 +1,10 @@
 """The table of a network's loss curves."""
 
-import pyarrow as pa
+from ists.columns import INTEGER, REAL, TEXT, described
 
-LOSSES = pa.schema({"step": pa.int32(), "loss": pa.string(), "value": pa.float64()})
+LOSSES = described(
+    "A row for each loss, at twenty points of a network's training.",
+    step=(INTEGER, "The number of steps taken."),
+    loss=(TEXT, "The name of the loss."),
+    value=(REAL, "Its mean over the steps since the last row."),
+)

@@ -8,18 +8,20 @@ import luigi
 
 from ists.alignment import Alignment
 from ists.formats.sts import read_sts
-from ists.systems.neural.training.held_out import is_held_out
-from ists.systems.neural.training.text import TEST_ONLY, sentence_of
 from ists.text.sentence_data import without_sentences_of
+from ists.training.examples.held_out import is_held_out
+from ists.training.examples.text import TEST_ONLY, sentence_of
 from tasks.cache.stage import Stage
 from tasks.cache.stage_folder import StageFolder
 from tasks.neural.split_gold import SplitGold
-from tasks.prepare.alignment_tables import read_alignments, write_alignments
+from tasks.prepare.alignment_tables import ALIGNMENT_TABLES, read_alignments, write_alignments
 from tasks.prepare.fetch_corpus import FetchCorpus
 from tasks.prepare.parameters import OnCorpus
 from tasks.prepare.read_corpus import naming_originals
 
 _LONGEST = 150
+# Microsoft Research's terms for it allow no commercial use.
+_LEFT_OUT = "MSRpar"
 
 
 class ReadScored(OnCorpus, Stage):
@@ -28,6 +30,7 @@ class ReadScored(OnCorpus, Stage):
     `fit` shares no sentence with the other parts, nor with held-out or test alignments.
     """
 
+    tables = ALIGNMENT_TABLES
     part = luigi.ChoiceParameter(default="fit", choices=("fit", "held-out", "test"))
 
     def requires(self) -> dict[str, Any]:
@@ -40,7 +43,8 @@ class ReadScored(OnCorpus, Stage):
     def build(self, out: StageFolder) -> Mapping[str, Any]:
         files, pairs = self.input()["files"], []
         for name in (PurePosixPath(row["file"]) for row in files.rows("files")):
-            if (name.name.split(".")[0] in TEST_ONLY) == (self.part == "test"):
+            domain = name.name.split(".")[0]
+            if domain != _LEFT_OUT and (domain in TEST_ONLY) == (self.part == "test"):
                 source = str(name.relative_to("sts").with_suffix("")).removesuffix(".test")
                 with naming_originals(self.requires()["files"]):
                     found = read_sts(files.path / name)

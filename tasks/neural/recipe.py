@@ -1,109 +1,81 @@
 """The parameters of `BuildModel`, in mixins, so that each stage is keyed by only those it uses."""
 
+import subprocess
 from pathlib import Path
+from typing import ClassVar
 
 import luigi
 
 from ists.errors import IstsError
 from ists.fetch.corpora import SAMPLE, SEMEVAL
-from ists.paths import data_folder
-from ists.systems.model_file import read_model_file
-from tasks.cache.checked_parameters import Amount, Count, Names
-from tasks.neural.settings import JUDGE_ENCODER, STUDENT_ENCODER, TEACHER_ENCODERS
-from tasks.prepare.parameters import Annotated, OnCorpus
+from ists.systems.model_file import read_model_file, shipped_models
+from tasks.cache.checked_parameters import Amount, Count
+from tasks.cache.stage import Stage
+from tasks.neural.settings import LARGE_ENCODER, SMALL_ENCODER
+from tasks.prepare.parameters import Annotated
 from tasks.prepare.read_judged import OnJudgements
 
-SCRATCH, SHIPPED = "scratch", "shipped"
-SHIPPED_NEURAL = data_folder() / "model"
+PRETRAINED, SHIPPED = "pretrained", "shipped"
+# Keyed through the models and files that they name.
+UNKEYED = (*Stage.unkeyed, "start", "judgements")
+# Fine-tuning on a corpus of one's own only has to keep what the networks know.
+_FINE_TUNING_EFFORT = 1 / 8
 
 
-class Drawing(OnCorpus):
-    effort = Amount(default=1.0, description="scales the amount of text that is drawn and made")
+class Drawing(Annotated, OnJudgements):
+    unkeyed: ClassVar[tuple[str, ...]] = UNKEYED
+    effort = Amount(default=1.0, description="scales the number of examples")
     seed = Count(default=0, minimum=0)
-
-
-class Collecting(Drawing):
     start = luigi.Parameter(
         default="auto",
-        description="scratch, shipped or a model's folder; auto: shipped for a corpus of your own",
+        description="pretrained, shipped or a deep model's folder; auto: shipped for your corpus",
     )
+
+    @property
+    def is_own_corpus(self) -> bool:
+        return self.corpus not in (SEMEVAL, SAMPLE)
 
     @property
     def start_model(self) -> Path | None:
-        """The finished model that is fine-tuned; None to train teachers and a new student."""
-        if self.start == SCRATCH or (self.start == "auto" and self.corpus in (SEMEVAL, SAMPLE)):
+        """The `deep` model whose networks are trained on; None for the pretrained encoders."""
+        if self.start == PRETRAINED or (self.start == "auto" and not self.is_own_corpus):
             return None
         if self.start in (SHIPPED, "auto"):
-            return SHIPPED_NEURAL
+            return shipped_models()["deep"]
         folder = Path(self.start).expanduser().resolve()
-        if not folder.is_dir() or read_model_file(folder).system != "neural":
-            raise IstsError(
-                f"--start {self.start} is not a neural model. Give scratch, shipped, or the "
-                "folder that an earlier BuildModel wrote."
-            )
-        return folder
-
-    def start_identity(self) -> dict[str, str]:
-        return {"start": read_model_file(self.start_model).name if self.start_model else SCRATCH}
-
-    def scaled(self, count: int) -> int:
-        """Fine-tuning only has to keep what the model knows, which takes far less text."""
-        return max(1, round(count * self.effort / (8 if self.start_model else 1)))
-
-
-class Making(Collecting, Annotated):
-    pass
-
-
-class Encoding(luigi.Task):
-    encoder = luigi.Parameter(
-        default=STUDENT_ENCODER,
-        description="the BERT sentence encoder that the student is cut from",
-    )
-
-
-class Teaching(Encoding):
-    teachers = Names((), default=TEACHER_ENCODERS, description="hub names or folders")
-    teacher_epochs = Count(default=6)
-
-
-class Thinning(Encoding):
-    heads = Count(default=6, description="attention heads kept in each layer")
-    inner = Count(default=448, description="feed-forward units kept in each layer")
-
-
-class Epochs(luigi.Task):
-    epochs = Count(default=8, description="the student's passes over the gold alignments")
-
-
-class Recipe(Making, Teaching, Thinning, Epochs):
-    pass
-
-
-class Schooling(Drawing, Annotated, OnJudgements):
-    pass
-
-
-class Distilling(Making, OnJudgements):
-    taught_by = luigi.Parameter(
-        default="", description="deep or such a model's folder, to distil it into neural"
-    )
-
-    @property
-    def deep_model(self) -> Path:
-        if self.taught_by in ("", "deep"):
-            return data_folder() / "deep"
-        folder = Path(self.taught_by).expanduser().resolve()
         if not folder.is_dir() or read_model_file(folder).system != "deep":
             raise IstsError(
-                f"--taught-by {self.taught_by} is not a deep model. Give deep, or the folder "
-                "that `BuildModel --system deep` wrote."
+                f"--start {self.start} is not a deep model. Give pretrained, shipped, or the "
+                "folder deep-trained that an earlier BuildModel wrote."
             )
         return folder
 
+    @property
+    def start_name(self) -> str:
+        return read_model_file(self.start_model).name if self.start_model else PRETRAINED
 
-class DeepRecipe(Schooling):
-    judge = luigi.Parameter(
-        default=JUDGE_ENCODER, description="the DeBERTa-v3 entailment model that deep starts from"
+    @property
+    def scale(self) -> float:
+        fine_tuning = self.is_own_corpus and self.start_model
+        return float(self.effort) * (_FINE_TUNING_EFFORT if fine_tuning else 1)
+
+
+class LargeRecipe(Drawing):
+    large_encoder = luigi.Parameter(
+        default=LARGE_ENCODER, description="the DeBERTa-v3 entailment model to start from"
     )
-    judge_epochs = Count(default=6, description="its passes over the gold alignments")
+    encoder = luigi.Parameter(
+        default=SMALL_ENCODER, description="the BERT sentence encoder to cut the small network from"
+    )
+    epochs = Count(default=6, description="passes over the gold alignments")
+
+
+def source_commit() -> str:
+    """Of the checkout that runs, marked if it has changes. Empty for an installed package."""
+    root = Path(__file__).parents[2]
+    if not (root / ".git").exists():
+        return ""
+    command = ["git", "describe", "--always", "--dirty", "--abbrev=12", "--exclude=*"]
+    return subprocess.run(
+        command, cwd=root, capture_output=True, text=True, check=True
+    ).stdout.strip()

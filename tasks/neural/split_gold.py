@@ -5,10 +5,10 @@ from dataclasses import replace
 import luigi
 
 from ists.errors import ResourceError
-from ists.systems.neural.training.held_out import is_held_out
+from ists.training.examples.held_out import is_held_out
 from tasks.cache.stage import Stage
 from tasks.cache.stage_folder import StageFolder
-from tasks.prepare.alignment_tables import read_alignments, write_alignments
+from tasks.prepare.alignment_tables import ALIGNMENT_TABLES, read_alignments, write_alignments
 from tasks.prepare.parameters import OnCorpus
 from tasks.prepare.read_corpus import ReadCorpus
 
@@ -16,6 +16,7 @@ from tasks.prepare.read_corpus import ReadCorpus
 class SplitGold(OnCorpus, Stage):
     """A pair's id becomes `<domain>/<id>`. The part `test` is the corpus's own test data."""
 
+    tables = ALIGNMENT_TABLES
     part = luigi.ChoiceParameter(default="fit", choices=("fit", "held-out", "test"))
 
     def requires(self) -> dict[str, Stage]:

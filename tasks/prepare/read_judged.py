@@ -1,12 +1,12 @@
 """ReadJudged: the pairs and answers that people judged, as one part of each set."""
 
 from collections.abc import Mapping
-from dataclasses import astuple, fields
+from dataclasses import astuple
 from pathlib import Path
 
 import luigi
-import pyarrow as pa
 
+from ists.columns import REAL, TEXT, TEXTS, described
 from ists.digest import file_digest
 from ists.errors import ResourceError
 from ists.evaluation import judged_sets
@@ -16,9 +16,25 @@ from tasks.cache.stage import Stage
 from tasks.cache.stage_folder import StageFolder
 
 PUBLIC = "public"
-PAIRS, ANSWERS = (
-    pa.schema({f.name: pa.float64() if f.type is float else pa.string() for f in fields(kind)})
-    for kind in (JudgedPair, GradedAnswer)
+PAIRS = described(
+    "A row for each pair of texts that people judged.",
+    corpus=(TEXT, "The set that it comes from."),
+    id=(TEXT, "Pairs about one original text share this."),
+    a=(TEXT, "The first text: the reference, the premise or the original."),
+    b=(TEXT, "The second text."),
+    label=(TEXT, "What people judged, or the kind of damage that was done."),
+    undamaged=(TEXT, "In DEMETR, the translation from which `b` was made."),
+)
+ANSWERS = described(
+    "A row for each answer that people marked.",
+    corpus=(TEXT, "The set that it comes from."),
+    question_id=(TEXT, "The question's id within its set."),
+    question=(TEXT, "The question's words."),
+    reference=(TEXT, "The reference answer."),
+    answer=(TEXT, "The answer that was marked."),
+    mark=(REAL, "Its mark, from 0 to 1."),
+    label=(TEXT, "The markers' own word for the mark."),
+    other_references=(TEXTS, "Further answers that count as right."),
 )
 
 
@@ -29,6 +45,7 @@ class OnJudgements(luigi.Task):
 
 
 class ReadJudged(OnJudgements, Stage):
+    tables = {"pairs": PAIRS, "answers": ANSWERS}
     part = luigi.ChoiceParameter(default="fit", choices=judged_sets.PARTS)
 
     @property
@@ -57,4 +74,7 @@ def read_pairs(folder: StageFolder) -> list[JudgedPair]:
 
 
 def read_answers(folder: StageFolder) -> list[GradedAnswer]:
-    return [GradedAnswer(**row) for row in folder.rows("answers")]
+    return [
+        GradedAnswer(**row | {"other_references": tuple(row["other_references"])})
+        for row in folder.rows("answers")
+    ]

@@ -17,7 +17,7 @@ class AnswerCosines(OnMarkedAnswers, Stage):
     pretrained = luigi.Parameter(description="a hub name or a folder")
 
     def build(self, out: StageFolder) -> None:
-        from ists.systems.deep.training.peers import cosines
+        from ists.training.peers import cosines
 
         answers = self.answers()
         found = cosines(self.pretrained, [(each.answer, each.reference) for each in answers])

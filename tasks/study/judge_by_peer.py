@@ -20,7 +20,7 @@ class JudgeByPeer(OnPart, Stage):
         return pair_sources(self) | {"held-out": self.clone(ReadJudged, part="held-out")}
 
     def build(self, out: StageFolder) -> None:
-        from ists.systems.deep.training.peers import by_cosine, by_entailment
+        from ists.training.peers import by_cosine, by_entailment
 
         pairs = pairs_to_judge(self.input())
         sound = [(x.a, x.b) for x in read_pairs(self.input()["held-out"]) if x.label == SOUND]

@@ -9,9 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ists.systems.neural.kinships import OTHER_NUMBER, SAME, Lexicon, is_number, plain
+from ists.text.tokens import token_texts, tokenize
 
 LOWER, CAPITAL, UPPER, NUMBER, MARK = range(5)
 SHAPES = 5
+# So much of a context is read, from its end. It stands before each of the two texts.
+CONTEXT_PIECES = 32
+IN_CONTEXT = -2  # stands for the word of a context's piece
 
 
 class Reading(NamedTuple):
@@ -29,6 +33,19 @@ class Reader:
         self._split = split
         self.lexicon = lexicon
         self.read = lru_cache(maxsize=50_000)(self._read)
+        self.context = lru_cache(maxsize=1000)(self._context)
+
+    def _context(self, text: str | None) -> tuple[int, ...]:
+        """The pieces of the last words that fit, closed by a colon if they have no mark."""
+        tokens = token_texts(text, tokenize(text)) if text else ()
+        if tokens and tokens[-1] not in ".?!:":
+            tokens += (":",)
+        pieces: tuple[int, ...] = ()
+        for token in reversed(tokens):
+            if len(more := self.read(token).pieces + pieces) > CONTEXT_PIECES:
+                break
+            pieces = more
+        return pieces
 
     def _read(self, token: str) -> Reading:
         spelling = plain(token)

@@ -1,1 +1,0 @@
-"""Building a `deep` model. It needs the `train` extra."""

@@ -1,1 +1,0 @@
-"""Pairs made by rule, for what the gold data lacks."""

@@ -1,0 +1,1 @@
+"""Training the two networks. It needs the `train` extra, and only stages import it."""

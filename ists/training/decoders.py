@@ -1,0 +1,110 @@
+"""Setting an exported network's decoder on held-out gold: its thresholds and its confidence."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+
+from ists.alignment import Alignment, Link, Sentence
+from ists.evaluation.metric import score, token_pairs
+from ists.progress import track
+from ists.systems import is_reversed
+from ists.systems.neural.decoding import Decoder
+from ists.systems.neural.labels import LABELS
+from ists.systems.neural.network import Network
+from ists.training.examples.example import Example, judged_example, linked_example
+
+# With fewer links than this, a search would only fit noise.
+_ENOUGH_LINKS = 300
+_STARTS, _JOINS = (0.3, 0.4, 0.5), (0.4, 0.5, 0.6)
+
+
+@dataclass(frozen=True)
+class Band:
+    """Links of like confidence, and the share of them that are right."""
+
+    low: float
+    links: int
+    confidence: float
+    right: float
+
+
+def opinions(folder: Path, examples: Sequence[Example]) -> list[Example]:
+    """An exported network's chunks and class probabilities, as a teacher would give them."""
+    ordered = (x.mirrored() if is_reversed(x.a, x.b) else x for x in examples)
+    verdicts = Network(folder).read((x.a, x.b) for x in ordered)
+    found = []
+    for x, verdict in zip(examples, track(verdicts, "Labelling", len(examples)), strict=True):
+        a, b, classes, _, _, opinion = verdict
+        said = judged_example(opinion) if opinion else linked_example(a, b, classes)
+        found.append(said.mirrored() if is_reversed(x.a, x.b) else said)
+    return found
+
+
+def calibrated(
+    read: Callable[[Sequence[Example]], list[Example]], gold: Sequence[Alignment], default: Decoder
+) -> Decoder:
+    """The thresholds with the best Type+Score on given and own chunks, then Platt scaling."""
+    from sklearn.linear_model import LogisticRegression
+
+    if sum(link.aligned for pair in gold for link in pair.links) < _ENOUGH_LINKS:
+        return default
+    given = read([Example(x.a, x.b) for x in gold])
+    own = read([Example(Sentence(x.a.tokens), Sentence(x.b.tokens)) for x in gold])
+    best = max(
+        (Decoder(*thresholds) for thresholds in product(_STARTS, _JOINS)),
+        key=lambda d: sum(score(gold, _decoded(d, gold, x)).type_score_f1 for x in (given, own)),
+    )
+    confidences, right = _judged(gold, _decoded(best, gold, own))
+    if len(set(right)) < 2:
+        return best
+    logits = np.log(confidences / (1 - confidences))
+    fitted = LogisticRegression().fit(logits[:, None], right)
+    slope, intercept = (round(float(x), 3) for x in (fitted.coef_[0, 0], fitted.intercept_[0]))
+    return replace(best, slope=slope, intercept=intercept)
+
+
+def reliability(gold: Sequence[Alignment], system: Sequence[Alignment]) -> list[Band]:
+    confidences, right = _judged(gold, system)
+    bands = np.minimum(confidences * 5, 4).astype(int)
+    return [
+        Band(band / 5, int(held.sum()), float(confidences[held].mean()), float(right[held].mean()))
+        for band in range(5)
+        if (held := bands == band).any()
+    ]
+
+
+def _decoded(
+    decoder: Decoder, gold: Sequence[Alignment], said: Sequence[Example]
+) -> list[Alignment]:
+    return [
+        Alignment(
+            pair.id,
+            x.a,
+            x.b,
+            decoder.links(
+                np.reshape(x.classes, (-1, len(LABELS))), x.a.chunks or (), x.b.chunks or ()
+            ),
+        )
+        for pair, x in zip(gold, said, strict=True)
+        if x.classes is not None
+    ]
+
+
+def _judged(
+    gold: Sequence[Alignment], system: Sequence[Alignment]
+) -> tuple[np.typing.NDArray[np.float64], np.typing.NDArray[np.bool_]]:
+    """A link is right if gold gives its relation to half or more of its token pairs."""
+    confidences, right = [], []
+    for wanted, found in zip(gold, system, strict=True):
+        relations = {both: link.relation for both, link in token_pairs(wanted, wanted).items()}
+        agreed: dict[Link, list[bool]] = {}
+        for both, link in token_pairs(found, wanted).items():
+            agreed.setdefault(link, []).append(relations.get(both) == link.relation)
+        for link, votes in agreed.items():
+            if link.confidence is not None:
+                confidences.append(link.confidence)
+                right.append(2 * sum(votes) >= len(votes))
+    return np.array(confidences), np.array(right, bool)

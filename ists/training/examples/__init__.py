@@ -1,0 +1,1 @@
+"""Training examples: what one holds, and which a build draws."""

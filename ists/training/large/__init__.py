@@ -1,0 +1,1 @@
+"""The large network, which starts from an entailment model."""

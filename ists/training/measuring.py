@@ -1,0 +1,50 @@
+"""A model's figures by domain: the official metric on both tracks, and Pearson's r."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ists.alignment import Alignment, Pair, Sentence
+from ists.evaluation.metric import score
+from ists.systems import Aligner
+from ists.training.decoders import Band, reliability
+from ists.training.examples.text import domain_of
+
+
+@dataclass(frozen=True)
+class Figure:
+    domain: str
+    measure: str
+    pairs: int
+    value: float
+
+
+def measure(
+    aligner: Aligner, gold: Sequence[Alignment], scored: Sequence[Alignment]
+) -> tuple[list[Figure], list[Band]]:
+    """The figures, and how well the confidence holds on the model's own chunks."""
+    figures = []
+    own = list(aligner.align(Pair(x.id, Sentence(x.a.tokens), Sentence(x.b.tokens)) for x in gold))
+    tracks = {"gold": list(aligner.align(x.pair for x in gold)), "own": own}
+    for domain, pairs in _by_domain(gold).items():
+        for chunks, system in tracks.items():
+            found = score(pairs, _by_domain(system)[domain])
+            figures += [
+                Figure(domain, f"{metric}, {chunks} chunks", len(pairs), value)
+                for metric, value in found.to_dict().items()
+            ]
+    for domain, pairs in _by_domain([x for x in scored if x.similarity is not None]).items():
+        said = aligner.align(x.pair for x in pairs)
+        both = np.array([[x.similarity for x in side] for side in (pairs, said)], float)
+        if len(pairs) > 2 and both.std(axis=1).all():
+            figures.append(Figure(domain, "pearson", len(pairs), float(np.corrcoef(both)[0, 1])))
+    return figures, reliability(gold, own)
+
+
+def _by_domain(pairs: Sequence[Alignment]) -> dict[str, list[Alignment]]:
+    grouped = defaultdict(list)
+    for pair in pairs:
+        grouped[domain_of(pair)].append(pair)
+    return grouped
