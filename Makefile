@@ -11,7 +11,7 @@ ifneq ($(wildcard ../shared/data),)
 export ISTS_MIRROR ?= $(abspath ../shared/data)
 endif
 
-.PHONY: run test lint bench fetch browser picture
+.PHONY: run test lint bench fetch browser picture columns
 
 run: .venv/installed
 	@$(BIN)/luigi --module pipeline FullExperiment $(ARGS)
@@ -59,6 +59,10 @@ browser:
 	.venv-bench/bin/python $(PIP) $(TORCH)
 	.venv-bench/bin/python $(PIP) -e . -r benchmarks/requirements.txt
 	@touch $@
+
+# The manual's page of tables and columns, from the descriptions in the code.
+columns: .venv/installed
+	$(BIN)/python -m pipeline columns > docs/columns.md
 
 # The README's picture.
 picture: .venv/installed browser

@@ -3,6 +3,7 @@
 from pipeline.defaults import apply_defaults
 from pipeline.extended_experiment import ExtendedExperiment
 from pipeline.full_experiment import FullExperiment
+from pipeline.loading import load
 from pipeline.measure_meaning import MeasureMeaning
 from pipeline.refit_grading import RefitGrading
 from tasks.bulk.explain_corpus import ExplainCorpus
@@ -67,6 +68,7 @@ __all__ = [
     "TrainJointModel",
     "TrainMultichunk",
     "TrainSystem",
+    "load",
 ]
 
 apply_defaults()

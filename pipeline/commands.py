@@ -1,14 +1,19 @@
-"""`python -m pipeline stages|show|trace|rerun|prune`."""
+"""`python -m pipeline stages|show|trace|rerun|prune|columns`."""
 
 import argparse
 import os
 import re
+import sys
+import textwrap
 from collections.abc import Sequence
+from pathlib import Path
 
 import luigi
 
+from ists.columns import description
 from ists.errors import IstsError
 from ists.report.trace import as_text
+from pipeline.columns_page import columns_page
 from pipeline.graph import (
     compute_missing,
     make_task,
@@ -22,6 +27,7 @@ from pipeline.pruning import delete, is_of_another_release, is_running, unused_f
 from pipeline.tracing import trace_pair
 from tasks.cache import journal
 from tasks.cache.stage import Stage
+from tasks.cache.stage_folder import RECORD_FILE, StageFolder
 
 _FLAGS_HELP = (
     "Any parameter of FullExperiment may follow (--corpus sample); for show and rerun, any of "
@@ -40,13 +46,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if options.command == "trace":
             print(as_text(trace_pair(options.pair_id, options.domain, flags)), flush=True)
             return 0
+        if options.command == "columns":
+            sys.stdout.buffer.write(columns_page().encode())
+            return 0
+        if options.command == "show" and (Path(options.stage) / RECORD_FILE).is_file():
+            _show_folder(StageFolder(Path(options.stage)), options.rows)
+            return 0
         root = make_task(options.task, flags)
         if options.command == "show":
             _show(select(root, options.stage, flags), options.rows)
         elif options.command == "rerun":
             _rerun(root, select(root, options.stage, flags))
         else:
-            require_known(flags, root)
+            require_known(flags, type(root))
             if options.command == "stages":
                 _list(stages_under(root))
             else:
@@ -73,8 +85,8 @@ def _parser() -> argparse.ArgumentParser:
         return sub
 
     command("stages", "the state, rows, time and path of each stage")
-    show = command("show", "a stage's tables: schema and first rows")
-    show.add_argument("stage")
+    show = command("show", "a stage's tables: what each column means, and the first rows")
+    show.add_argument("stage", help="its name, or the path of a folder that any release wrote")
     show.add_argument("--rows", type=int, default=5)
     summary = "follow one test pair through the stages"
     trace = commands.add_parser(
@@ -86,6 +98,7 @@ def _parser() -> argparse.ArgumentParser:
     prune = command("prune", "list the folders that are no longer used")
     prune.add_argument("--yes", action="store_true", help="delete them")
     prune.add_argument("--all-releases", action="store_true", help="other releases' folders too")
+    commands.add_parser("columns", help="the manual's page of all tables and their columns")
     return parser
 
 
@@ -131,20 +144,30 @@ def _show(stages: list[Stage], rows: int) -> None:
             f"{name} has not been computed with these parameters. "
             f"Run `luigi --module pipeline {name}` with them first."
         )
-    folder = done[0].output()
-    print(short_path(folder.path))
-    for name, value in folder.record()["facts"].items():
-        print(f"{name}: {value}")
+    _show_folder(done[0].output(), rows)
+    if others := [stage.label for stage in done[1:]]:
+        print("\nGive parameters, such as --domain, to see another:", *others, sep="\n  ")
+
+
+def _show_folder(folder: StageFolder, rows: int) -> None:
+    if not folder.exists():
+        raise IstsError(f"{folder.path} is damaged. Run its stage again.")
+    lines = [str(short_path(folder.path))]
+    lines += [f"{name}: {value}" for name, value in folder.record()["facts"].items()]
     for name, count in folder.record()["rows"].items():
         table = folder.table(name)
-        print(f"\n{name}.parquet, {count} rows")
-        print("\n".join(f"  {field.name}: {field.type}" for field in table.schema))
-        if count:
-            head = table.slice(0, max(rows, 0)).to_pandas()
+        lines += ["", *_wrapped(f"{name}.parquet, {count} rows. {description(table.schema)}")]
+        for field in table.schema:
+            lines += _wrapped(f"  {field.name}: {field.type}  {description(field)}")
+        if count and rows > 0:
+            head = table.slice(0, rows).to_pandas()
             text = head.to_string(index=False, max_colwidth=32, max_cols=12, float_format="%.4f")
-            print(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "\N{REPLACEMENT CHARACTER}", text))
-    if others := [stage.label for stage in done[1:]]:
-        print(f"\nGive parameters, such as --domain, to see another: {', '.join(others)}")
+            lines += ["", text]
+    print(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "\N{REPLACEMENT CHARACTER}", "\n".join(lines)))
+
+
+def _wrapped(text: str) -> list[str]:
+    return textwrap.wrap(text, 100, subsequent_indent=" " * 6)
 
 
 def _rerun(root: luigi.Task, chosen: list[Stage]) -> None:

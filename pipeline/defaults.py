@@ -11,9 +11,10 @@ from luigi.configuration import get_config
 from luigi.task_register import TaskClassException
 
 from ists.errors import IstsError
-from pipeline.announcing import announce_if_asked_for
+from pipeline.announcing import announce_root
 from pipeline.preloading import preload_for
 from tasks.cache import journal
+from tasks.cache.stage import CHECKED, Stage
 
 SETTINGS = {
     # Stages lock their own folders, so two runs at once are safe.
@@ -52,8 +53,7 @@ def apply_defaults() -> None:
         journal.open_journal()
     _route_logs()
     Task.event_handler(Event.DEPENDENCY_DISCOVERED)(preload_for)
-    for event in (Event.DEPENDENCY_DISCOVERED, Event.DEPENDENCY_PRESENT):
-        Task.event_handler(event)(announce_if_asked_for)
+    Stage.event_handler(CHECKED)(announce_root)
     sys.excepthook = _last_words
     if central:
         _count_shared_work_as_done()

@@ -7,15 +7,12 @@ from typing import Any
 from ists.errors import IstsError
 from ists.formats.wa import read_wa
 from pipeline.full_experiment import FullExperiment
+from pipeline.grid import enough_seeds
 from tasks.cache.checked_parameters import Names
 from tasks.cache.stage import Stage
-from tasks.prepare.read_new_sentences import NEW
 from tasks.study.extended_report import ExtendedReport
 
 _AMOUNTS = (15, 60, 240)
-_FEWEST_SEEDS = 3
-# The paper's D_S for these repeats their D_A, and a later file has new text.
-_REPEATED = ("images",)
 
 
 class ExtendedExperiment(FullExperiment):
@@ -34,16 +31,12 @@ class ExtendedExperiment(FullExperiment):
         return report
 
     def _curve(self) -> Iterator[dict[str, Any]]:
-        seeds = self._seed_values()
-        seeds += [seed for seed in range(_FEWEST_SEEDS) if seed not in seeds]
-        seeds = sorted(seeds[: max(_FEWEST_SEEDS, len(self._seed_values()))])
+        seeds = enough_seeds(self._seed_values())
         for domain in dict.fromkeys(run.test_domain for run in self.runs()):
             if not self.source.sentence_file(domain):
                 continue
-            has_new_text = domain in _REPEATED and len(self.source.sts_files(domain)) > 1
-            scored = [domain, domain + NEW] if has_new_text else [domain]
             for amount in (*self._amounts(domain), None):
-                point = {"domain": domain, "sentence_domains": scored, "gold_pairs": amount}
+                point = {"domain": domain, "gold_pairs": amount}
                 yield from (point | {"seed": seed} for seed in seeds)
 
     def _amounts(self, domain: str) -> list[int]:

@@ -9,6 +9,7 @@ from ists.paths import outputs_folder
 from pipeline.grid import SYSTEMS, study
 from tasks.cache.checked_parameters import Names
 from tasks.cache.publishing import Publisher, copy_folder
+from tasks.cache.resolving import Alias, Resolving
 from tasks.cache.stage import Stage
 from tasks.joint.experiment import Experiment
 from tasks.prepare.runs import Run
@@ -17,11 +18,12 @@ from tasks.study.report import Report
 from tasks.study.report_parameters import FolderParameter
 
 
-class FullExperiment(Experiment, Publisher):
+class FullExperiment(Experiment, Publisher, Resolving):
     """Publishes `outputs/<corpus>/report/` and `models/` on every run, cached or not."""
 
     systems = Names(tuple(SYSTEMS), default=tuple(SYSTEMS), description="the systems to run")
     domains = Names((), default=(), description="the test domains; by default all")
+    domain = Alias("domains")
     seeds = Names((), default=("1",), description="how many seeds (3), or which (0,7,42)")
     external = FolderParameter(default="", description="a folder of another system's .wa files")
 
@@ -30,7 +32,8 @@ class FullExperiment(Experiment, Publisher):
         for domain in named:
             for split in SPLITS:
                 self.source.alignment_files(domain, split)  # refuses a domain that lacks either
-        runs = study(self.source, self.systems, self._seed_values(), self.chunker)
+        defaults = (f"{self.chunker}-chunker", *self.literal)
+        runs = study(self.source, self.systems, self._seed_values(), defaults)
         return [run for run in runs if run.test_domain in named]
 
     def requires(self) -> Stage:
@@ -57,7 +60,9 @@ class FullExperiment(Experiment, Publisher):
     def _models(self) -> dict[str, Path]:
         """What `--model SYSTEM` loads: the system's first model, with D_S where there is one."""
         folders: dict[str, Path] = {}
-        for run in sorted(self.runs(), key=lambda run: not run.sentence_domain):
+        for run in sorted(
+            self.runs(), key=lambda run: (bool(run.variant), not run.sentence_domain)
+        ):
             if run.system not in folders and (
                 stage := self.clone(Predict, **asdict(run)).procedure.model()
             ):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 import luigi
 from luigi.task import flatten
@@ -22,6 +23,12 @@ def task_class(name: str) -> type[luigi.Task]:
     return found
 
 
+def stage_class(name: str) -> type[Stage]:
+    if not issubclass(cls := task_class(name), Stage):
+        raise IstsError(f"{name} has no folder of its own. Name a stage that `stages` lists.")
+    return cls
+
+
 def make_task(name: str, flags: Mapping[str, str]) -> luigi.Task:
     """The task, with those of `flags` that are its parameters."""
     cls = task_class(name)
@@ -38,23 +45,33 @@ def stages_under(task: luigi.Task) -> list[Stage]:
 def select(root: luigi.Task, name: str, flags: Mapping[str, str]) -> list[Stage]:
     """The stages of that name under `root` whose parameters agree with the flags.
 
-    Where there are none, the stage that Luigi would run for that name and those flags.
+    The stage that Luigi would run for that name and those flags comes first, or alone.
     """
-    own = make_task(name, flags)
-    if not isinstance(own, Stage):
-        raise IstsError(f"{name} has no folder of its own. Name a stage that `stages` lists.")
-    require_known(flags, root, own)
-    wanted = {n: value for n, value in own.param_kwargs.items() if n in flags}
-    found = [
+    require_known(flags, type(root), stage_class(name))
+    named = make_task(name, flags)
+    assert isinstance(named, Stage)
+    wanted = parameter_values(type(named), flags).items()
+    kin = [
         stage
         for stage in stages_under(root)
-        if stage.task_family == name and wanted.items() <= stage.param_kwargs.items()
+        if stage.task_family == name and wanted <= stage.param_kwargs.items()
     ]
-    return found or [own]
+    return sorted(kin, key=lambda stage: stage.key != named.key) or [named]
 
 
-def require_known(flags: Mapping[str, str], *tasks: luigi.Task) -> None:
-    known = {name for task in tasks for name in task.param_kwargs}
+def parameter_values(cls: type[Stage], flags: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of the flags that are its parameters, as a stage would hold them."""
+    return cls.respelt(
+        {
+            name: parameter.normalize(parameter.parse(value) if isinstance(value, str) else value)
+            for name, parameter in cls.get_params()
+            if (value := flags.get(name)) is not None or name in flags
+        }
+    )
+
+
+def require_known(flags: Mapping[str, Any], *tasks: type[luigi.Task]) -> None:
+    known = {name for task in tasks for name, _ in task.get_params()}
     for name in flags.keys() - known:
         choices = ", ".join("--" + n.replace("_", "-") for n in sorted(known))
         raise IstsError(f"There is no parameter --{name.replace('_', '-')}. Choose from {choices}.")

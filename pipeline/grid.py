@@ -1,6 +1,6 @@
 """The runs of the study. A new system needs one line in `SYSTEMS`."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import permutations
 
@@ -9,6 +9,7 @@ from ists.systems.model_file import shipped_models
 from tasks.prepare.runs import (
     CHUNKER_VARIANTS,
     GOLD,
+    PAPER_FEATURES,
     PAPER_THRESHOLDS,
     POOLED,
     SYSTEM,
@@ -18,6 +19,7 @@ from tasks.prepare.runs import (
 
 Grid = Callable[[str, CorpusSource], Iterator[Run]]
 TRACKS = (GOLD, SYSTEM)
+FEWEST_SEEDS = 3  # behind a claim about D_S
 
 
 def untrained(system: str, corpus: CorpusSource) -> Iterator[Run]:
@@ -31,13 +33,16 @@ def pooled(system: str, corpus: CorpusSource) -> Iterator[Run]:
 
 
 def joint(system: str, corpus: CorpusSource) -> Iterator[Run]:
-    """Tables 2 and 3 of the first paper, with Table 2 on system chunks too."""
+    """Tables 2 and 3 of the first paper. Table 2 is also run on system chunks, and with only
+    the paper's features."""
     domains = [domain for domain in corpus.domains() if domain in corpus.domains("test")]
     with_sentences = [domain for domain in domains if corpus.sentence_file(domain)]
     for domain in domains:
         for sentences in ("", domain) if domain in with_sentences else ("",):
             yield from (Run(system, chunks, domain, sentences, domain) for chunks in TRACKS)
             yield Run(system, GOLD, domain, sentences, domain, UNROUNDED)
+            if domain in with_sentences:
+                yield Run(system, GOLD, domain, sentences, domain, PAPER_FEATURES)
     for own, other in permutations(with_sentences[:2], 2):
         for sentences, test in ((other, own), ("", other), (other, other)):
             yield Run(system, GOLD, own, sentences, test)
@@ -59,16 +64,27 @@ SYSTEMS: dict[str, Grid] = {
 }
 
 
+def enough_seeds(seeds: Sequence[int]) -> list[int]:
+    """The given ones, and the lowest others that make them `FEWEST_SEEDS`."""
+    others = [seed for seed in range(FEWEST_SEEDS) if seed not in seeds]
+    return sorted([*seeds, *others][: max(FEWEST_SEEDS, len(seeds))])
+
+
 def study(
-    corpus: CorpusSource, systems: Sequence[str], seeds: Sequence[int], chunker: str
+    corpus: CorpusSource, systems: Sequence[str], seeds: Sequence[int], defaults: Collection[str]
 ) -> list[Run]:
-    """Every run. Further seeds repeat the default configuration of the systems trained here."""
+    """Every run, less the variants that flags have made the `defaults`.
+
+    Further seeds repeat the default configuration of the systems trained here, and the first
+    paper's own model.
+    """
+    seeds_of = {"": seeds, PAPER_FEATURES: enough_seeds(seeds)}
     runs = []
     for run in (run for system in systems for run in SYSTEMS[system](system, corpus)):
-        if CHUNKER_VARIANTS.get(run.variant) == chunker:
-            continue  # that is the default configuration
+        if run.variant in defaults:
+            continue
         if not run.train_domain or run.system in shipped_models():
             runs.append(run)
         else:
-            runs += [replace(run, seed=seed) for seed in (seeds[:1] if run.variant else seeds)]
+            runs += [replace(run, seed=seed) for seed in seeds_of.get(run.variant, seeds[:1])]
     return runs

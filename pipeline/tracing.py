@@ -9,13 +9,15 @@ from ists.report.study import NOT_A_BENCHMARK
 from ists.report.trace import Trace
 from ists.systems.joint.reasons import ScoredPair
 from ists.systems.joint.store import load_model
+from ists.systems.multichunk.aligner import load_multichunk
+from ists.systems.multichunk.reasoning import Reasoning
 from ists.text.chunkers import CHUNKERS
 from pipeline.graph import compute_missing, make_task, require_known, short_path
-from pipeline.grid import SYSTEMS
 from tasks.cache.stage import Stage
 from tasks.joint.feature_tables import read_dataset
 from tasks.prepare.alignment_tables import read_alignments, read_chunks
 from tasks.prepare.chunk import Chunk
+from tasks.prepare.prepared import read_prepared
 from tasks.prepare.preprocess import Preprocess
 from tasks.prepare.read_corpus import ReadCorpus
 from tasks.prepare.word_table import read_annotated, with_chunks
@@ -34,12 +36,16 @@ def trace_pair(pair_id: str, domain: str | None, flags: Mapping[str, str]) -> Tr
 
     gold = read_annotated(corpus.output(), words.output())[place]
     stages: dict[str, Stage] = {"tokens": words, **{f"{k} chunks": s for k, s in chunked.items()}}
-    scored = None
+    reasons: ScoredPair | Reasoning | None = None
+    model, test_set = (run.requires()[name] for name in ("model", "test_set"))
     if run.system == "joint":
-        model, test_set = (run.requires()[name] for name in ("model", "test_set"))
         features = read_dataset(test_set.output()).features[place]
-        scored = ScoredPair(load_model(model.output().path / "model"), features)
-        stages |= {"candidates": test_set, "weights": model}
+        reasons = ScoredPair(load_model(model.output().path / "model"), features)
+        stages |= {"features": test_set, "weights": model}
+    elif run.system == "multichunk":
+        pair = read_prepared(run.input()["test_set"])[place].pair
+        reasons = load_multichunk(model.output().path / "model").reason(pair)
+        stages |= {"weights": model}
     data = f" with D_S {run.sentence_domain}" if run.sentence_domain else ""
     caveat = f". {NOT_A_BENCHMARK}" if run.corpus == SAMPLE else ""
     return Trace(
@@ -47,22 +53,17 @@ def trace_pair(pair_id: str, domain: str | None, flags: Mapping[str, str]) -> Tr
         gold,
         {k: with_chunks([gold], read_chunks(stage.output()))[0] for k, stage in chunked.items()},
         read_alignments(run.output())[place],
-        scored,
+        reasons,
         {k: str(short_path(s.output().path)) for k, s in {**stages, "prediction": run}.items()},
     )
 
 
 def _run(domain: str | None, flags: Mapping[str, str]) -> Predict:
-    """With its training domain spelt as in the study, so that the study's folders serve."""
-    given = {**flags, "test_domain": domain} if domain else dict(flags)
-    run = make_task("Predict", given)
+    require_known(flags, Predict)
+    run = make_task("Predict", {**flags, "domain": domain or ""})
     assert isinstance(run, Predict)
-    require_known(given, run)
     run.source.alignment_files(run.test_domain, "test")  # refuses an unknown domain
-    rows = SYSTEMS[run.system](run.system, run.source) if run.system in SYSTEMS else ()
-    own = next((row.train_domain for row in rows if row.test_domain == run.test_domain), "")
-    named: Predict = run.clone(train_domain=run.train_domain or own)
-    return named
+    return run
 
 
 def _place(pair_id: str, pairs: Sequence[Alignment], domain: str) -> int:

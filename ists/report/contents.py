@@ -5,15 +5,28 @@ from dataclasses import dataclass, replace
 
 from ists.report import error_tables, extended_tables, findings, part_tables, run_tables
 from ists.report.contrasts import Contrast
-from ists.report.curve import Effect, Point, curve_points, effects
+from ists.report.curve import Effect, Point, by_model, curve_points, effects
 from ists.report.extended_findings import ablation_finding, curve_finding
 from ists.report.figures import Results
 from ists.report.findings import Finding
 from ists.report.glossary import glossary
 from ists.report.layout import Table
+from ists.report.paper_model import (
+    Replication,
+    paper_model_finding,
+    paper_model_table,
+    replications,
+)
 from ists.report.typeset import as_text, paragraph
 
-_IN_SUMMARY = ("gold-chunks", "system-chunks", "across-domains", "seeds", "learning-curve")
+_IN_SUMMARY = (
+    "gold-chunks",
+    "system-chunks",
+    "paper-model",
+    "across-domains",
+    "seeds",
+    "learning-curve",
+)
 _POINTER = (
     "Whether D_S helps with less gold is another question. The manual's docs/results.md has that "
     "learning curve and its finding; `luigi --module pipeline ExtendedExperiment` adds it here."
@@ -29,6 +42,7 @@ class Contents:
     cautions: Sequence[str]
     points: Sequence[Point]
     effects: Sequence[Effect]
+    replications: Sequence[Replication]
 
     @property
     def pointer(self) -> str:
@@ -39,11 +53,14 @@ class Contents:
 def gather(results: Results, contrasts: Sequence[Contrast]) -> Contents:
     study, published = results.study, results.published
     points, ablated = curve_points(study.curve), effects(study.ablations)
+    our_points, papers_points = by_model(points)
+    replicated = replications(results, contrasts)
     tables = [
         run_tables.main_table(results, "gold"),
         run_tables.main_table(results, "system"),
         run_tables.across_domains_table(results),
         run_tables.sentence_data_table(contrasts),
+        paper_model_table(replicated),
         run_tables.sentence_data_across_table(contrasts),
         run_tables.systems_table(contrasts),
         run_tables.variants_table(results, contrasts),
@@ -52,7 +69,7 @@ def gather(results: Results, contrasts: Sequence[Contrast]) -> Contents:
         error_tables.link_errors_table(results),
         error_tables.error_kinds_table(results),
         extended_tables.curve_table(points),
-        extended_tables.controls_table(points),
+        extended_tables.controls_table(our_points),
         extended_tables.lambdas_table(study),
         extended_tables.ablations_table(ablated),
         part_tables.chunkers_table(study, published),
@@ -65,7 +82,9 @@ def gather(results: Results, contrasts: Sequence[Contrast]) -> Contents:
     found = {
         "systems": findings.systems_finding(results, contrasts),
         "sentence_data": findings.sentence_data_finding(results, contrasts),
-        "curve": curve_finding(points),
+        "paper_model": paper_model_finding(replicated),
+        "curve": curve_finding(our_points),
+        "paper_curve": curve_finding(papers_points),
         "ablations": ablation_finding(ablated),
         "published": findings.published_finding(results),
     }
@@ -75,6 +94,7 @@ def gather(results: Results, contrasts: Sequence[Contrast]) -> Contents:
         findings.cautions(study),
         points,
         ablated,
+        replicated,
     )
 
 
@@ -85,7 +105,10 @@ def summary(results: Results, contents: Contents) -> str:
     if not study.official_domains:
         heading += "\nNo published figure is shown, since none was measured on this corpus."
     terms = "".join(f"{paragraph(f'{k}: {v}', '  ')}\n" for k, v in glossary(study).items())
-    tables = [as_text(contents.tables[name]) for name in _IN_SUMMARY if name in contents.tables]
+    # Where only the paper's own model has several seeds, its table has them.
+    repeats_rows = any(not spread.results[0].setup.variant for spread in results.seeds)
+    shown = (name for name in _IN_SUMMARY if name != "seeds" or repeats_rows)
+    tables = [as_text(contents.tables[name]) for name in shown if name in contents.tables]
     said = [finding.headline for finding in contents.findings.values()]
     said += [*contents.cautions, contents.pointer]
     points = "".join(f"{paragraph(text, '- ')}\n" for text in (*said, study.caveat) if text)

@@ -7,10 +7,12 @@ from itertools import combinations
 from ists.evaluation.bootstrap import SIGNIFICANCE, Difference, holm
 from ists.evaluation.metric import METRICS
 from ists.report.figures import MAIN_METRIC, Result, Results, by_track
+from ists.report.study import PAPER_FEATURES
 
 # The questions. Each, with one metric, is a family of tests for Holm's correction.
 SENTENCE_DATA = "sentence_data"
 SENTENCE_DATA_ACROSS = "sentence_data_across_domains"
+SENTENCE_DATA_PAPER = "sentence_data_paper_features"
 SYSTEMS = "systems"
 VARIANTS = "variants"
 
@@ -49,6 +51,7 @@ def run_contrasts(results: Results) -> list[Contrast]:
     questions = {
         SENTENCE_DATA: [pair for pair in with_and_without if pair[0].setup.in_domain],
         SENTENCE_DATA_ACROSS: [pair for pair in with_and_without if not pair[0].setup.in_domain],
+        SENTENCE_DATA_PAPER: _papers_with_and_without(results),
         SYSTEMS: [
             (higher, lower)
             for track in by_track(results.in_domain).values()
@@ -71,15 +74,32 @@ def select(
     return [c for c in contrasts if c.question == question and c.metric == metric]
 
 
-def _variants_and_defaults(results: Results) -> list[tuple[Result, Result]]:
-    """Each variant with the default configuration of the same seed, so that one thing differs."""
-    by_setup = {result.setup: result for result in results.all}
+def _papers_with_and_without(results: Results) -> list[tuple[Result, Result]]:
+    """Each seed of the paper's own model, with D_S and without."""
+    runs = {r.setup: r for r in results.all if r.setup.variant == PAPER_FEATURES}
     return [
-        (run, default)
-        for run in results.all
-        if run.setup.variant
-        and (default := by_setup.get(replace(run.setup, variant="")) or results.row_for(run.setup))
+        (run, without)
+        for setup, run in runs.items()
+        if setup.sentence_domain
+        and (setup.in_domain, setup.chunks) == (True, "gold")
+        and (without := runs.get(replace(setup, sentence_domain="")))
     ]
+
+
+def _variants_and_defaults(results: Results) -> list[tuple[Result, Result]]:
+    """Each variant with the default configuration of the same seed, so that one thing differs.
+
+    A variant that shares no seed with it is tested once, against the row of the results.
+    """
+    by_setup = {result.setup: result for result in results.all}
+    variants = [run for run in results.all if run.setup.variant]
+    pairs = [(x, same) for x in variants if (same := by_setup.get(replace(x.setup, variant="")))]
+    tested = {replace(run.setup, seed=0) for run, _ in pairs}
+    for run in variants:
+        if replace(run.setup, seed=0) not in tested and (row := results.row_for(run.setup)):
+            tested.add(replace(run.setup, seed=0))
+            pairs.append((run, row))
+    return pairs
 
 
 def _family(question: str, metric: str, pairs: Sequence[tuple[Result, Result]]) -> list[Contrast]:

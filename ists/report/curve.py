@@ -52,14 +52,21 @@ class Effect:
 
 
 def curve_points(runs: Sequence[CurveRun]) -> list[Point]:
-    """In the order of the runs. The tests of D_S are one family for Holm's correction."""
+    """In the order of the runs. Each model's tests of D_S are a family for Holm's correction."""
     cells = defaultdict(list)
     for run in runs:
-        cells[run.arm.test_domain, run.arm.gold_pairs].append(run)
+        cells[run.arm.alone].append(run)
     points = [point for cell in cells.values() for point in _points(cell)]
-    tested = {p.arm: p.gain.p for p in points if p.gain and not p.arm.control}
-    adjusted = dict(zip(tested, holm(list(tested.values())), strict=True))
+    adjusted: dict[Arm, float] = {}
+    for model in by_model(points):
+        tested = {p.arm: p.gain.p for p in model if p.gain and not p.arm.is_control}
+        adjusted.update(zip(tested, holm(list(tested.values())), strict=True))
     return [replace(point, adjusted_p=adjusted.get(point.arm)) for point in points]
+
+
+def by_model(points: Sequence[Point]) -> tuple[list[Point], list[Point]]:
+    """Those of our model, and those of the paper's own."""
+    return [p for p in points if not p.arm.is_papers], [p for p in points if p.arm.is_papers]
 
 
 def by_arm(points: Sequence[Point]) -> Mapping[Arm, Point]:

@@ -2,79 +2,21 @@
 
 import csv
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 
 from ists.evaluation.bootstrap import Difference
-from ists.evaluation.error_analysis import ErrorKinds
 from ists.evaluation.metric import METRICS, pool
 from ists.report.contents import Contents
 from ists.report.contrasts import Contrast
 from ists.report.features import strongest_features
 from ists.report.figures import MAIN_METRIC, Result, Results
+from ists.report.schemas import EXTENDED_TABLES, TABLES
 
 Row = dict[str, Any]
-
-_TEXT, _NUMBER, _COUNT = pa.string(), pa.float64(), pa.int64()
-_IDS = dict.fromkeys(("system", "chunks", "train_domain", "sentence_domain", "test_domain"), _TEXT)
-_RUN = {**_IDS, "variant": _TEXT, "seed": _COUNT}
-_FIGURES = {
-    **dict.fromkeys(METRICS, _NUMBER),
-    "predictions": _TEXT,
-    **{f"{metric}_{end}": _NUMBER for metric in METRICS for end in ("low", "high")},
-    **{f"published_{metric}": _NUMBER for metric in METRICS},
-    **dict.fromkeys(("pearson", "pearson_low", "pearson_high"), _NUMBER),
-    "pairs": _COUNT,
-    "signature": _TEXT,
-}
-_ARM = {"test_domain": _TEXT, "gold_pairs": _COUNT, "sentence_domain": _TEXT, "control": _TEXT}
-_TEST = dict.fromkeys(("difference", "low", "high", "p", "adjusted_p"), _NUMBER)
-_COLUMNS = {
-    "results": {**_IDS, **_FIGURES, "seed": _COUNT},
-    "variants": {**_RUN, **_FIGURES},
-    "seeds": {
-        **_IDS,
-        "variant": _TEXT,
-        "seeds": _COUNT,
-        **{f"{metric}_{what}": _NUMBER for metric in METRICS for what in ("mean", "sd")},
-    },
-    "paired_tests": {
-        "question": _TEXT,
-        "metric": _TEXT,
-        **_RUN,
-        **{f"other_{name}": _TEXT for name in ("system", "train_domain", "sentence_domain")},
-        **_TEST,
-        "verdict": _TEXT,
-    },
-    "confusion": {**_IDS, "gold_type": _TEXT, "predicted_type": _TEXT, "links": _COUNT},
-    "link_errors": {
-        **_IDS,
-        **dict.fromkeys(("gold", "predicted", "missed", "spurious"), _COUNT),
-        **dict.fromkeys(("other_tokens", "other_type"), _COUNT),
-    },
-    "score_errors": {
-        **_IDS,
-        "relation": _TEXT,
-        **dict.fromkeys(("links", "too_low", "too_high"), _COUNT),
-        **dict.fromkeys(("mean_error", "mean_absolute_error"), _NUMBER),
-    },
-    "error_kinds": {**_IDS, **{field.name: _COUNT for field in fields(ErrorKinds)}},
-    "worst_pairs": {**_IDS, "pair_id": _TEXT, "a": _TEXT, "b": _TEXT, "type_score_f1": _NUMBER},
-    "strongest_features": {"model": _TEXT, "label": _TEXT, "feature": _TEXT, "weight": _NUMBER},
-    "learning_curve": {**_ARM, "seed": _COUNT, **dict.fromkeys(reversed(METRICS), _NUMBER)},
-    "curve_gains": {**_ARM, "seeds": _COUNT, MAIN_METRIC: _NUMBER, **_TEST},
-    "ablations": {"test_domain": _TEXT, "dropped": _TEXT, MAIN_METRIC: _NUMBER, **_TEST},
-    "lambda_trials": {
-        **{"domain": _TEXT, "gold_pairs": _COUNT, "sentence_domain": _TEXT},
-        **dict.fromkeys(("lambda_a", "lambda_c", "lambda_s"), _NUMBER),
-        **{MAIN_METRIC: _NUMBER, "sentence_loss": _NUMBER, "chosen": pa.bool_()},
-    },
-}
-# Only a report that has such runs has these tables.
-EXTENDED = ("learning_curve", "curve_gains", "ablations", "lambda_trials")
 
 
 def data_tables(
@@ -86,6 +28,12 @@ def data_tables(
         "variants": (_figures(result, results) for result in results.variants),
         "seeds": _seeds(results),
         "paired_tests": map(_contrast, contrasts),
+        "paper_model": (
+            {"test_domain": x.domain, "seeds": len(x.by_seed), **_test(x.gain, x.adjusted_p)}
+            | {"without_sentences": x.means[0], "with_sentences": x.means[1]}
+            | {"published_difference": x.published_gain}
+            for x in contents.replications
+        ),
         "confusion": (
             {**run, "gold_type": gold, "predicted_type": predicted, "links": links}
             for run, analysis in errors
@@ -122,13 +70,10 @@ def data_tables(
         "lambda_trials": map(asdict, results.study.lambda_trials),
     }
     is_extended = results.study.curve or results.study.ablations
+    note = {"note": results.study.caveat}
     return {
-        name: pa.Table.from_pylist(
-            [{**row, "note": results.study.caveat} for row in rows[name]],
-            schema=pa.schema({**columns, "note": _TEXT}),
-        )
-        for name, columns in _COLUMNS.items()
-        if is_extended or name not in EXTENDED
+        name: pa.Table.from_pylist([{**row, **note} for row in rows[name]], schema=schema)
+        for name, schema in (TABLES | EXTENDED_TABLES if is_extended else TABLES).items()
     }
 
 

@@ -11,7 +11,7 @@ from ists.report.layout import listed, signed, signed_bounds
 
 
 def curve_finding(points: Sequence[Point]) -> Finding | None:
-    """When D_S helps and by how much, in two sentences."""
+    """When D_S helps one model and by how much, in two sentences."""
     tested = with_sentences(points)
     if not tested:
         return None
@@ -32,6 +32,8 @@ def curve_finding(points: Sequence[Point]) -> Finding | None:
     second = f"With all the gold it changes Type+Score by {_span(whole)}"
     if all(point in unclear for point in whole):
         second += ", which does not stand out from chance"
+    if best.arm.is_papers:
+        return Finding(f"For the paper's own model, {first}. {second}.", ())
     return Finding(f"{first}. {second}.", _sources(tested, points))
 
 

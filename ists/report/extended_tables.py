@@ -123,7 +123,7 @@ def ablations_table(found: Sequence[Effect]) -> Table:
 
 def with_sentences(points: Sequence[Point]) -> list[Point]:
     """Algorithm 1 itself, and no control."""
-    return [point for point in points if point.arm.sentence_domain and not point.arm.control]
+    return [point for point in points if point.arm.sentence_domain and not point.arm.is_control]
 
 
 def control_of(point: Point, control: str, points: Sequence[Point]) -> Point:
@@ -132,7 +132,8 @@ def control_of(point: Point, control: str, points: Sequence[Point]) -> Point:
 
 
 def _title(point: Point) -> str:
-    return f"{point.arm.test_domain}, D_S {point.arm.sentence_domain}"
+    model = ", the paper's own model" if point.arm.is_papers else ""
+    return f"{point.arm.test_domain}, D_S {point.arm.sentence_domain}{model}"
 
 
 def _change(difference: Difference | None, strong: bool = False) -> Cell:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean, stdev
 
@@ -18,7 +18,7 @@ from ists.evaluation.bootstrap import (
 )
 from ists.evaluation.error_analysis import ErrorAnalysis, analyse_errors
 from ists.report.published import read_published
-from ists.report.study import POOLED, Outcome, Setup, Study, model_name, result_rows
+from ists.report.study import PAPER_FEATURES, POOLED, Outcome, Setup, Study, model_name, result_rows
 
 MAIN_METRIC = "type_score_f1"
 
@@ -76,6 +76,18 @@ class Results:
     @cached_property
     def in_domain(self) -> list[Result]:
         return [result for result in self.rows if result.setup.in_domain]
+
+    @cached_property
+    def side_by_side(self) -> list[Result]:
+        """The in-domain rows, and after ours the first paper's own model with its lowest seed."""
+        papers: dict[Setup, Result] = {}
+        for result in sorted(self.all, key=lambda result: result.setup.seed):
+            if result.setup.variant == PAPER_FEATURES and result.setup.in_domain:
+                renamed = replace(result, name=f"{result.name}, paper's features")
+                papers.setdefault(result.setup.row, renamed)
+        shown = [*self.in_domain, *papers.values()]
+        groups = list(dict.fromkeys((result.track, result.setup.system) for result in self.all))
+        return sorted(shown, key=lambda result: groups.index((result.track, result.setup.system)))
 
     @cached_property
     def seeds(self) -> list[SeedSpread]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ists.evaluation.metric import METRICS
-from ists.report.contrasts import SENTENCE_DATA, SYSTEMS, Contrast, select
+from ists.report.contrasts import SENTENCE_DATA, SENTENCE_DATA_PAPER, SYSTEMS, Contrast, select
 from ists.report.figures import MAIN_METRIC, Result, Results, by_track
 from ists.report.layout import (
     METRIC_NAMES,
@@ -17,6 +17,7 @@ from ists.report.layout import (
     signed_bounds,
 )
 from ists.report.study import Study
+from ists.systems.joint.features import ADDED_FEATURES
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,8 @@ def sentence_data_finding(results: Results, contrasts: Sequence[Contrast]) -> Fi
             moved = [place(t) for t in select(contrasts, SENTENCE_DATA, metric) if t.sign == sign]
             if moved and not helped and not hurt:
                 headline += f" It {verb} {METRIC_NAMES[metric]} F1 on {listed(moved)}."
+    if select(contrasts, SENTENCE_DATA_PAPER):
+        headline = f"For our model, which has {len(ADDED_FEATURES)} added features, {headline}"
     details = [f"On {place(t)}, {_with_sentence_data(t, results, contrasts)}" for t in tests]
     return Finding(headline, details)
 
@@ -208,5 +211,9 @@ def _lies(value: float, result: Result, metric: str) -> str:
 
 
 def _p(test: Contrast) -> str:
-    text = p_value(test.adjusted_p)
+    return holms_p(test.adjusted_p)
+
+
+def holms_p(adjusted_p: float) -> str:
+    text = p_value(adjusted_p)
     return f"Holm's p < {text[1:]}" if text.startswith("<") else f"Holm's p = {text}"

@@ -1,6 +1,6 @@
 """What the names in a report mean, for the top of the page and of the summary."""
 
-from ists.report.study import Study
+from ists.report.study import PAPER_FEATURES, Study
 
 _SYSTEMS = {
     "baseline": "The task's baseline, which links chunks by identical tokens.",
@@ -12,6 +12,9 @@ _SYSTEMS = {
 _DATA = {
     "D_A": "Training pairs with gold links.",
     "D_S": "Further training pairs that have only a score for the whole sentence pair.",
+}
+_PAPERS = {
+    "paper's features": "The joint model as its paper has it, without the features that we added."
 }
 _MEASURES = {
     "Type+Score": "T+S, the task's main F1: a link needs the right tokens, type and score.",
@@ -25,4 +28,6 @@ def glossary(study: Study) -> dict[str, str]:
     systems = {setup.system for setup in own}
     has_sentences = study.curve or any(setup.sentence_domain for setup in own)
     described = {name: about for name, about in _SYSTEMS.items() if name in systems}
+    if any(setup.variant == PAPER_FEATURES for setup in own):
+        described |= _PAPERS
     return described | (_DATA if has_sentences or "joint" in systems else {}) | _MEASURES

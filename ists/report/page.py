@@ -13,6 +13,7 @@ import ists
 from ists.evaluation.bootstrap import RESAMPLES
 from ists.evaluation.error_analysis import BadPair, ErrorAnalysis
 from ists.report.contents import Contents
+from ists.report.curve import by_model
 from ists.report.drawing import Drawing, draw_pair
 from ists.report.features import strongest_features
 from ists.report.figures import Result, Results
@@ -43,12 +44,13 @@ def render_page(results: Results, contents: Contents) -> str:
     )
     study = results.study
     errors = [_error_view(result, results.errors[result]) for result in results.in_domain]
-    curves = {
-        domain: curve_plot(
-            [p for p in contents.points if p.arm.test_domain == domain], study.caveat
-        )
-        for domain in dict.fromkeys(point.arm.test_domain for point in contents.points)
-    }
+    our_curves, papers_curves = (
+        {
+            domain: curve_plot([p for p in points if p.arm.test_domain == domain], study.caveat)
+            for domain in dict.fromkeys(point.arm.test_domain for point in points)
+        }
+        for points in by_model(contents.points)
+    )
     return environment.get_template("report.html").render(
         study=study,
         glossary=glossary(study),
@@ -58,7 +60,8 @@ def render_page(results: Results, contents: Contents) -> str:
         cautions=contents.cautions,
         result_plots={chunks: results_plot(results, chunks) for chunks in ("gold", "system")},
         pointer=contents.pointer,
-        curve_plots=curves,
+        curve_plots=our_curves,
+        papers_curve_plots=papers_curves,
         learning_plot=learning_plot(study.curves, study.caveat),
         features=[(weights.model, strongest_features(weights)) for weights in study.weights],
         errors=errors,

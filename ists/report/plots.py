@@ -41,7 +41,7 @@ _STYLE = {
 
 def results_plot(results: Results, chunks: str) -> str | None:
     """Type+Score with its interval: a panel for each test set, a line for each system."""
-    runs = [result for result in results.in_domain if result.setup.chunks == chunks]
+    runs = [result for result in results.side_by_side if result.setup.chunks == chunks]
     if not runs:
         return None
     domains = list(dict.fromkeys(run.setup.test_domain for run in runs))
@@ -92,7 +92,7 @@ def learning_plot(curves: Sequence[LearningCurve], caveat: str) -> str | None:
 
 
 def curve_plot(points: Sequence[Point], caveat: str) -> str:
-    """A column for each test set: Type+Score by the amount of gold, and under it the gain."""
+    """For one model, a column for each test set: Type+Score by the amount of gold, and the gain."""
     domains = list(dict.fromkeys(point.arm.test_domain for point in points))
     with _styled():
         figure = Figure(figsize=(_WIDTH / 2 * len(domains), 5.4))
@@ -100,9 +100,10 @@ def curve_plot(points: Sequence[Point], caveat: str) -> str:
         margin = 0.75 / figure.get_figwidth()
         figure.subplots_adjust(margin, 0.13, 1 - margin / 4, 0.94, wspace=0.22, hspace=0.16)
         for (above, below), domain in zip(panels.T, domains, strict=True):
-            own = [p for p in points if p.arm.test_domain == domain and not p.arm.control]
+            own = [p for p in points if p.arm.test_domain == domain and not p.arm.is_control]
             _draw_curve(above, below, own)
-            above.set_title(textwrap.fill(domain, 50))
+            title = f"{domain}: the paper's own model" if own[0].arm.is_papers else domain
+            above.set_title(textwrap.fill(title, 50))
         return _svg(figure, [], caveat)
 
 

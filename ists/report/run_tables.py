@@ -44,7 +44,7 @@ _TEST_COLUMNS = (
 
 def main_table(results: Results, chunks: str) -> Table:
     """The first paper's Table 2: every system that was trained on the domain it is tested on."""
-    tracks = by_track(r for r in results.in_domain if r.setup.chunks == chunks).values()
+    tracks = by_track(r for r in results.side_by_side if r.setup.chunks == chunks).values()
     published = {s: figures for s, figures in results.published.runs.items() if s.chunks == chunks}
     shown = {track[0].setup.test_domain for track in tracks}
     beside = METRICS if any(setup.test_domain in shown for setup in published) else ()

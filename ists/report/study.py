@@ -10,6 +10,7 @@ from ists.evaluation.overlap import SplitOverlap
 from ists.text.chunk_errors import ChunkError
 
 POOLED = "all"
+PAPER_FEATURES = "paper-features"  # the variant that is the first paper's own model
 NOT_A_BENCHMARK = "Sample corpus: not a benchmark."
 
 
@@ -122,12 +123,20 @@ class Arm:
     test_domain: str
     gold_pairs: int
     sentence_domain: str = ""
-    control: str = ""
+    control: str = ""  # or PAPER_FEATURES, for the paper's own model, which has no controls
+
+    @property
+    def is_papers(self) -> bool:
+        return self.control == PAPER_FEATURES
+
+    @property
+    def is_control(self) -> bool:
+        return bool(self.control) and not self.is_papers
 
     @property
     def alone(self) -> "Arm":
         """The D_A model that this one starts from."""
-        return Arm(self.test_domain, self.gold_pairs)
+        return Arm(self.test_domain, self.gold_pairs, "", PAPER_FEATURES if self.is_papers else "")
 
 
 @dataclass(frozen=True)

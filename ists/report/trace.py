@@ -8,7 +8,10 @@ from ists.drawing.segments import showable
 from ists.evaluation.error_analysis import Match, match_links
 from ists.evaluation.metric import score
 from ists.report.layout import METRIC_NAMES, figure
+from ists.report.trace_multichunk import multichunk_sections
+from ists.report.typeset import aligned_columns
 from ists.systems.joint.reasons import Decision, ScoredPair
+from ists.systems.multichunk.reasoning import Reasoning
 from ists.text import chunkers
 from ists.text.chunk_rules import RULES
 from ists.text.word_classes import words_of
@@ -22,7 +25,7 @@ class Trace:
     gold: Alignment  # annotated, with the gold chunks
     parsed: Mapping[str, Alignment]  # by chunker, with its chunks before post-processing
     predicted: Alignment  # with the chunks that the system used
-    scored: ScoredPair | None  # only for the joint model
+    reasons: ScoredPair | Reasoning | None  # of `joint` or of `multichunk`
     folders: Mapping[str, str]  # where each stage's tables lie
 
 
@@ -31,9 +34,9 @@ def as_text(trace: Trace) -> str:
         trace.title: [f"{name}  {side.text}" for name, side in _sides(trace.gold)],
         "Tokens": _tokens(trace.gold),
         "Chunks": _chunks(trace),
-        **_scoring(trace.scored, trace.predicted),
+        **_reasons(trace),
         **_outcome(trace.gold, trace.predicted),
-        "Tables": _columns(list(trace.folders.items())),
+        "Tables": aligned_columns(list(trace.folders.items())),
     }
     blocks = ("\n".join([title, *(f"  {x}" for x in lines)]) for title, lines in sections.items())
     return "\n".join(showable(line).rstrip() for line in "\n\n".join(blocks).split("\n"))
@@ -45,7 +48,7 @@ def _tokens(pair: Alignment) -> list[str]:
         for i, w in enumerate(words_of(side)):
             arc = f"{w.dependency} of {side.tokens[w.head]}" if w.head >= 0 else w.dependency
             rows.append((f"{name}{i}", w.text, w.lemma, w.tag, w.entity, arc))
-    return _columns(rows)
+    return aligned_columns(rows)
 
 
 def _chunks(trace: Trace) -> list[str]:
@@ -61,7 +64,7 @@ def _chunks(trace: Trace) -> list[str]:
         rows.append((name, "gold", _bracketed(gold, gold.chunks or ())))
         rows.append((name, "used", _bracketed(gold, _sides(trace.predicted)[n][1].chunks or ())))
         rows.append(("", "", ""))
-    return _columns(rows[:-1])
+    return aligned_columns(rows[:-1])
 
 
 def _after_each_rule(sentence: Sentence, chunks: tuple[Chunk, ...]) -> Iterator[tuple[str, str]]:
@@ -70,9 +73,15 @@ def _after_each_rule(sentence: Sentence, chunks: tuple[Chunk, ...]) -> Iterator[
         yield rule.__name__, "no change" if chunks == before else _bracketed(sentence, chunks)
 
 
-def _scoring(scored: ScoredPair | None, pair: Alignment) -> dict[str, list[str]]:
-    if scored is None:
-        return {"Candidates and features": ["Only --system joint has these."]}
+def _reasons(trace: Trace) -> dict[str, list[str]]:
+    if isinstance(trace.reasons, ScoredPair):
+        return _scoring(trace.reasons, trace.predicted)
+    if trace.reasons:
+        return multichunk_sections(trace.reasons)
+    return {"Reasons": ["Only the systems joint and multichunk show how they decided."]}
+
+
+def _scoring(scored: ScoredPair, pair: Alignment) -> dict[str, list[str]]:
     alone = {(x.a, x.b): x.score for x in scored.unaligned()}
     gains = [(x.score - alone[x.a, None] - alone[None, x.b], x) for x in scored.candidates()]
     candidates: list[Sequence[str]] = [("A", "B", "best type", "score", "gain")]
@@ -86,7 +95,7 @@ def _scoring(scored: ScoredPair | None, pair: Alignment) -> dict[str, list[str]]
         reasons += [line for x in reason.rival for line in _decision("rival", pair, x)]
         reasons += [f"With the rival, the whole alignment scores {reason.margin:.2f} less.", ""]
     return {
-        "Candidates (the gain is over leaving both chunks unaligned)": _columns(candidates),
+        "Candidates (the gain is over leaving both chunks unaligned)": aligned_columns(candidates),
         "Features (weight times value) of each link, and of its best rival": reasons[:-1]
         or ["No link was made."],
     }
@@ -114,7 +123,9 @@ def _outcome(gold: Alignment, predicted: Alignment) -> dict[str, list[str]]:
 
 def _links(pair: Alignment, matches: Sequence[Match], lone: str) -> list[str]:
     verdicts = {match.link: _verdict(match, lone) for match in matches}
-    return _columns([_link(pair, k, verdicts.get(k, "")) for k in pair.with_unaligned().links])
+    return aligned_columns(
+        [_link(pair, k, verdicts.get(k, "")) for k in pair.with_unaligned().links]
+    )
 
 
 def _link(pair: Alignment, link: Link, verdict: str) -> tuple[str, ...]:
@@ -154,8 +165,3 @@ def _bracketed(sentence: Sentence, chunks: Sequence[Chunk]) -> str:
         tokens[chunk.start] = f"[{f'{chunk.label} ' if chunk.label else ''}{tokens[chunk.start]}"
         tokens[chunk.end - 1] += "]"
     return " ".join(tokens)
-
-
-def _columns(rows: Sequence[Sequence[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)) for row in rows]

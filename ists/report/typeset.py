@@ -133,3 +133,9 @@ def _markdown(text: str) -> str:
 
 def _latex(text: str) -> str:
     return _LATEX_SPECIAL.sub(lambda match: _LATEX[match[0]], _printable(text))
+
+
+def aligned_columns(rows: Sequence[Sequence[str]]) -> list[str]:
+    """A line for each row, with no rules and no limit on its width."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)) for row in rows]

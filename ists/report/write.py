@@ -7,10 +7,12 @@ import pyarrow as pa
 
 from ists.report.contents import gather, summary
 from ists.report.contrasts import run_contrasts
-from ists.report.data_tables import EXTENDED, data_tables, write_csv
+from ists.report.curve import by_model
+from ists.report.data_tables import data_tables, write_csv
 from ists.report.figures import Results
 from ists.report.page import render_page
 from ists.report.plots import curve_plot
+from ists.report.schemas import EXTENDED_TABLES
 from ists.report.study import Study
 from ists.report.typeset import as_latex, as_markdown
 
@@ -26,14 +28,14 @@ def write_report(study: Study, folder: Path) -> dict[str, pa.Table]:
         (folder / subfolder).mkdir(exist_ok=True)
     for result in results.all:
         shutil.copyfile(result.outcome.wa_file, folder / result.predictions)
-    for name in tidy.keys() & {"results", "variants", *EXTENDED}:
+    for name in tidy.keys() & {"results", "variants", *EXTENDED_TABLES}:
         write_csv(folder / f"{name}.csv", tidy[name])
     texts = {
         "summary.txt": summary(results, contents),
         "report.html": render_page(results, contents),
     }
-    if contents.points:
-        texts["learning_curve.svg"] = curve_plot(contents.points, study.caveat)
+    plots = zip(("learning_curve", "learning_curve_paper"), by_model(contents.points), strict=True)
+    texts |= {f"{name}.svg": curve_plot(points, study.caveat) for name, points in plots if points}
     for name, table in contents.tables.items():
         texts[f"tables/{name}.md"] = as_markdown(table)
         texts[f"tables/{name}.tex"] = as_latex(table)

@@ -101,16 +101,17 @@ class Names(_Checked[tuple[str, ...]]):
         default: tuple[str, ...],
         description: str,
         positional: bool = True,
+        ordered: bool = True,
     ) -> None:
         super().__init__(default=default, description=description, positional=positional)
-        self.choices = choices
+        self.choices, self.ordered = choices, ordered
 
     def normalize(self, x: Any) -> tuple[str, ...]:
         given = x.split(",") if isinstance(x, str) else x
         names = [name for part in given if (name := str(part).strip(" []\"'"))]
         if self.choices and not set(names) <= set(self.choices):
             raise self.refuse(x, f"some of {', '.join(self.choices)}, with commas between them")
-        return tuple(dict.fromkeys(names))
+        return tuple(dict.fromkeys(names) if self.ordered else sorted(set(names)))
 
     def serialize(self, x: tuple[str, ...]) -> str:
         return ",".join(x)

@@ -21,6 +21,7 @@ EXEMPT = frozenset(
         *("tasks.cache.footprint", "tasks.cache.journal", "tasks.cache.stage"),
         # They declare parameters, and the key holds the values.
         *("tasks.cache.checked_parameters", "tasks.joint.experiment", "tasks.prepare.parameters"),
+        "tasks.cache.resolving",
     }
 )
 # Libraries that schedule, store or show. Stanza is optional, so a stage that runs it names it.

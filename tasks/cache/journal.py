@@ -42,6 +42,10 @@ def say_at_end(message: str) -> None:
     _append("warning", message)
 
 
+def has_failed() -> bool:
+    return bool(_entries("error"))
+
+
 def failed(task: luigi.Task | None, error: BaseException) -> None:
     """Keep the cause and remedy for the last lines. Only a bug gets a traceback, and at once."""
     if isinstance(error, IstsError):

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, ClassVar
 
-import luigi
 from luigi.task import flatten
 
 import ists
@@ -16,14 +15,27 @@ from ists.paths import outputs_folder
 from tasks.cache import journal
 from tasks.cache.checked_parameters import OneOf
 from tasks.cache.footprint import Footprint, footprint, versions
+from tasks.cache.resolving import Resolving
 from tasks.cache.stage_folder import StageFolder
 
 # While a stage is being built, this file of its upstream keys keeps `prune` away from them.
 IN_USE_FILE = ".in-use"
+# The event of Luigi's asking whether a stage is complete, which it does of every stage.
+CHECKED = "ists.stage.checked"
 _ALWAYS_NAMED = ("system", "chunks", "split")
+# A folder's name says which is which, where a value alone wouldn't.
+_ROLES = {
+    "chunks": "chunks",
+    "train_domain": "train",
+    "sentence_domain": "sentences",
+    "test_domain": "test",
+    "chunker": "chunker",
+    "sentence_chunker": "sentence_chunker",
+    "solver": "solver",
+}
 
 
-class Stage(luigi.Task):
+class Stage(Resolving):
     """A subclass gives its parameters, `tables`, `requires` and `build`.
 
     The key covers the parameters, `outside_inputs`, the upstream keys, and the `footprint`: the
@@ -92,21 +104,25 @@ class Stage(luigi.Task):
         return digest_of(parts)[:12]
 
     @cached_property
+    def shown_parameters(self) -> dict[str, str]:
+        """Those that shape the tables, for the folder's name and the columns of `load`."""
+        return self.keyed_parameters
+
+    @cached_property
     def label(self) -> str:
-        """The parameters for a person: words by their value, changed numbers by their name."""
-        words = []
-        for name, parameter in self.get_params():
-            value = self.keyed_parameters.get(name)
-            changed = self.param_kwargs[name] != parameter._default
-            chosen = changed or not isinstance(parameter, OneOf) or name in _ALWAYS_NAMED
+        """The parameters for a person: the words first, and then the numbers that were changed."""
+        declared, words, settings = dict(self.get_params()), [], []
+        for name, text in self.shown_parameters.items():
+            value, parameter = self.param_kwargs[name], declared[name]
+            changed = value != parameter._default
             # stage.json has these, and they seldom differ within a cache.
-            if name == "annotator" or (name == "encoder" and not changed):
+            if not text or name == "annotator" or (name == "encoder" and not changed):
                 continue
-            if value and chosen and isinstance(self.param_kwargs[name], str):
-                words.append(value)
-            elif value and changed:
-                words.append(f"{name}={value}")
-        return re.sub(r"[^\w.=-]+", "_", "-".join(words))[:80] or "default"
+            if not isinstance(value, str):
+                settings += [f"{name}={text}"] if changed else []
+            elif changed or not isinstance(parameter, OneOf) or name in _ALWAYS_NAMED:
+                words.append(f"{_ROLES[name]}={text}" if name in _ROLES else text)
+        return re.sub(r"[^\w.=-]+", "_", "-".join([*words, *settings]))[:160] or "default"
 
     def output(self) -> StageFolder:
         name = f"{self.label}-{self.key}"
@@ -114,6 +130,7 @@ class Stage(luigi.Task):
 
     def complete(self) -> bool:
         """Luigi never looks behind a complete task, so damage further up has to count here."""
+        self.trigger_event(CHECKED, self)
         try:
             return self.output().exists() and all(up.output().exists() for up in self.ancestors)
         except Exception as error:  # Luigi only logs these, as a traceback
@@ -129,16 +146,20 @@ class Stage(luigi.Task):
         with folder_lock(folder.path):
             if not force and folder.exists():  # another run built it while this one waited
                 return
-            started = time.monotonic()
+            started, processor_started = time.monotonic(), time.process_time()
             with atomic_folder(folder.path) as scratch:
                 out = StageFolder(scratch)
                 in_use = scratch / IN_USE_FILE
                 in_use.write_text(" ".join(up.key for up in self.ancestors), encoding="ascii")
                 facts = self.build(out)
                 in_use.unlink()
-                out.seal(self._record(facts or {}, time.monotonic() - started))
+                times = {
+                    "seconds": round(time.monotonic() - started, 2),
+                    "processor_seconds": round(time.process_time() - processor_started, 2),
+                }
+                out.seal(self._record(facts or {}, times))
 
-    def _record(self, facts: Mapping[str, Any], seconds: float) -> dict[str, Any]:
+    def _record(self, facts: Mapping[str, Any], times: Mapping[str, float]) -> dict[str, Any]:
         return {
             "stage": self.task_family,
             "key": self.key,
@@ -150,6 +171,6 @@ class Stage(luigi.Task):
             | versions(("luigi", "pandas", "pyarrow"))
             | self.footprint.runtime,
             "is_model": self.is_model,
-            "seconds": round(seconds, 2),
+            **times,
             "facts": dict(facts),
         }

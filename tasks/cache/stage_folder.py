@@ -84,6 +84,11 @@ class StageFolder(luigi.Target):
         with pq.ParquetFile(self.path / f"{name}.parquet") as file:
             return file.read(use_threads=False)
 
+    def schema(self, name: str) -> "pa.Schema":
+        import pyarrow.parquet as pq
+
+        return pq.read_schema(self.path / f"{name}.parquet")
+
     def rows(self, name: str) -> list[dict[str, Any]]:
         rows: list[dict[str, Any]] = self.table(name).to_pylist()
         return rows

@@ -1,9 +1,11 @@
 """CrossValidate: the joint model's figures on held-out training pairs, for choosing settings."""
 
-import luigi
-import pyarrow as pa
+from typing import Any
 
-from ists.evaluation.metric import METRICS
+import luigi
+
+from ists.columns import FLAG, TEXT, described
+from ists.evaluation.figure_columns import F1_COLUMNS
 from ists.systems.joint.cross_validation import cross_validate
 from ists.systems.joint.settings import Alphas
 from tasks.cache.checked_parameters import Count
@@ -12,12 +14,20 @@ from tasks.cache.stage_folder import StageFolder
 from tasks.joint.experiment import Experiment
 from tasks.joint.extract_features import ExtractFeatures
 from tasks.joint.feature_tables import read_dataset
-from tasks.joint.hyperparameters import alignment_lambdas, sentence_lambdas, training_settings
+from tasks.joint.hyperparameters import (
+    alignment_lambdas,
+    needless_lambdas,
+    sentence_lambdas,
+    training_settings,
+)
 from tasks.joint.search_alpha import SearchAlpha
 from tasks.prepare.runs import GOLD
 
-SCORES = pa.schema(
-    {"data": pa.string(), "rounded": pa.bool_()} | dict.fromkeys(METRICS, pa.float64())
+SCORES = described(
+    "A row for each model, with its figures on the held-out training pairs of all folds.",
+    data=(TEXT, "`D_A`, or `D_A + D_S`."),
+    rounded=(FLAG, "Whether the links' scores were rounded by the task's guideline."),
+    **F1_COLUMNS,
 )
 
 
@@ -25,6 +35,11 @@ class CrossValidate(Experiment, Stage):
     domain = luigi.Parameter(default="headlines")
     folds = Count(default=3, minimum=2)
     seed = Count(default=0, minimum=0)
+    tables = {"scores": SCORES}
+
+    @classmethod
+    def resolve(cls, values: dict[str, Any]) -> dict[str, Any]:
+        return needless_lambdas(values, [values["domain"]])
 
     def requires(self) -> dict[str, Stage]:
         inputs = {

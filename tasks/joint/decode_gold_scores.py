@@ -3,25 +3,37 @@
 from collections.abc import Mapping
 from typing import Any
 
-import pyarrow as pa
+import luigi
 
-from ists.evaluation.metric import METRICS, score
+from ists.columns import TEXT, described
+from ists.evaluation.figure_columns import F1_COLUMNS
+from ists.evaluation.metric import score
 from ists.progress import track
 from ists.systems.joint.decoding import decode_gold_scores
 from tasks.cache.stage import Stage
 from tasks.cache.stage_folder import StageFolder
 from tasks.prepare.alignment_tables import read_alignments
 from tasks.prepare.parameters import OnCorpus
+from tasks.prepare.prepared import named_domains
 from tasks.prepare.read_corpus import ReadCorpus
+from tasks.prepare.runs import POOLED
 
-SCORES = pa.schema({"domain": pa.string()} | dict.fromkeys(METRICS, pa.float64()))
+SCORES = described(
+    "A row for each domain, with the figures of inference on the gold chunk scores.",
+    domain=(TEXT, "The domain of the training pairs."),
+    **F1_COLUMNS,
+)
 
 
 class DecodeGoldScores(OnCorpus, Stage):
     """On each domain's training pairs, and always by the integer program, as in the paper."""
 
+    domain = luigi.Parameter(default=POOLED, description="a domain, or all")
+    tables = {"scores": SCORES}
+
     def requires(self) -> dict[str, Stage]:
-        return {d: self.clone(ReadCorpus, domain=d, split="train") for d in self.source.domains()}
+        domains = named_domains(self, self.domain, "train")
+        return {name: self.clone(ReadCorpus, domain=name, split="train") for name in domains}
 
     def build(self, out: StageFolder) -> Mapping[str, Any]:
         rows: list[dict[str, Any]] = []

@@ -18,7 +18,11 @@ class AlignmentTraining(Lexical):
     # These come first, so that a long folder name is cut after them.
     gold_pairs = CountOrAll(description="how many pairs of D_A the seed draws; by default all")
     drop_features = Names(
-        tuple(GROUPS), default=(), description=f"some of {', '.join(GROUPS)}", positional=False
+        tuple(GROUPS),
+        default=(),
+        description=f"some of {', '.join(GROUPS)}",
+        positional=False,
+        ordered=False,
     )
     lambda_a = Amount(default=ALIGNMENT_LAMBDAS.alignment, description="alignment loss on D_A")
     lambda_c = Amount(default=ALIGNMENT_LAMBDAS.chunk, description="chunk score loss on D_A")
@@ -27,7 +31,9 @@ class AlignmentTraining(Lexical):
     step_size = Amount(default=_DEFAULT.step_size)
     l2 = Amount(default=_DEFAULT.l2)
     solver = OneOf(SOLVERS)
-    literal = Names(LITERAL_READINGS, default=(), description="departures from the paper to undo")
+    literal = Names(
+        LITERAL_READINGS, default=(), description="departures from the paper to undo", ordered=False
+    )
     chunker = OneOf(CHUNKERS, default=TASK, description="for system chunks")
 
 

@@ -1,6 +1,7 @@
 """ExtractFeatures: the joint model's features for every candidate link."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import luigi
 
@@ -13,7 +14,7 @@ from ists.text.chunkers import CHUNKERS, SHALLOW
 from tasks.cache.checked_parameters import OneOf
 from tasks.cache.stage import Stage
 from tasks.cache.stage_folder import StageFolder
-from tasks.joint.feature_tables import write_dataset
+from tasks.joint.feature_tables import DATASET_TABLES, write_dataset
 from tasks.prepare.parameters import Lexical
 from tasks.prepare.prepared import prepared, read_prepared
 from tasks.prepare.runs import GOLD
@@ -23,10 +24,15 @@ class ExtractFeatures(Lexical, Stage):
     domain = luigi.Parameter(default="headlines")
     split = OneOf((*SPLITS, "sentences"))
     chunker = OneOf((GOLD, *CHUNKERS), description="D_S has no gold chunks, and takes shallow")
+    tables = DATASET_TABLES
+
+    @classmethod
+    def resolve(cls, values: dict[str, Any]) -> dict[str, Any]:
+        unchunked = (values["split"], values["chunker"]) == ("sentences", GOLD)
+        return {"chunker": SHALLOW} if unchunked else {}
 
     def requires(self) -> dict[str, Stage]:
-        unchunked = self.split == "sentences" and self.chunker == GOLD
-        return prepared(self, self.domain, self.split, SHALLOW if unchunked else self.chunker)
+        return prepared(self, self.domain, self.split, self.chunker)
 
     def outside_inputs(self) -> Mapping[str, str]:
         return self.lexicon_spec.identities()

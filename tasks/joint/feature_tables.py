@@ -7,20 +7,63 @@ import numpy as np
 import pyarrow as pa
 
 from ists.alignment import Alignment
+from ists.columns import INTEGER, REAL, TEXT, described
 from ists.systems.joint.examples import Dataset
-from ists.systems.joint.features import FEATURES, PairFeatures
-from tasks.cache.stage_folder import StageFolder
-from tasks.prepare.alignment_tables import read_alignments, write_alignments
-
-_TEXT, _NUMBER = pa.string(), pa.int32()
-_CANDIDATE = {
-    **{"pair_id": _TEXT, "a_chunk": _NUMBER, "b_chunk": _NUMBER},
-    **dict.fromkeys(("a_text", "b_text", "a_head_tag", "b_head_tag"), _TEXT),
-}
-CANDIDATES = pa.schema(_CANDIDATE | dict.fromkeys(FEATURES, pa.float64()))
-HEADS = pa.schema(
-    {"pair_id": _TEXT, "side": _TEXT, "chunk": _NUMBER, "text": _TEXT, "head_tag": _TEXT}
+from ists.systems.joint.features import (
+    ADDED_FEATURES,
+    FEATURES,
+    PAPER_FEATURES_BY_SOURCE,
+    PairFeatures,
 )
+from tasks.cache.stage_folder import StageFolder
+from tasks.prepare.alignment_tables import (
+    GOLD_TABLES,
+    PAIR_ID,
+    SIDE,
+    read_alignments,
+    write_alignments,
+)
+
+CANDIDATE_COLUMNS = {
+    "pair_id": PAIR_ID,
+    "a_chunk": (INTEGER, "The number of chunk A in the first sentence, from 0."),
+    "b_chunk": (INTEGER, "The number of chunk B in the second sentence."),
+    "a_text": (TEXT, "The words of A."),
+    "b_text": (TEXT, "The words of B."),
+}
+FEATURE_COLUMNS = {
+    **{
+        f"{side}_head_tag": (
+            TEXT,
+            f"The part of speech of {side.upper()}'s head word. The two heads' word classes "
+            "together are the paper's indicator 1.",
+        )
+        for side in "ab"
+    },
+    **{
+        name: (REAL, f"{meaning} The paper's {source}.")
+        for source, features in PAPER_FEATURES_BY_SOURCE.items()
+        for name, meaning in features.items()
+    },
+    **{
+        name: (REAL, f"{meaning} We added it; the paper doesn't have it.")
+        for name, meaning in ADDED_FEATURES.items()
+    },
+}
+CANDIDATES = described(
+    "A row for each candidate link: a chunk A of the first sentence with a chunk B of the second.",
+    **CANDIDATE_COLUMNS,
+    **FEATURE_COLUMNS,
+)
+HEADS = described(
+    "A row for each chunk, with the one feature that scores leaving it unaligned.",
+    pair_id=PAIR_ID,
+    side=SIDE,
+    chunk=(INTEGER, "The chunk's number in its sentence, from 0."),
+    text=(TEXT, "Its words."),
+    head_tag=(TEXT, "The part of speech of its head word, as in the paper."),
+)
+DATASET_TABLES = {"candidates": CANDIDATES, "heads": HEADS, **GOLD_TABLES}
 
 
 def write_dataset(out: StageFolder, data: Dataset) -> None:
@@ -39,7 +82,7 @@ def write_dataset(out: StageFolder, data: Dataset) -> None:
     columns = [*zip(*candidates, strict=True), *np.ascontiguousarray(values.T)]
     out.write("candidates", CANDIDATES, pa.table(columns, schema=CANDIDATES))
     out.write("heads", HEADS, heads)
-    write_alignments(out, data.alignments)
+    write_alignments(out, data.alignments, GOLD_TABLES)
 
 
 def read_dataset(folder: StageFolder) -> Dataset:

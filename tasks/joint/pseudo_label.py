@@ -1,6 +1,7 @@
 """PseudoLabel: step 3 of Algorithm 1, the D_A model's alignments for D_S."""
 
 from dataclasses import replace
+from typing import Any
 
 import luigi
 
@@ -35,17 +36,21 @@ PSEUDO_LABELS = alignment_tables(
 
 
 class PseudoLabel(SentenceChunking, Stage):
-    tables = PSEUDO_LABELS
     domain = luigi.Parameter(default="headlines", description="of D_A")
     sentence_domain = luigi.Parameter(default="", description="of D_S; by default the same")
     seed = Count(default=0, minimum=0)
+    tables = PSEUDO_LABELS
+
+    @classmethod
+    def resolve(cls, values: dict[str, Any]) -> dict[str, Any]:
+        return {"sentence_domain": values["sentence_domain"] or values["domain"]}
 
     def requires(self) -> dict[str, Stage]:
         return {
             "model": self.clone(TrainAlignmentModel),
             "features": self.clone(
                 ExtractFeatures,
-                domain=self.sentence_domain or self.domain,
+                domain=self.sentence_domain,
                 split="sentences",
                 chunker=self.sentence_chunker,
             ),

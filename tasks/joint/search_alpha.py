@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
-import pyarrow as pa
-
+from ists.columns import REAL, described
 from ists.systems.joint.alpha import gold_sentence_loss, search_alphas
 from ists.systems.joint.settings import Alphas
 from tasks.cache.stage import Stage
@@ -15,7 +14,12 @@ from tasks.prepare.parameters import OnCorpus
 from tasks.prepare.read_corpus import ReadCorpus
 from tasks.prepare.sentence_scores import SentenceScores
 
-GRID = pa.schema(dict.fromkeys(("alpha_oppo", "alpha_other", "pearson"), pa.float64()))
+GRID = described(
+    "A row for each setting of the α in Equation 3, with the best first. `EQUI` has an α of 1.",
+    alpha_oppo=(REAL, "The α of `OPPO` links."),
+    alpha_other=(REAL, "The α of `SPE1`, `SPE2`, `SIMI` and `REL` links."),
+    pearson=(REAL, "Pearson's r between the gold similarity and Equation 3 on the gold links."),
+)
 
 
 class SearchAlpha(OnCorpus, Stage):
@@ -24,6 +28,8 @@ class SearchAlpha(OnCorpus, Stage):
     Where too few of its training pairs have a sentence score, `grid` is empty, `pearson` is null
     and the paper's α stand.
     """
+
+    tables = {"grid": GRID}
 
     def requires(self) -> dict[str, Stage]:
         part = {"domain": self.source.domains()[0], "split": "train"}

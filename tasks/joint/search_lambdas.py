@@ -2,23 +2,20 @@
 
 from dataclasses import astuple
 
-import pyarrow as pa
-
+from ists.columns import described
+from ists.evaluation.figure_columns import LAMBDA_TRIAL
 from ists.systems.joint.lambda_search import best_lambdas, search_lambdas
 from tasks.cache.stage_folder import StageFolder
 from tasks.joint.hyperparameters import alignment_lambdas, sentence_lambdas, training_settings
 from tasks.joint.many_models import ManyModels
 
-TRIALS = pa.schema(
-    {"sentence_domain": pa.string()}
-    | dict.fromkeys(("lambda_a", "lambda_c", "lambda_s"), pa.float64())
-    | dict.fromkeys(("type_score_f1", "sentence_loss"), pa.float64())
-    | {"chosen": pa.bool_()}
-)
+TRIALS = described("A row for each setting of the λ that was tried.", **LAMBDA_TRIAL)
 
 
 class SearchLambdas(ManyModels):
     """The grid lies around the λ of the parameters. Rows without a D_S are the λ of D_A."""
+
+    tables = {"trials": TRIALS}
 
     def build(self, out: StageFolder) -> None:
         data = self.training_data()

@@ -10,7 +10,7 @@ from tasks.joint.experiment import AlignmentTraining
 from tasks.joint.extract_features import ExtractFeatures
 from tasks.joint.feature_tables import read_dataset
 from tasks.joint.hyperparameters import alignment_lambdas, training_settings
-from tasks.joint.joint_tables import write_training
+from tasks.joint.joint_tables import TRAINING_TABLES, write_training
 from tasks.prepare.lexical_model import LexicalModel
 from tasks.prepare.runs import GOLD
 from tasks.prepare.train_chunker import TrainChunker
@@ -19,6 +19,7 @@ from tasks.prepare.train_chunker import TrainChunker
 class TrainAlignmentModel(AlignmentTraining, LexicalModel):
     domain = luigi.Parameter(default="headlines")
     seed = Count(default=0, minimum=0)
+    tables = TRAINING_TABLES
 
     def requires(self) -> dict[str, Stage]:
         return {

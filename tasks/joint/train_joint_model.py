@@ -1,6 +1,7 @@
 """TrainJointModel: step 4 of Algorithm 1, on D_A and the pseudo-labelled D_S."""
 
 from dataclasses import replace
+from typing import Any
 
 import luigi
 
@@ -13,8 +14,13 @@ from tasks.cache.stage import Stage
 from tasks.cache.stage_folder import StageFolder
 from tasks.joint.experiment import Experiment
 from tasks.joint.feature_tables import read_dataset
-from tasks.joint.hyperparameters import alignment_lambdas, sentence_lambdas, training_settings
-from tasks.joint.joint_tables import write_training
+from tasks.joint.hyperparameters import (
+    alignment_lambdas,
+    needless_lambdas,
+    sentence_lambdas,
+    training_settings,
+)
+from tasks.joint.joint_tables import TRAINING_TABLES, write_training
 from tasks.joint.pseudo_label import PseudoLabel
 from tasks.joint.search_alpha import SearchAlpha
 from tasks.prepare.alignment_tables import read_alignments
@@ -25,6 +31,12 @@ class TrainJointModel(Experiment, LexicalModel):
     domain = luigi.Parameter(default="headlines", description="of D_A")
     sentence_domain = luigi.Parameter(default="", description="of D_S; by default the same")
     seed = Count(default=0, minimum=0)
+    tables = TRAINING_TABLES
+
+    @classmethod
+    def resolve(cls, values: dict[str, Any]) -> dict[str, Any]:
+        sentence_domain = values["sentence_domain"] or values["domain"]
+        return {"sentence_domain": sentence_domain, **needless_lambdas(values, [sentence_domain])}
 
     def requires(self) -> dict[str, Stage]:
         labels = self.clone(PseudoLabel)
@@ -45,7 +57,7 @@ class TrainJointModel(Experiment, LexicalModel):
         model, curve = train_jointly(
             replace(load_model(inputs["start"].path / "model"), alphas=alphas),
             (read_dataset(inputs["features"]), alignment_lambdas(self)),
-            (sentence_data, sentence_lambdas(self, self.sentence_domain or self.domain)),
+            (sentence_data, sentence_lambdas(self, self.sentence_domain)),
             training_settings(self, self.seed),
         )
         write_training(self, out, model, curve)

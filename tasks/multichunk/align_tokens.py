@@ -14,7 +14,7 @@ from ists.systems.multichunk.word_similarity import WordSimilarity
 from ists.text.word_classes import words_of
 from tasks.cache.stage import Stage
 from tasks.cache.stage_folder import StageFolder
-from tasks.multichunk.token_link_table import write_token_links
+from tasks.multichunk.token_link_table import TOKEN_LINKS, write_token_links
 from tasks.prepare.parameters import Lexical
 from tasks.prepare.prepared import gold_stages, read_gold
 from tasks.prepare.runs import POOLED
@@ -23,6 +23,7 @@ from tasks.prepare.runs import POOLED
 class AlignTokens(Lexical, Stage):
     domain = luigi.Parameter(default=POOLED, description="a domain, or all")
     split = luigi.ChoiceParameter(default="train", choices=SPLITS)
+    tables = {"token_links": TOKEN_LINKS}
 
     def requires(self) -> Any:
         return gold_stages(self, self.domain, self.split)

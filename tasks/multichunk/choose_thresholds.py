@@ -5,8 +5,8 @@ from dataclasses import asdict, astuple
 from typing import Any
 
 import luigi
-import pyarrow as pa
 
+from ists.columns import FLAG, REAL, TEXT, described
 from ists.lexicon.resources import load_lexicon
 from ists.systems.multichunk.ali_errors import ali_errors
 from ists.systems.multichunk.chunk_aligner import PAPER_THRESHOLDS
@@ -14,38 +14,43 @@ from ists.systems.multichunk.held_out import HeldOut
 from ists.systems.multichunk.thresholds import best_thresholds, search_thresholds
 from ists.systems.multichunk.word_similarity import WordSimilarity
 from tasks.cache.checked_parameters import Count
+from tasks.cache.resolving import Alias
 from tasks.cache.stage import Stage
 from tasks.cache.stage_folder import StageFolder
 from tasks.multichunk.align_tokens import AlignTokens
 from tasks.multichunk.example_table import read_examples
 from tasks.multichunk.propose_links import ProposeLinks
 from tasks.multichunk.token_link_table import read_chunked_pairs
+from tasks.prepare.alignment_tables import DOMAIN, LINK_TEXTS, PAIR_ID
 from tasks.prepare.parameters import Lexical
 from tasks.prepare.prepared import gold_stages, read_gold
 from tasks.prepare.runs import POOLED
 
-_REAL = pa.float64()
-THRESHOLDS = pa.schema(
-    {
-        "pair": _REAL,
-        "low": _REAL,
-        "high": _REAL,
-        "ali_f1": _REAL,
-        "chosen": pa.bool_(),
-        "paper": pa.bool_(),
-    }
+THRESHOLDS = described(
+    "A row for each setting of the three thresholds, which are cosines of chunks' mean vectors.",
+    pair=(REAL, "Two leftover chunks need this cosine to be proposed as a link."),
+    low=(REAL, "A leftover chunk joins the link beside it from this cosine with its other side."),
+    high=(REAL, "From this cosine on, it doesn't join."),
+    ali_f1=(REAL, "Ali F1 on held-out training pairs, over four folds."),
+    chosen=(FLAG, "Whether this is the setting that the tuned model uses."),
+    paper=(FLAG, "Whether this is the paper's setting."),
 )
-ERRORS = pa.schema(dict.fromkeys(("domain", "pair_id", "cause", "a_text", "b_text"), pa.string()))
+ERRORS = described(
+    "A row for each link that is wrong in cross-validation under the chosen setting.",
+    domain=DOMAIN,
+    pair_id=PAIR_ID,
+    cause=(TEXT, "What went wrong. The row is the gold link, unless the cause is `spurious`."),
+    **LINK_TEXTS,
+)
 
 
 class ChooseThresholds(Lexical, Stage):
-    """A row for each setting tried, with its cross-validated Ali F1. The seed draws the folds.
-
-    `errors` has each link that is wrong out of fold under the chosen setting, with its cause.
-    """
+    """The seed draws the folds."""
 
     train_domain = luigi.Parameter(default=POOLED, description="a domain, or all")
     seed = Count(default=0, minimum=0)
+    domain = Alias("train_domain")
+    tables = {"thresholds": THRESHOLDS, "errors": ERRORS}
 
     def requires(self) -> dict[str, Any]:
         return {

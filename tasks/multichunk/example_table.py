@@ -6,23 +6,26 @@ from collections.abc import Iterable, Mapping
 import pyarrow as pa
 
 from ists.alignment import Alignment
+from ists.columns import REAL, TEXT, described
 from ists.systems.multichunk.examples import Example
 from tasks.cache.stage_folder import StageFolder
 from tasks.multichunk.token_link_table import Key
+from tasks.prepare.alignment_tables import DOMAIN, LINK_POSITIONS, LINK_TEXTS, PAIR_ID
 
-_TEXT, _REAL, _POSITIONS = pa.string(), pa.float64(), pa.list_(pa.int32())
-
-EXAMPLES = pa.schema(
-    {
-        "domain": _TEXT,
-        "pair_id": _TEXT,
-        "a_text": _TEXT,
-        "b_text": _TEXT,
-        "a_positions": _POSITIONS,
-        "b_positions": _POSITIONS,
-        "gold_type": _TEXT,
-        "features": pa.map_(_TEXT, _REAL),
-    }
+GOLD_TYPE = TEXT, "The type of the gold link that has half or more of its token pairs, or `NOALI`."
+FEATURES = (
+    pa.map_(TEXT, REAL),
+    "The classifier's features that are not 0, by name; `a:` and `b:` mark one side's. They are "
+    "of the kinds that the paper names, and we added those of single words and of the context.",
+)
+EXAMPLES = described(
+    "A row for each link that is proposed in a training pair, right or wrong.",
+    domain=DOMAIN,
+    pair_id=PAIR_ID,
+    **LINK_TEXTS,
+    **LINK_POSITIONS,
+    gold_type=GOLD_TYPE,
+    features=FEATURES,
 )
 
 

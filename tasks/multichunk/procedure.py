@@ -1,19 +1,73 @@
-"""A run of the multi-chunk aligner."""
+"""A run of the multi-chunk aligner, with the table of the links that it considered."""
 
+from dataclasses import replace
+from typing import Any
+
+from ists.alignment import NOALI, Alignment
+from ists.columns import FLAG, REAL, TEXT, described
+from ists.progress import track
+from ists.systems.multichunk.aligner import load_multichunk
+from ists.systems.multichunk.examples import gold_label
+from ists.systems.multichunk.reasoning import Decision
 from tasks.cache.stage import Stage
+from tasks.cache.stage_folder import StageFolder
+from tasks.multichunk.example_table import FEATURES, GOLD_TYPE
 from tasks.multichunk.train_multichunk import TrainMultichunk
+from tasks.prepare.alignment_tables import LINK_POSITIONS, LINK_TEXTS, PAIR_ID
+from tasks.prepare.prepared import read_prepared
 from tasks.prepare.procedure import Procedure
-from tasks.prepare.runs import PAPER_THRESHOLDS, POOLED
+from tasks.prepare.runs import PAPER_THRESHOLDS, POOLED, Run
+
+PROPOSALS = described(
+    "For `multichunk`, a row for each link that it considered, with any chunks that joined it.",
+    pair_id=PAIR_ID,
+    **LINK_TEXTS,
+    **LINK_POSITIONS,
+    by_tokens=(FLAG, "Whether token links proposed it. Otherwise its chunks were left over."),
+    cosine=(REAL, "The cosine of the mean word vectors of its first two chunks."),
+    outcome=(TEXT, "`linked`, `turned down` by the classifier, or `below the threshold` `pair`."),
+    probability=(REAL, "The classifier's probability for `predicted_type`; null if not asked."),
+    predicted_type=(TEXT, "The type of the link, or `NOALI` if none was made."),
+    predicted_score=(REAL, "The score of the link, or 0."),
+    gold_type=GOLD_TYPE,
+    features=FEATURES,
+)
 
 
 class MultichunkProcedure(Procedure):
+    tables = {"proposals": PROPOSALS}
+
+    @classmethod
+    def resolve(cls, run: Run) -> Run:
+        named = replace(run, train_domain=run.train_domain or POOLED)
+        is_tuned = run.variant != PAPER_THRESHOLDS
+        return replace(named, variant="") if is_tuned else replace(named, seed=0)
+
     def model(self) -> Stage:
-        stage: Stage = self.task.clone(
-            TrainMultichunk,
-            train_domain=self.run.train_domain or POOLED,
-            thresholds="paper" if self.run.variant == PAPER_THRESHOLDS else "tuned",
-        )
+        thresholds = "paper" if self.run.variant == PAPER_THRESHOLDS else "tuned"
+        stage: Stage = self.task.clone(TrainMultichunk, thresholds=thresholds)
         return stage
+
+    def align(self, model: StageFolder | None, test_set: Any, out: StageFolder) -> list[Alignment]:
+        assert model is not None
+        aligner, alignments, rows = load_multichunk(model.path / "model"), [], []
+        for gold in track(read_prepared(test_set), "aligning", unit="pair"):
+            reasoning = aligner.reason(gold.pair)
+            alignments.append(reasoning.alignment)
+            rows += [_row(decision, gold) for decision in reasoning.decisions]
+        out.write("proposals", PROPOSALS, rows)
+        return alignments
+
+
+def _row(decision: Decision, gold: Alignment) -> tuple[Any, ...]:
+    (a, b), link, proposal = decision.span, decision.link, decision.proposal
+    label, score = (link.relation, link.score) if link else (NOALI, 0.0)
+    return (
+        *(gold.id, gold.a.text_at(a), gold.b.text_at(b), a, b),
+        *(proposal.by_tokens, proposal.cosine, decision.outcome),
+        *(decision.probabilities.get(label), label, score),
+        *(gold_label(gold, decision.span), decision.features),
+    )
 
 
 PROCEDURE = MultichunkProcedure

@@ -8,10 +8,11 @@ from ists.lexicon.resources import load_lexicon
 from ists.progress import track
 from ists.systems.multichunk.examples import examples_of
 from ists.systems.multichunk.word_similarity import WordSimilarity
+from tasks.cache.resolving import Alias
 from tasks.cache.stage import Stage
 from tasks.cache.stage_folder import StageFolder
 from tasks.multichunk.align_tokens import AlignTokens
-from tasks.multichunk.example_table import write_examples
+from tasks.multichunk.example_table import EXAMPLES, write_examples
 from tasks.multichunk.token_link_table import read_chunked_pairs
 from tasks.prepare.parameters import Lexical
 from tasks.prepare.prepared import gold_stages, read_gold
@@ -22,6 +23,8 @@ class ProposeLinks(Lexical, Stage):
     """The relation classifier's training examples. A wrong proposal has the gold type NOALI."""
 
     train_domain = luigi.Parameter(default=POOLED, description="a domain, or all")
+    domain = Alias("train_domain")
+    tables = {"examples": EXAMPLES}
 
     def requires(self) -> dict[str, Any]:
         return {

@@ -4,32 +4,33 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import astuple
 
-import pyarrow as pa
-
 from ists.alignment import Alignment
+from ists.columns import INTEGER, REAL, TEXT, TEXTS, described
 from ists.systems.multichunk.chunk_aligner import ChunkedPair
 from ists.systems.multichunk.token_aligner import TokenLink
 from ists.systems.multichunk.word_similarity import WordSimilarity
 from tasks.cache.stage_folder import StageFolder
+from tasks.prepare.alignment_tables import DOMAIN, PAIR_ID
 
 Key = tuple[str, str]  # domain and pair id
 
-_TEXT, _REAL = pa.string(), pa.float64()
-
-TOKEN_LINKS = pa.schema(
-    {
-        "domain": _TEXT,
-        "pair_id": _TEXT,
-        "a_token": _TEXT,
-        "b_token": _TEXT,
-        "a_position": pa.int32(),
-        "b_position": pa.int32(),
-        "step": _TEXT,
-        "level": _TEXT,
-        "similarity": _REAL,
-        "context": _REAL,
-        "evidence": pa.list_(_TEXT),
-    }
+TOKEN_LINKS = described(
+    "A row for each one-to-one link between two tokens.",
+    domain=DOMAIN,
+    pair_id=PAIR_ID,
+    a_token=(TEXT, "The token of the first sentence."),
+    b_token=(TEXT, "The token of the second sentence."),
+    a_position=(INTEGER, "The position of the first, from 0."),
+    b_position=(INTEGER, "The position of the second."),
+    step=(TEXT, "The step that made it: `identical`, `named_entity`, `content` or `stop_word`."),
+    level=(
+        TEXT,
+        "Where the words' similarity comes from: `identical` (the word, lemma or number, or a "
+        "misspelling of it), `lexical` (WordNet or PPDB) or `vectors`.",
+    ),
+    similarity=(REAL, "The words' similarity, from 0 to 1. It counts 0.9 in the link's weight."),
+    context=(REAL, "The support from neighbours and dependencies. It counts 0.1 in the weight."),
+    evidence=(TEXTS, "What that support consists of, with `~` between two words that match."),
 )
 
 

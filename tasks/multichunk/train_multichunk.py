@@ -5,15 +5,16 @@ from dataclasses import asdict
 from typing import Any
 
 import luigi
-import pyarrow as pa
 
 from ists.alignment import NOALI
+from ists.columns import REAL, TEXT, described
 from ists.errors import IstsError
 from ists.systems.multichunk.aligner import MultichunkModel
 from ists.systems.multichunk.chunk_aligner import PAPER_THRESHOLDS, Thresholds
 from ists.systems.multichunk.classifier import fit_classifier
 from ists.text.chunkers import TASK, load_chunker
 from tasks.cache.checked_parameters import Count
+from tasks.cache.resolving import Alias
 from tasks.cache.stage_folder import StageFolder
 from tasks.multichunk.choose_thresholds import ChooseThresholds
 from tasks.multichunk.example_table import read_examples
@@ -22,7 +23,12 @@ from tasks.prepare.lexical_model import LexicalModel
 from tasks.prepare.runs import POOLED
 from tasks.prepare.train_chunker import TrainChunker
 
-WEIGHTS = pa.schema({"label": pa.string(), "feature": pa.string(), "weight": pa.float64()})
+WEIGHTS = described(
+    "A row for each weight of the relation classifier, a logistic regression.",
+    label=(TEXT, "The type that the weight speaks for. `NOALI` turns a proposed link down."),
+    feature=(TEXT, "A name in the `features` of `ProposeLinks`, or `bias`."),
+    weight=(REAL, "It multiplies the feature's value."),
+)
 
 
 class TrainMultichunk(LexicalModel):
@@ -31,6 +37,12 @@ class TrainMultichunk(LexicalModel):
     train_domain = luigi.Parameter(default=POOLED, description="a domain, or all")
     seed = Count(default=0, minimum=0)
     thresholds = luigi.ChoiceParameter(default="tuned", choices=("tuned", "paper"))
+    domain = Alias("train_domain")
+    tables = {"weights": WEIGHTS}
+
+    @classmethod
+    def resolve(cls, values: dict[str, Any]) -> dict[str, Any]:
+        return {"seed": 0} if values["thresholds"] == "paper" else {}
 
     def requires(self) -> dict[str, Any]:
         return {

@@ -7,7 +7,7 @@ from typing import Any
 from ists import alignment
 from ists.text.chunkers import TASK, load_chunker
 from tasks.cache.stage_folder import StageFolder
-from tasks.prepare.alignment_tables import write_chunks
+from tasks.prepare.alignment_tables import CHUNKS, write_chunks
 from tasks.prepare.chunking import Chunking
 from tasks.prepare.train_chunker import TrainChunker
 from tasks.prepare.word_table import with_chunks
@@ -15,6 +15,8 @@ from tasks.prepare.word_table import with_chunks
 
 class Chunk(Chunking):
     """On its own training split, the `task` chunker's chunks are those of cross-validation."""
+
+    tables = {"chunks": CHUNKS}
 
     def requires(self) -> dict[str, Any]:
         return super().requires() | {"chunker": self.clone(TrainChunker)}

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import luigi
 import pyarrow as pa
 
+from ists.columns import TEXT, described
 from ists.corpus import SPLITS
 from ists.errors import ResourceError
 from tasks.cache.checked_parameters import OneOf
@@ -13,7 +14,12 @@ from tasks.cache.stage import Stage
 from tasks.cache.stage_folder import StageFolder
 from tasks.prepare.parameters import OnCorpus
 
-FILES = pa.schema({"file": pa.string(), "bytes": pa.int64(), "sha256": pa.string()})
+FILES = described(
+    "A row for each file that was copied into the stage's folder.",
+    file=(TEXT, "Its path, in the corpus and in this folder."),
+    bytes=(pa.int64(), "Its size."),
+    sha256=(TEXT, "Its checksum."),
+)
 
 
 class FetchCorpus(OnCorpus, Stage):
@@ -21,6 +27,7 @@ class FetchCorpus(OnCorpus, Stage):
 
     domain = luigi.Parameter(default="headlines", description="for the split sts, `all` too")
     split = OneOf((*SPLITS, "sentences", "sts"))
+    tables = {"files": FILES}
 
     def file_names(self) -> list[str]:
         if self.split in SPLITS:

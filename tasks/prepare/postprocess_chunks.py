@@ -6,7 +6,7 @@ from typing import Any
 
 from ists.text.chunkers import postprocess
 from tasks.cache.stage_folder import StageFolder
-from tasks.prepare.alignment_tables import read_chunks, write_chunks
+from tasks.prepare.alignment_tables import CHUNKS, read_chunks, write_chunks
 from tasks.prepare.chunk import Chunk
 from tasks.prepare.chunking import Chunking
 from tasks.prepare.word_table import with_chunks
@@ -14,6 +14,8 @@ from tasks.prepare.word_table import with_chunks
 
 class PostprocessChunks(Chunking):
     """The seven rules mend the shallow parser's chunks. The other chunkers' pass unchanged."""
+
+    tables = {"chunks": CHUNKS}
 
     def requires(self) -> dict[str, Any]:
         return super().requires() | {"chunks": self.clone(Chunk)}

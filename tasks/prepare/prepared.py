@@ -36,10 +36,14 @@ def read_prepared(inputs: Mapping[str, StageFolder]) -> list[Alignment]:
     return with_chunks(pairs, read_chunks(inputs["chunks"])) if "chunks" in inputs else pairs
 
 
+def named_domains(task: OnCorpus, domain: str, split: str) -> list[str]:
+    """`domain`, or for `all` each one that has the split."""
+    return task.source.domains(split) if domain == POOLED else [domain]
+
+
 def gold_stages(task: OnCorpus, domain: str, split: str) -> dict[str, dict[str, Stage]]:
     """For one domain or `all`, the stages that give annotated pairs with gold chunks."""
-    domains = task.source.domains(split) if domain == POOLED else [domain]
-    return {name: prepared(task, name, split, GOLD) for name in domains}
+    return {name: prepared(task, name, split, GOLD) for name in named_domains(task, domain, split)}
 
 
 def read_gold(inputs: Mapping[str, Mapping[str, StageFolder]]) -> dict[tuple[str, str], Alignment]:

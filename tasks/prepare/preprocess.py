@@ -15,12 +15,13 @@ from tasks.cache.stage_folder import StageFolder
 from tasks.prepare.alignment_tables import read_alignments
 from tasks.prepare.parameters import Annotated
 from tasks.prepare.read_new_sentences import reader
-from tasks.prepare.word_table import write_words
+from tasks.prepare.word_table import TOKENS, write_words
 
 
 class Preprocess(Annotated, Stage):
     domain = luigi.Parameter(default="headlines")
     split = luigi.ChoiceParameter(default="train", choices=(*SPLITS, "sentences"))
+    tables = {"tokens": TOKENS}
 
     def requires(self) -> Any:
         return reader(self, self.domain, self.split)

@@ -3,6 +3,7 @@
 A system with stages of its own says so in `tasks/<system>/procedure.py`, as `PROCEDURE`.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -18,13 +19,20 @@ from tasks.prepare.runs import Run
 
 @dataclass(frozen=True)
 class Procedure:
-    """For a system that needs no training: its aligner gets annotated, chunked pairs."""
+    """Unless a subclass says otherwise, the aligner gets annotated, chunked pairs."""
 
     task: OnCorpus  # hands its parameters on to the stages
     run: Run
     chunker: str  # of the test set
 
     trains_on_sentences: ClassVar[bool] = False
+    # The schemas of the tables that `align` writes, which show how the system decided.
+    tables: ClassVar[Mapping[str, Any]] = {}
+
+    @classmethod
+    def resolve(cls, run: Run) -> Run:
+        """With its defaults filled in, and without the choices that change nothing."""
+        return run
 
     def model(self) -> Stage | None:
         """The stage that writes the run's `model/`."""
@@ -37,7 +45,8 @@ class Procedure:
     def pairs(self, test_set: Any) -> list[Pair]:
         return [gold.pair for gold in read_prepared(test_set)]
 
-    def align(self, model: StageFolder | None, test_set: Any) -> list[Alignment]:
+    def align(self, model: StageFolder | None, test_set: Any, out: StageFolder) -> list[Alignment]:
+        """`out` is the folder of `Predict`, for the procedure's own `tables`."""
         pairs = self.pairs(test_set)
         aligner = system_package(self.run.system).load(model.path / "model" if model else None)
         return list(track(aligner.align(pairs), "aligning", len(pairs), "pair"))

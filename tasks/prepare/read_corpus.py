@@ -13,7 +13,7 @@ from ists.text.sentence_data import tokenised, without_sentences_of
 from tasks.cache.checked_parameters import OneOf
 from tasks.cache.stage import Stage
 from tasks.cache.stage_folder import StageFolder
-from tasks.prepare.alignment_tables import read_alignments, write_alignments
+from tasks.prepare.alignment_tables import GOLD_TABLES, read_alignments, write_alignments
 from tasks.prepare.fetch_corpus import FetchCorpus
 from tasks.prepare.parameters import OnCorpus
 
@@ -23,6 +23,7 @@ class ReadCorpus(OnCorpus, Stage):
 
     domain = luigi.Parameter(default="headlines")
     split = OneOf((*SPLITS, "sentences"))
+    tables = GOLD_TABLES
 
     def requires(self) -> dict[str, Any]:
         domains = self.source.domains("test") if self.split == "sentences" else []
@@ -35,13 +36,13 @@ class ReadCorpus(OnCorpus, Stage):
         files = self.input()["files"]
         with naming_originals(self.requires()["files"]):
             if self.split in SPLITS:
-                write_alignments(out, read_split(files.path, self.domain, self.split))
+                write_alignments(out, read_split(files.path, self.domain, self.split), GOLD_TABLES)
                 return None
             name = files.rows("files")[0]["file"]
             scored = tokenised(read_sts(files.path / name))
         test = [pair for folder in self.input()["test"] for pair in read_alignments(folder)]
         kept = without_sentences_of(scored, test)
-        write_alignments(out, kept)
+        write_alignments(out, kept, GOLD_TABLES)
         return {
             "file": name,
             "kept": len(kept),

@@ -13,7 +13,7 @@ from ists.formats.sts import read_sts
 from ists.text.sentence_data import tokenised, without_sentences_of
 from tasks.cache.stage import Stage
 from tasks.cache.stage_folder import StageFolder
-from tasks.prepare.alignment_tables import read_alignments, write_alignments
+from tasks.prepare.alignment_tables import GOLD_TABLES, read_alignments, write_alignments
 from tasks.prepare.fetch_corpus import FetchCorpus
 from tasks.prepare.parameters import OnCorpus
 from tasks.prepare.read_corpus import ReadCorpus, naming_originals
@@ -25,6 +25,7 @@ class ReadNewSentences(OnCorpus, Stage):
     """The D_S `<domain>-new`: all of a domain's scored pairs that repeat no aligned sentence."""
 
     domain = luigi.Parameter(default="images")
+    tables = GOLD_TABLES
 
     def requires(self) -> dict[str, Any]:
         aligned = {
@@ -49,7 +50,7 @@ class ReadNewSentences(OnCorpus, Stage):
                 f"Every scored pair of {self.domain!r} repeats an aligned sentence. Add new text "
                 f"as sts/<year>/{self.domain}.tsv, or leave {NEW} off --sentence-domain."
             )
-        write_alignments(out, kept)
+        write_alignments(out, kept, GOLD_TABLES)
         return {
             "file": ", ".join(names),
             "kept": len(kept),

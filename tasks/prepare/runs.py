@@ -6,6 +6,7 @@ GOLD, SYSTEM = "gold", "system"
 POOLED = "all"
 
 UNROUNDED = "unrounded"
+PAPER_FEATURES = "paper-features"
 PAPER_THRESHOLDS = "paper-thresholds"
 CHUNKER_VARIANTS = {f"{chunker}-chunker": chunker for chunker in ("task", "shallow", "rules")}
 

@@ -3,21 +3,25 @@
 from typing import Any
 
 import luigi
-import pyarrow as pa
 
+from ists.columns import REAL, described
 from ists.corpus import SPLITS
 from ists.formats.sts import read_sts
 from ists.text.sentence_data import sentence_scores
 from tasks.cache.checked_parameters import OneOf
 from tasks.cache.stage import Stage
 from tasks.cache.stage_folder import StageFolder
-from tasks.prepare.alignment_tables import read_alignments
+from tasks.prepare.alignment_tables import GOLD_SIMILARITY, PAIR_ID, SENTENCES, read_alignments
 from tasks.prepare.fetch_corpus import FetchCorpus
 from tasks.prepare.parameters import OnCorpus
 from tasks.prepare.read_corpus import ReadCorpus, naming_originals
 
-SCORES = pa.schema(
-    {"pair_id": pa.string(), "a": pa.string(), "b": pa.string(), "similarity": pa.float64()}
+SCORES = described(
+    "A row for each aligned pair that the STS files give a similarity.",
+    pair_id=PAIR_ID,
+    **SENTENCES,
+    similarity=(REAL, "The same as `gold_similarity`."),
+    gold_similarity=GOLD_SIMILARITY,
 )
 
 
@@ -26,6 +30,7 @@ class SentenceScores(OnCorpus, Stage):
 
     domain = luigi.Parameter(default="headlines")
     split = OneOf(SPLITS)
+    tables = {"scores": SCORES}
 
     def requires(self) -> dict[str, Any]:
         return {"gold": self.clone(ReadCorpus), "sts": self.clone(FetchCorpus, split="sts")}
@@ -36,6 +41,6 @@ class SentenceScores(OnCorpus, Stage):
             scored = [
                 pair for row in sts.rows("files") for pair in read_sts(sts.path / row["file"])
             ]
-        found = sentence_scores(gold, scored)
-        rows = ((x.id, x.a.text, x.b.text, found[x.id]) for x in gold if x.id in found)
-        out.write("scores", SCORES, rows)
+        by_id = sentence_scores(gold, scored)
+        known = ((x, by_id[x.id]) for x in gold if x.id in by_id)
+        out.write("scores", SCORES, ((x.id, x.a.text, x.b.text, r, r) for x, r in known))

@@ -5,31 +5,27 @@ from functools import cached_property
 from typing import Any
 
 import luigi
-import pyarrow as pa
 
+from ists.columns import described
 from ists.fetch.language import conll2000
 from ists.text.chunkers import CHUNKERS, RULES, SHALLOW, TASK, Chunker, conll_chunker
 from ists.text.shallow_parser import f1_on
 from ists.text.task_chunker import chunk_out_of_fold, train_task_chunker
 from tasks.cache.stage import Stage
 from tasks.cache.stage_folder import StageFolder
+from tasks.prepare.alignment_tables import CHUNK_EXTENT, DOMAIN, PAIR_ID, SIDE
 from tasks.prepare.parameters import Annotated
 from tasks.prepare.preprocess import Preprocess
 from tasks.prepare.read_corpus import ReadCorpus
 from tasks.prepare.word_table import read_annotated
 
-_TEXT, _NUMBER = pa.string(), pa.int32()
-OUT_OF_FOLD = pa.schema(
-    {
-        "domain": _TEXT,
-        "pair_id": _TEXT,
-        "side": _TEXT,
-        "start": _NUMBER,
-        "end": _NUMBER,
-        "text": _TEXT,
-        "label": _TEXT,
-        "rule": _TEXT,
-    }
+OUT_OF_FOLD = described(
+    "For the `task` chunker, a row for each chunk that it gives a training sentence in "
+    "cross-validation.",
+    domain=DOMAIN,
+    pair_id=PAIR_ID,
+    side=SIDE,
+    **CHUNK_EXTENT,
 )
 
 
@@ -40,6 +36,7 @@ class TrainChunker(Annotated, Stage):
     """
 
     chunker = luigi.ChoiceParameter(default=TASK, choices=CHUNKERS)
+    tables = {"out_of_fold": OUT_OF_FOLD}
 
     @cached_property
     def keyed_parameters(self) -> dict[str, str]:

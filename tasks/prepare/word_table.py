@@ -4,27 +4,24 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-import pyarrow as pa
-
 from ists.alignment import Alignment, Chunk, Word
+from ists.columns import INTEGER, TEXT, described
 from ists.text.word_classes import normal_form, words_of
 from tasks.cache.stage_folder import StageFolder
-from tasks.prepare.alignment_tables import read_alignments
+from tasks.prepare.alignment_tables import PAIR_ID, SIDE, read_alignments
 
-_TEXT = pa.string()
-TOKENS = pa.schema(
-    {
-        "pair_id": _TEXT,
-        "side": _TEXT,
-        "position": pa.int32(),
-        "token": _TEXT,
-        "normal": _TEXT,  # lower case, except in named entities
-        "tag": _TEXT,
-        "lemma": _TEXT,
-        "entity": _TEXT,
-        "head": pa.int32(),
-        "dependency": _TEXT,
-    }
+TOKENS = described(
+    "A row for each token of each sentence, with what the annotator says of it.",
+    pair_id=PAIR_ID,
+    side=SIDE,
+    position=(INTEGER, "The token's position in its sentence, from 0."),
+    token=(TEXT, "The token as the corpus spells it."),
+    normal=(TEXT, "The token in lower case, except in named entities."),
+    tag=(TEXT, "Its part of speech, as a Penn Treebank tag."),
+    lemma=(TEXT, "Its lemma."),
+    entity=(TEXT, "The type of the named entity that it is part of, or empty."),
+    head=(INTEGER, "The position of the token that governs it, or -1 for a root."),
+    dependency=(TEXT, "Its relation to that token, in the annotator's labels."),
 )
 
 

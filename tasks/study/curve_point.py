@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-import pyarrow as pa
-
-from ists.evaluation.metric import METRICS, count_pairs, pool
+from ists.columns import described
+from ists.evaluation.figure_columns import CONTROL, F1_COLUMNS, ROW_NAMES
+from ists.evaluation.metric import count_pairs, pool
 from ists.systems.joint.controls import train_with_controls
 from ists.systems.joint.decoding import predict, rounded
 from ists.systems.joint.settings import Lambdas
@@ -17,11 +17,15 @@ from tasks.joint.hyperparameters import training_settings
 from tasks.joint.many_models import ManyModels
 from tasks.joint.search_lambdas import SearchLambdas
 from tasks.prepare.runs import GOLD
-from tasks.study.pair_counts import PAIR_COUNTS, as_row
+from tasks.study.pair_counts import COUNT_COLUMNS, as_row
 
-_ARM = [pa.field(name, pa.string()) for name in ("sentence_domain", "control")]
-SCORES = pa.schema([*_ARM, *(pa.field(name, pa.float64()) for name in METRICS)])
-ARM_COUNTS = pa.schema([*_ARM, *PAIR_COUNTS])
+_ARM = {"sentence_domain": ROW_NAMES["sentence_domain"], "control": CONTROL}
+SCORES = described(
+    "A row for the D_A model, for each D_S, and for each control.", **_ARM, **F1_COLUMNS
+)
+ARM_COUNTS = described(
+    "A row for each of those models and each test pair.", **_ARM, **COUNT_COLUMNS
+)
 
 
 class CurvePoint(ManyModels):
@@ -31,6 +35,7 @@ class CurvePoint(ManyModels):
     """
 
     seed = Count(default=0, minimum=0)
+    tables = {"scores": SCORES, "pair_counts": ARM_COUNTS}
 
     def requires(self) -> dict[str, Any]:
         return super().requires() | {

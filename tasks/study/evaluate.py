@@ -3,28 +3,47 @@
 from collections.abc import Mapping
 from typing import Any
 
-import pyarrow as pa
-
+from ists.columns import TEXT, described
 from ists.evaluation.correlation import pearson
-from ists.evaluation.metric import METRICS, count_pairs, pool
+from ists.evaluation.figure_columns import F1_COLUMNS, PEARSON, ROW_NAMES, SEED, TEST_PAIRS, VARIANT
+from ists.evaluation.metric import count_pairs, pool
 from ists.formats.wa import read_wa
 from tasks.cache.stage import Stage
 from tasks.cache.stage_folder import StageFolder
-from tasks.prepare.alignment_tables import read_alignments
+from tasks.prepare.alignment_tables import (
+    GOLD_SIMILARITY,
+    PAIR_ID,
+    PREDICTED_SIMILARITY,
+    SENTENCES,
+    read_alignments,
+)
 from tasks.prepare.read_corpus import ReadCorpus
 from tasks.prepare.sentence_scores import SentenceScores
 from tasks.study.pair_counts import PAIR_COUNTS, as_row
 from tasks.study.predict import Predict
 from tasks.study.run_parameters import RunStage
 
-SCORES = pa.schema(dict.fromkeys((*METRICS, "pearson"), pa.float64()) | {"pairs": pa.int32()})
+SCORES = described(
+    "One row, with the run's names and its official figures.",
+    **ROW_NAMES,
+    variant=VARIANT,
+    seed=SEED,
+    settings=(TEXT, "The other parameters that the run changed, as in `literal=paper-features`."),
+    **F1_COLUMNS,
+    pearson=PEARSON,
+    pairs=TEST_PAIRS,
+)
+SIMILARITIES = described(
+    "A row for each test pair that has a gold similarity. These give `pearson`.",
+    pair_id=PAIR_ID,
+    **SENTENCES,
+    gold_similarity=GOLD_SIMILARITY,
+    predicted_similarity=PREDICTED_SIMILARITY,
+)
 
 
 class Evaluate(RunStage):
-    """In `pair_counts`, precision is a `system_` column's sum over that of `system_total`.
-
-    Recall is the same with `gold_`. Pearson is null where the test pairs have no sentence scores.
-    """
+    tables = {"scores": SCORES, "pair_counts": PAIR_COUNTS, "similarities": SIMILARITIES}
 
     def requires(self) -> dict[str, Stage]:
         test = {"domain": self.test_domain, "split": "test"}
@@ -38,12 +57,18 @@ class Evaluate(RunStage):
         inputs = self.input()
         gold = read_alignments(inputs["gold"])
         counts = count_pairs(gold, read_wa(inputs["predictions"].path / "predictions.wa"))
-        found = {row["pair_id"]: row["similarity"] for row in inputs["predictions"].rows("pairs")}
-        wanted = {
-            row["pair_id"]: row["similarity"] for row in inputs["sentence_scores"].rows("scores")
-        }
-        correlation = pearson(map(found.get, wanted), wanted.values())
+        predicted = {x["pair_id"]: x["similarity"] for x in inputs["predictions"].rows("pairs")}
+        similarities = [
+            row | {"predicted_similarity": predicted.get(row["pair_id"])}
+            for row in inputs["sentence_scores"].rows("scores")
+        ]
+        correlation = pearson(
+            (row["predicted_similarity"] for row in similarities),
+            (row["gold_similarity"] for row in similarities),
+        )
         figures = {**pool(counts).to_dict(), "pearson": correlation, "pairs": len(gold)}
-        out.write("scores", SCORES, [figures])
+        settings = " ".join(f"{name}={value}" for name, value in self.changed_settings.items())
+        out.write("scores", SCORES, [{**self.param_kwargs, "settings": settings, **figures}])
         out.write("pair_counts", PAIR_COUNTS, map(as_row, counts))
+        out.write("similarities", SIMILARITIES, similarities)
         return figures

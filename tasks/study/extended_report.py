@@ -8,9 +8,11 @@ from typing import Any
 
 import luigi
 
+from ists.evaluation.metric import PairCounts
+from ists.report.schemas import EXTENDED_TABLES
 from ists.report.study import Ablation, Arm, CurveRun, LambdaTrial, Study
 from ists.systems.joint.feature_groups import GROUPS
-from tasks.prepare.runs import GOLD
+from tasks.prepare.runs import GOLD, PAPER_FEATURES
 from tasks.study.curve_point import CurvePoint
 from tasks.study.evaluate import Evaluate
 from tasks.study.pair_counts import from_row
@@ -20,6 +22,7 @@ from tasks.study.report import Report
 class ExtendedReport(Report):
     curve = luigi.Parameter(default="[]", description="JSON: the parameters of each CurvePoint")
     unkeyed = (*Report.unkeyed, "curve")
+    tables = Report.tables | EXTENDED_TABLES
 
     @cached_property
     def points(self) -> list[CurvePoint]:
@@ -39,29 +42,62 @@ class ExtendedReport(Report):
             if group not in self.drop_features
         }
 
+    @cached_property
+    def papers_curve(self) -> dict[tuple[CurvePoint, str], Evaluate]:
+        """The paper's own model at each point, by its D_S. With all the gold, it is the study's."""
+        return {
+            (point, sentence_domain): point.clone(
+                Evaluate, sentence_domain=sentence_domain, variant=PAPER_FEATURES
+            )
+            for point in self.points
+            for sentence_domain in ("", point.domain)
+        }
+
     def requires(self) -> dict[str, Any]:
-        return super().requires() | {"curve": self.points, "ablations": self.ablations}
+        return super().requires() | {
+            "curve": self.points,
+            "papers_curve": self.papers_curve,
+            "ablations": self.ablations,
+        }
 
     def study(self) -> Study:
         searches = {point.requires()["lambdas"]: point for point in self.points}
         return replace(
             super().study(),
-            curve=[run for point in self.points for run in _curve_runs(point)],
+            curve=[
+                *(run for point in self.points for run in _curve_runs(point)),
+                *(
+                    CurveRun(
+                        Arm(point.domain, _gold_pairs(point), sentence_domain, PAPER_FEATURES),
+                        point.seed,
+                        _pair_counts(evaluate),
+                    )
+                    for (point, sentence_domain), evaluate in self.papers_curve.items()
+                ),
+            ],
             lambda_trials=[
-                LambdaTrial(point.domain, point.output().record()["facts"]["gold_pairs"], **row)
+                LambdaTrial(point.domain, _gold_pairs(point), **row)
                 for search, point in searches.items()
                 for row in search.output().rows("trials")
             ],
             ablations=[
-                Ablation(*name, list(map(from_row, evaluate.output().rows("pair_counts"))))
-                for name, evaluate in self.ablations.items()
+                Ablation(*name, _pair_counts(evaluate)) for name, evaluate in self.ablations.items()
             ],
         )
 
 
 def _curve_runs(point: CurvePoint) -> Iterator[CurveRun]:
     folder = point.output()
-    gold_pairs, rows = folder.record()["facts"]["gold_pairs"], folder.rows("pair_counts")
+    gold_pairs, rows = _gold_pairs(point), folder.rows("pair_counts")
     for arm in ((row["sentence_domain"], row["control"]) for row in folder.rows("scores")):
         counts = [from_row(row) for row in rows if (row["sentence_domain"], row["control"]) == arm]
         yield CurveRun(Arm(point.domain, gold_pairs, *arm), point.seed, counts)
+
+
+def _gold_pairs(point: CurvePoint) -> int:
+    """How many it trained on, even where its parameter only says all."""
+    return int(point.output().record()["facts"]["gold_pairs"])
+
+
+def _pair_counts(evaluate: Evaluate) -> list[PairCounts]:
+    return list(map(from_row, evaluate.output().rows("pair_counts")))

@@ -1,12 +1,9 @@
 """A stage that only hands the experiment's parameters on, and still shows them in its name."""
 
-import re
 from functools import cached_property
 
 from tasks.cache.stage import Stage
 from tasks.joint.experiment import HANDED_ON, Experiment
-
-_NAMED = ("gold_pairs", "drop_features", "literal")
 
 
 class HandingOn(Experiment, Stage):
@@ -14,11 +11,16 @@ class HandingOn(Experiment, Stage):
     def settings_behind(self) -> dict[str, str]:
         """The experiment's parameters that some earlier stage used. None is a path."""
         used = {item for earlier in self.ancestors for item in earlier.keyed_parameters.items()}
-        own = self.to_str_params()
-        return {name: own[name] for name in HANDED_ON if own[name] and (name, own[name]) in used}
+        given = self.to_str_params()
+        return {n: given[n] for n in HANDED_ON if given[n] and (n, given[n]) in used}
 
     @cached_property
-    def label(self) -> str:
-        used = self.settings_behind
-        words = "".join(f"-{name}={used[name]}" for name in _NAMED if name in used)
-        return super().label + re.sub(r"[^\w.=-]+", "_", words)[:120]
+    def changed_settings(self) -> dict[str, str]:
+        """Those of them that are not at their default."""
+        defaults = {name: parameter._default for name, parameter in self.get_params()}
+        behind = self.settings_behind.items()
+        return {name: value for name, value in behind if self.param_kwargs[name] != defaults[name]}
+
+    @cached_property
+    def shown_parameters(self) -> dict[str, str]:
+        return self.keyed_parameters | self.settings_behind

@@ -3,14 +3,31 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ists.columns import REAL
 from ists.formats.wa import write_wa
+from ists.systems import system_names
 from tasks.cache.stage_folder import StageFolder
-from tasks.prepare.alignment_tables import write_alignments
+from tasks.prepare.alignment_tables import PREDICTED_SIMILARITY, alignment_tables, write_alignments
+from tasks.study.procedures import own_procedure
 from tasks.study.run_parameters import RunStage
+
+PREDICTIONS = alignment_tables(
+    "A row for each predicted link, and for each chunk that the system left unaligned.",
+    "The link's score, rounded by the task's guideline: 5 for `EQUI`, 0 for `NOALI`, and 1 to 4 "
+    "for the other types. The variant `unrounded` has the joint model's own score instead.",
+    similarity=(REAL, "The same as `predicted_similarity`."),
+    predicted_similarity=PREDICTED_SIMILARITY,
+)
 
 
 class Predict(RunStage):
     """A system never sees the gold links, nor the gold chunks on the system track."""
+
+    tables = PREDICTIONS | {
+        name: schema
+        for procedure in filter(None, map(own_procedure, system_names()))
+        for name, schema in procedure.tables.items()
+    }
 
     def requires(self) -> dict[str, Any]:
         return {"model": self.procedure.model() or [], "test_set": self.procedure.test_set()}
@@ -23,6 +40,6 @@ class Predict(RunStage):
 
     def build(self, out: StageFolder) -> None:
         inputs = self.input()
-        alignments = self.procedure.align(inputs["model"] or None, inputs["test_set"])
-        write_alignments(out, [alignment.with_unaligned() for alignment in alignments])
+        alignments = self.procedure.align(inputs["model"] or None, inputs["test_set"], out)
+        write_alignments(out, [alignment.with_unaligned() for alignment in alignments], PREDICTIONS)
         write_wa(out.path / "predictions.wa", alignments)

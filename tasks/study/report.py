@@ -15,6 +15,7 @@ from ists.fetch.corpora import SAMPLE
 from ists.fetch.manifest import manifest
 from ists.report.external import external_digests, read_external
 from ists.report.published import published_file
+from ists.report.schemas import TABLES
 from ists.report.study import ChunkScore, Setup, Study, result_rows
 from ists.text.annotators import annotator_identity
 from tasks.cache.stage_folder import StageFolder
@@ -38,6 +39,7 @@ class Report(HandingOn):
     external = FolderParameter(default="", description="a folder of other systems' .wa files")
     # The upstream keys cover the runs, and `outside_inputs` the external files.
     unkeyed = (*HANDED_ON, "runs", "external")
+    tables = TABLES
 
     @cached_property
     def evaluations(self) -> dict[Setup, Evaluate]:

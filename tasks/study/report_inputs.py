@@ -31,12 +31,7 @@ _WEIGHT_COLUMNS = ("label", "feature", "weight")
 
 def read_outcome(setup: Setup, evaluate: HandingOn, *, with_predictions: bool) -> Outcome:
     scores, predicted = evaluate.output(), evaluate.input()["predictions"]
-    defaults = {name: parameter._default for name, parameter in evaluate.get_params()}
-    changed = {
-        name: value
-        for name, value in evaluate.settings_behind.items()
-        if evaluate.param_kwargs[name] != defaults[name]
-    }
+    changed = evaluate.changed_settings
     return Outcome(
         setup,
         [from_row(row) for row in scores.rows("pair_counts")],
@@ -44,7 +39,11 @@ def read_outcome(setup: Setup, evaluate: HandingOn, *, with_predictions: bool) -
         origin="|".join(f"{k}:{v}" for k, v in {**changed, "key": evaluate.key}.items()),
         pearson=scores.rows("scores")[0]["pearson"],
         predictions=read_alignments(predicted) if with_predictions else (),
-        similarities=_similarities(evaluate.input()["sentence_scores"], predicted),
+        similarities=[
+            (row["gold_similarity"], row["predicted_similarity"])
+            for row in scores.rows("similarities")
+            if row["predicted_similarity"] is not None
+        ],
     )
 
 
@@ -127,10 +126,3 @@ def _models_with(table: str, evaluations: Mapping[Setup, Stage]) -> list[tuple[s
             name = f"{stage.task_family} of {model_name(setup)}"
             names.setdefault(stage.key, (name, stage.output()))
     return list(names.values())
-
-
-def _similarities(gold: StageFolder, predicted: StageFolder) -> list[tuple[float, float]]:
-    pairs = predicted.table("pairs").select(["pair_id", "similarity"]).to_pylist()
-    found = {row["pair_id"]: row["similarity"] for row in pairs}
-    both = ((row["similarity"], found.get(row["pair_id"])) for row in gold.rows("scores"))
-    return [(wanted, given) for wanted, given in both if wanted is not None and given is not None]

@@ -4,6 +4,7 @@ import luigi
 
 from ists.systems import system_package
 from tasks.cache.checked_parameters import Count
+from tasks.cache.resolving import Alias
 from tasks.cache.stage import Stage
 from tasks.cache.stage_folder import StageFolder
 from tasks.prepare.parameters import Annotated
@@ -17,6 +18,7 @@ class TrainSystem(Annotated, Stage):
     system = luigi.Parameter()
     train_domain = luigi.Parameter(default=POOLED)
     seed = Count(default=0, minimum=0)
+    domain = Alias("train_domain")
     is_model = True
 
     def requires(self) -> dict[str, dict[str, Stage]]:

@@ -12,20 +12,85 @@ from ists.lexicon.resources import Lexicon
 from ists.text.heads import head_of
 from ists.text.word_classes import is_content, is_negation, is_number
 
-PAPER_FEATURES = (
-    *("head_cosine", "head_resnik", "head_leacock", "head_lin"),
-    *("content_jaccard", "lemma_jaccard", "heads_in_ppdb"),
-    *("a_longer", "b_longer", "a_more_content", "b_more_content", "a_within_b", "b_within_a"),
-    *("same_entity_type", "both_numeric", "synonyms", "antonyms"),
-    *("shared_conjunction", "shared_preposition"),
-    *("unigram_overlap", "bigram_overlap", "trigram_overlap", "one_negation"),
-    *("a_extra_in_other_sentence", "b_extra_in_other_sentence"),
-)
-ADDED_FEATURES = (
-    *("same_head", "same_content", "different_numbers", "a_hypernym", "b_hypernym"),
-    *("a_similarity", "b_similarity", "a_covered", "b_covered"),
-    *("a_adds", "b_adds", "both_add", "spelling", "same_place", "best_for_a", "best_for_b"),
-)
+
+def _for_each_side(meaning: str, name: str) -> dict[str, str]:
+    """A feature with a direction, and its mirror image."""
+    sides = (("a", "b"), ("b", "a"))
+    return {name.format(x=x, y=y): meaning.format(x=x.upper(), y=y.upper()) for x, y in sides}
+
+
+# What each feature means, under the paper's own number for it. A and B are the two chunks.
+PAPER_FEATURES_BY_SOURCE = {
+    "similarity feature 1": {"head_cosine": "The absolute cosine of the heads' word vectors."},
+    "similarity feature 2": {
+        "head_resnik": "Resnik's similarity of the heads in WordNet, scaled to at most 1.",
+        "head_leacock": "Leacock and Chodorow's similarity of the heads, scaled to at most 1.",
+        "head_lin": "Lin's similarity of the heads in WordNet.",
+    },
+    "similarity feature 3": {
+        "content_jaccard": "The Jaccard similarity of the chunks' content words.",
+        "lemma_jaccard": "The Jaccard similarity of the lemmas of their content words.",
+    },
+    "indicator 2": {"heads_in_ppdb": "1 if PPDB lists the heads as paraphrases."},
+    "indicator 3": _for_each_side(
+        "1 if {x} has more tokens than {y}, unless both heads are named entities.", "{x}_longer"
+    ),
+    "indicator 4": _for_each_side("1 if {x} has more content words than {y}.", "{x}_more_content"),
+    "indicator 5": _for_each_side(
+        "1 if {y} has all of {x}'s content lemmas, and more.", "{x}_within_{y}"
+    ),
+    "indicator 6": {
+        "same_entity_type": "1 if the heads are named entities of one type.",
+        "both_numeric": "1 if each chunk has a number.",
+    },
+    "indicator 7": {
+        "synonyms": "1 if two different content words, one from each chunk, share a WordNet sense.",
+        "antonyms": "1 if two content words, one from each chunk, are antonyms in WordNet.",
+    },
+    "indicator 8": {
+        "shared_conjunction": "1 if the chunks have a conjunction in common.",
+        "shared_preposition": "1 if the chunks have a preposition in common.",
+    },
+    "indicator 9": {
+        "unigram_overlap": "1 if the chunks have a token in common.",
+        "bigram_overlap": "1 if they have two successive tokens in common.",
+        "trigram_overlap": "1 if they have three successive tokens in common.",
+    },
+    "indicator 10": {"one_negation": "1 if only one of the chunks has a negation."},
+    "indicator 11": _for_each_side(
+        "1 if a content lemma of {x} that {y} lacks is elsewhere in {y}'s sentence.",
+        "{x}_extra_in_other_sentence",
+    ),
+}
+PAPER_FEATURES = tuple(name for group in PAPER_FEATURES_BY_SOURCE.values() for name in group)
+ADDED_FEATURES = {
+    "same_head": "1 if the heads have the same lemma.",
+    "same_content": "1 if the chunks have the same content lemmas.",
+    "different_numbers": "1 if both chunks have numbers, and not the same ones.",
+    **_for_each_side(
+        "1 if {x}'s head is a hypernym of {y}'s in WordNet, at any distance.", "{x}_hypernym"
+    ),
+    **_for_each_side(
+        "The mean over {x}'s content words of their best similarity in {y}: 1 for the same lemma, "
+        "0.8 for a synonym or PPDB paraphrase, and otherwise 0.7 times the vectors' cosine.",
+        "{x}_similarity",
+    ),
+    **_for_each_side(
+        "1 if {y} has each of {x}'s content words, or a synonym or paraphrase of it.", "{x}_covered"
+    ),
+    **_for_each_side(
+        "1 if {y} is covered and {x} is not: {x} says all that {y} does, and more.", "{x}_adds"
+    ),
+    "both_add": "1 if the chunks match in some content word, but neither covers the other.",
+    "spelling": "How alike the heads are spelt, as the share of their characters that match.",
+    "same_place": "1 less the distance between the chunks' middles, each as a share of its "
+    "sentence's length.",
+    **_for_each_side(
+        "1 if no other chunk of {y}'s sentence gives {x} a higher sum of `a_similarity` and "
+        "`b_similarity`, and that sum is above 0.",
+        "best_for_{x}",
+    ),
+}
 FEATURES = (*PAPER_FEATURES, *ADDED_FEATURES)
 
 _PARAPHRASE = 0.8  # the similarity of two words that WordNet or PPDB lists together

@@ -8,12 +8,22 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from ists.columns import REAL, TEXT, described
 from ists.lexicon.spec import LexiconSpec
 from ists.systems.joint.model import CHUNK_TAG, LINK_TAGS, FeatureSpace, JointModel
 from ists.systems.joint.settings import Alphas
 from ists.systems.model_file import read_model_file, write_model_file
 
-WEIGHTS = pa.schema({"label": pa.string(), "feature": pa.string(), "weight": pa.float64()})
+WEIGHTS = described(
+    "A row for each weight of the joint model, which conjoins every feature with every type.",
+    label=(TEXT, "The type of link that the weight scores. `NOALI` scores an unaligned chunk."),
+    feature=(
+        TEXT,
+        "A column of `candidates`, `bias`, or an indicator of the heads' word classes: "
+        "`head_tags=NN+VB` for a link, and `head_tag=NN` for an unaligned chunk.",
+    ),
+    weight=(REAL, "It multiplies the feature's value times `scale`, which `model.json` has."),
+)
 
 
 def weights_table(model: JointModel) -> pa.Table:

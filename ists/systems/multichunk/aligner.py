@@ -5,15 +5,14 @@ from dataclasses import asdict, dataclass
 from itertools import islice
 from pathlib import Path
 
-from ists.alignment import Alignment, Link, Pair, Sentence
+from ists.alignment import Alignment, Pair, Sentence
 from ists.errors import ModelError, ResourceError
 from ists.lexicon.resources import load_lexicon
 from ists.lexicon.spec import LexiconSpec
 from ists.systems.model_file import read_model_file, write_model_file
-from ists.systems.multichunk.chunk_aligner import ChunkedPair, Thresholds, passing, within
+from ists.systems.multichunk.chunk_aligner import ChunkedPair, Thresholds
 from ists.systems.multichunk.classifier import Classifier, load_classifier
-from ists.systems.multichunk.features import link_features
-from ists.systems.multichunk.link_rules import link_score, link_tags, sentence_similarity
+from ists.systems.multichunk.reasoning import Reasoning, reason_about
 from ists.systems.multichunk.token_aligner import align_tokens
 from ists.systems.multichunk.word_similarity import WordSimilarity
 from ists.text.annotators import annotator_identity, load_annotator
@@ -58,7 +57,7 @@ class MultichunkAligner:
         while batch := list(islice(waiting, _BATCH)):
             sides = self._prepared([side for pair in batch for side in (pair.a, pair.b)])
             for pair, a, b in zip(batch, sides[::2], sides[1::2], strict=True):
-                yield self._align(Pair(pair.id, a, b))
+                yield self.reason(Pair(pair.id, a, b)).alignment
 
     def _prepared(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """With annotation and chunks, of which only the missing are computed."""
@@ -67,28 +66,11 @@ class MultichunkAligner:
             sentences = [next(annotated) if s.words is None else s for s in sentences]
         return [s if s.chunks else self.model.chunker.chunk(s) for s in sentences]
 
-    def _align(self, pair: Pair) -> Alignment:
-        a, b = words_of(pair.a), words_of(pair.b)
-        chunked = ChunkedPair(pair, align_tokens(a, b, self._similar), self._similar)
-        links = tuple(self._links(chunked))
-        return Alignment(pair.id, pair.a, pair.b, links, sentence_similarity(a, b, links))
-
-    def _links(self, pair: ChunkedPair) -> Iterator[Link]:
-        classifier, thresholds = self.model.classifier, self.model.thresholds
-        proposed = {
-            p: link_features(pair, *pair.span(p)) for p in passing(pair.propose(), thresholds)
-        }
-        accepted = [p for p, features in proposed.items() if classifier.accepts(features)]
-        joins = within(pair.joins(accepted), thresholds)
-        for proposal in accepted:
-            a, b = pair.span(proposal, joins)
-            grew = (a, b) != pair.span(proposal)
-            relation, confidence = classifier.relation(
-                link_features(pair, a, b) if grew else proposed[proposal]
-            )
-            words = pair.words_at(0, a), pair.words_at(1, b)
-            score = link_score(relation, self._similar.of_chunks(*words))
-            yield Link(a, b, relation, score, link_tags(*words), round(confidence, 4))
+    def reason(self, pair: Pair) -> Reasoning:
+        """For a pair that is annotated and chunked."""
+        tokens = align_tokens(words_of(pair.a), words_of(pair.b), self._similar)
+        chunked = ChunkedPair(pair, tokens, self._similar)
+        return reason_about(chunked, self.model.thresholds, self.model.classifier)
 
 
 def load_multichunk(folder: Path) -> MultichunkAligner:

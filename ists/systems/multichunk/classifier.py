@@ -44,6 +44,15 @@ class Classifier:
         probabilities.pop(NOALI, None)
         return max(probabilities.items(), key=lambda item: item[1])
 
+    def contributions(self, features: Features, label: str, rival: str) -> dict[str, float]:
+        """What each feature adds to the log-odds of `label` against `rival`."""
+        first, second = map(self.labels.index, (label, rival))
+        return {
+            name: value * (weights[first] - weights[second])
+            for name, value in ({BIAS: 1.0} | features).items()
+            if (weights := self.weights.get(name))
+        }
+
     def save(self, path: Path) -> None:
         content = {"format_version": FORMAT_VERSION, "labels": self.labels, "weights": self.weights}
         path.write_text(json.dumps(content) + "\n", encoding="utf-8")

@@ -17,10 +17,10 @@ class Example:
 def examples_of(pair: ChunkedPair, gold: Alignment) -> list[Example]:
     """Every proposed link, right or wrong, with the relation that gold gives it."""
     spans = map(pair.span, pair.propose())
-    return [Example(span, _gold_label(gold, span), link_features(pair, *span)) for span in spans]
+    return [Example(span, gold_label(gold, span), link_features(pair, *span)) for span in spans]
 
 
-def _gold_label(gold: Alignment, span: Span) -> str:
+def gold_label(gold: Alignment, span: Span) -> str:
     """That of the gold link which holds at least half of the span's token pairs."""
     a, b = map(set, span)
     shared, relation = max(
