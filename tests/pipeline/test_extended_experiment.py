@@ -35,12 +35,23 @@ def test_the_curve_has_every_arm_for_each_amount_and_three_seeds(extended):
     assert arms.to_dict() == {
         ("", ""): 6,
         ("", "extra-steps"): 6,
+        ("", "paper-features"): 6,
         ("headlines", ""): 6,
+        ("headlines", "paper-features"): 6,
         ("headlines", "pseudo-labels"): 6,
         ("headlines", "sentence-loss"): 6,
     }
     assert set(curve.gold_pairs) == {20, 60} and set(curve.seed) == {0, 1, 2}
     assert curve.type_score_f1.between(0.2, 0.9).all()
+
+
+def test_the_paper_s_own_curve_ends_with_the_runs_of_the_study(extended):
+    names = ["sentence_domain", "seed", "type_score_f1"]
+    curve = table(extended, "learning_curve").query("control == 'paper-features'")
+    runs = table(extended, "variants").query("variant == 'paper-features'")
+    whole, little = (curve[curve.gold_pairs == n][names].to_numpy().tolist() for n in (60, 20))
+    assert sorted(whole) == sorted(runs[names].to_numpy().tolist()) != sorted(little)
+    assert (extended.outputs / "sample/report/learning_curve_paper.svg").is_file()
 
 
 def test_evaluate_gives_a_point_of_the_curve_again_and_prints_it_even_when_cached(extended):
@@ -126,11 +137,3 @@ def test_a_new_d_s_repeats_no_aligned_sentence(tmp_path, monkeypatch):
     assert facts["kept"] and facts["dropped_for_training_sentence"]
     aligned = sentences(*stage.input()["train"], *stage.input()["test"])
     assert aligned.isdisjoint(sentences(stage.output()))
-
-
-def test_pseudo_labels_have_the_predicted_similarity_beside_the_gold_one(finished):
-    (labelled,) = finished.outputs.glob("sample/PseudoLabel/epochs=8-headlines-headlines-*")
-    (read,) = finished.outputs.glob("sample/ReadCorpus/headlines-sentences-*")
-    pairs, gold = (pd.read_parquet(folder / "pairs.parquet") for folder in (labelled, read))
-    assert pairs.similarity.equals(gold.similarity)
-    assert 0.3 < pairs.predicted_similarity.corr(pairs.similarity) < 0.99

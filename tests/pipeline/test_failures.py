@@ -39,7 +39,8 @@ def test_auto_falls_back_to_the_sample_and_says_so_first_and_last(empty, offline
     result = empty.luigi("ReadCorpus", **offline)
     assert "not a benchmark" in result.stderr.splitlines()[0]
     assert "not a benchmark" in last_words(result)
-    assert list(empty.outputs.glob("sample/ReadCorpus/*/pairs.parquet"))
+    (pairs,) = empty.outputs.glob("sample/ReadCorpus/*/pairs.parquet")
+    assert "pairs.parquet" in result.stdout and result.stdout.endswith(f"Tables: {pairs.parent}\n")
 
 
 def test_a_wrong_checksum(empty, offline):

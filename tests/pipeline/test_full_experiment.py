@@ -10,6 +10,7 @@ from ists.corpus import wa_name
 from ists.fetch.corpora import CorpusSource
 from ists.formats.sentence_files import read_pairs
 from ists.formats.wa import read_wa
+from ists.systems.joint.features import FEATURES, PAPER_FEATURES
 from ists.systems.loading import load_aligner
 from pipeline.grid import SYSTEMS
 from tests.experiment import QUICK, ROOT, SMALL, stages_run
@@ -42,6 +43,14 @@ def test_each_row_of_the_results_is_what_its_predictions_score(finished, results
 def test_all_eight_rows_of_table_3_are_run(results):
     joint = results[(results.system == "joint") & (results.chunks == "gold")]
     assert len(joint[joint.test_domain != "answers-students"]) == 8 + 2  # and Table 2's D_A + D_S
+
+
+def test_the_paper_s_own_model_runs_with_three_seeds_and_without_the_added_features(finished):
+    tests = pd.read_parquet(finished.outputs / "sample/report/paper_model.parquet")
+    assert tests.set_index("test_domain").seeds.to_dict() == {"headlines": 3, "images": 3}
+    trained = list(finished.outputs.glob("sample/TrainJointModel/*paper-features*/weights.parquet"))
+    features = {name for path in trained for name in pd.read_parquet(path).feature}
+    assert len(trained) == 6 and features & set(FEATURES) == set(PAPER_FEATURES)
 
 
 def test_the_pairs_dropped_from_d_s_are_counted(finished):
@@ -130,9 +139,11 @@ def test_the_documented_way_to_add_a_system_works(warm):
     assert (results[results.system == "heads"].ali_f1 > 0.4).sum() == 6
 
 
-def test_show_prints_schema_and_rows(finished):
+def test_show_prints_schema_descriptions_and_rows(finished):
     shown = finished.pipeline("show", "PseudoLabel", *QUICK, "--domain", "images").stdout
-    assert "PseudoLabel/epochs=8-images-images" in shown.replace("\\", "/")
+    assert "PseudoLabel/images-sentences=images-epochs=8-" in shown.replace("\\", "/")
+    assert "paper-features" not in shown.splitlines()[0]
+    assert "gold_similarity: double  The similarity that people gave" in shown
     assert "links.parquet" in shown and "score: double" in shown and "A white swan" in shown
 
 

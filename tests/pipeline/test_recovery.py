@@ -1,5 +1,6 @@
 """Whatever happened before, the next run gives the tables of a clean one."""
 
+import re
 import sys
 
 import pytest
@@ -89,10 +90,10 @@ def test_workers_started_by_spawn(warm, finished):
     """Each stage after a missing one costs a process, so these are the last of one run."""
     for folder in (
         "ExtractFeatures/headlines-test",
-        "TrainJointModel/epochs=8-headlines-headlines",
+        "TrainJointModel/headlines-sentences=headlines-epochs=8",
     ):
         for record in warm.outputs.glob(f"sample/{folder}*/stage.json"):
-            if "task" not in record.parent.name:
+            if not re.search("task|literal", record.parent.name):
                 record.unlink()
     result = warm.run(sys.executable, "-c", SPAWNER, *ONE_RUN, "--workers", "2")
     assert set(stages_run(result)) == {"ExtractFeatures", "TrainJointModel", "Predict", "Evaluate"}

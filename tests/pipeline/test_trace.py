@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from ists.formats.wa import read_wa
@@ -21,7 +23,9 @@ def test_a_pair_is_followed_through_the_studys_own_folders(finished):
     assert chunks[0].endswith("[PP in] [NP desert]") and chunks[4].endswith("[PP in desert]")
     assert len(section(result.stdout, "Candidates")) == 1 + 4 * 4
 
-    (run,) = finished.outputs.glob("sample/Predict/joint-gold-headlines-headlines-????????????")
+    (run,) = finished.outputs.glob(
+        "sample/Predict/joint-chunks=gold-train=headlines-test=headlines-epochs=8-????????????"
+    )
     pair = read_wa(run / "predictions.wa")[2]
     links = [
         f"[{pair.a.text_at(k.a)}] [{pair.b.text_at(k.b)}] {k.relation}"
@@ -36,11 +40,21 @@ def test_a_pair_is_followed_through_the_studys_own_folders(finished):
     assert section(result.stdout, "Gold")[0].startswith("[Chile] [Morocco] SIMI 2")
 
 
-def test_another_system_and_domain_are_traced_without_features(finished):
+def test_multichunk_shows_its_token_links_thresholds_and_classifier(finished):
     flags = ("--domain", "images", "--system", "multichunk", "--chunks", "system")
     result = finished.pipeline("trace", "1", *QUICK, *flags)
     assert result.stdout.startswith("Pair 1 of images: multichunk, on system chunks")
-    assert "Only --system joint" in result.stdout and not result.stderr
+    assert not result.stderr
+    assert any("identical 1.00 identical" in x for x in section(result.stdout, "Token links"))
+    assert [x.split()[0] for x in section(result.stdout, "Thresholds")] == ["pair", "low", "high"]
+    links = [x for x in section(result.stdout, "Prediction") if "NOALI" not in x]
+    proposed = section(result.stdout, "Proposed links")
+    assert len(links) == sum(line.endswith(" linked") for line in proposed) > 0
+    reasons = section(result.stdout, "Classifier")
+    for link in links:
+        chunks_and_type = re.match(r".*\] [A-Z12]+ ", link)[0]
+        (place,) = (n for n, line in enumerate(reasons) if line.startswith(chunks_and_type))
+        assert "rival" in reasons[place] and re.match(r"for .+ \+\d", reasons[place + 1])
 
 
 @pytest.mark.parametrize(

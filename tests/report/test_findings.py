@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -6,7 +7,7 @@ from ists.report.contents import gather
 from ists.report.contrasts import run_contrasts
 from ists.report.figures import Results
 from ists.report.findings import cautions
-from ists.report.study import Setup
+from ists.report.study import PAPER_FEATURES, Setup
 
 
 def findings_of(study):
@@ -115,3 +116,28 @@ def test_the_controls_and_only_the_clear_ablations_are_named(make_extended):
 
 def test_a_d_s_that_repeats_d_a_is_pointed_out(full_study):
     assert any("700 of the 741 headlines pairs in D_S" in note for note in cautions(full_study))
+
+
+@pytest.mark.parametrize(
+    ("missed_with_sentences", "says"),
+    [
+        ((0.1, 0.1), r"holds\. D_S raises Type\+Score on headlines \(\+0\.\d+\) and images"),
+        ((0.1, 0.5), r"holds only in part\. .* it doesn't clearly change Type\+Score on images"),
+        ((0.5, 0.9), r"is not confirmed\. D_S lowers Type\+Score on images"),
+    ],
+)
+def test_the_paper_s_claim_is_judged_on_the_paper_s_model(make_study, missed_with_sentences, says):
+    missed = {}
+    for domain, share in zip(("headlines", "images"), missed_with_sentences, strict=True):
+        for sentences, papers_share in (("", 0.5), (domain, share)):
+            ours = Setup("joint", "gold", domain, sentences, domain)
+            missed[ours] = 0.3
+            missed |= {
+                replace(ours, variant=PAPER_FEATURES, seed=n): papers_share for n in range(3)
+            }
+    found = findings_of(make_study(missed, official_domains=frozenset(("headlines", "images"))))
+    assert re.search(says, found["paper_model"].headline)
+    assert re.search(r"mean of 3 seeds .* gain of \+0\.0172 lies", found["paper_model"].details[0])
+    assert found["sentence_data"].headline.startswith(
+        "For our model, which has 16 added features, D_S did not measurably help"
+    )
