@@ -9,8 +9,8 @@ write_outputs(Outputs(Path("grades.xlsx")), graded)
 from ists.classroom.answer_key import AnswerKey, Question, read_key
 from ists.classroom.files import Outputs, read_class, read_questions, write_key, write_outputs
 from ists.classroom.layout import Layout
-from ists.classroom.marking import GradedClass, Marked, Suggestions, grade_submissions
-from ists.classroom.submissions import Quiz, TeacherMark
+from ists.classroom.marking import Suggestions, grade_submissions
+from ists.classroom.records import GradedClass, Marked, Quiz, TeacherMark
 
 __all__ = [
     "AnswerKey",

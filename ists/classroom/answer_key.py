@@ -1,5 +1,6 @@
 """The answer key: reading one, finding a question in it, and writing one."""
 
+import html
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -10,15 +11,17 @@ from ists.classroom.exports import (
     question_columns,
     question_number,
     text_of,
+    unguarded,
     without_number,
     wording_of,
+    words_of,
 )
 from ists.errors import FormatError, IstsError
 from ists.grading import Rubric, RubricPoint
 from ists.grading.tolerance import with_tolerance
 from ists.tables import ReadOptions, names, open_table
 from ists.tables.columns import ask_for_column, named
-from ists.tables.table import Column, Row, Sheet, Table
+from ists.tables.table import Cell, Column, Row, Sheet, Table
 
 DEFAULT_MARKS = 5.0  # so that a mark is the grade itself
 POINT_MARKS = 1.0
@@ -30,6 +33,7 @@ _REFERENCE = re.compile(
 _MARKS = re.compile(
     r"(\d{1,6}(?:\.\d+|,\d\d?)?|[.,]\d+|\d\.?\d*e[-+]?0?\d)\s*(?:marks?|points?|pts?)?"
 )
+_PASTED = re.compile(r"\s*<(p|div)\b.*</(p|div)>\s*", re.IGNORECASE | re.DOTALL)
 _BAR = re.compile(r"\|+(?![^()]*\))")
 _LABEL = re.compile(r"\W*(p(oint)?)?\W*(\d+[a-z]?|[a-z]|[ivx]+)?\W*", re.IGNORECASE)
 
@@ -110,7 +114,7 @@ def key_sheet(questions: Iterable[Question]) -> Sheet:
         rubric = question.rubric
         whole = RubricPoint("", question.references, question.marks)
         for point in rubric.points if rubric else [whole]:
-            texts = [*point.wordings, "", ""]
+            texts = [*map(_written, point.wordings), "", ""]
             rest = [point.marks, question.wording, point.name, rubric and rubric.out_of, ""]
             for n in range(0, max(1, len(point.wordings)), 2):
                 rows.append([question.name, *texts[n : n + 2], *rest])
@@ -141,7 +145,7 @@ def _entries(table: Table) -> list[_Entry]:
     entry, point = None, ""
     for row in table.rows:
         said = [text for i in asking if (text := " ".join(text_of(row[i]).split()))]
-        more = [text for i in answering for text in _references(text_of(row[i]), headers[i])]
+        more = [text for i in answering for text in _references(_typed(row[i]), headers[i])]
         label, marks, cap, tolerance = (text_of(row[at[0]]).strip() if at else "" for at in others)
         if not (label or _distinct(more)) and names.normalised("".join(said)) in ("", "total"):
             continue  # such as the sum of the marks
@@ -152,6 +156,7 @@ def _entries(table: Table) -> list[_Entry]:
             problem = "the first reference has no question"
             raise FormatError.at(table.name, None, problem, "Name the question beside it.")
         entry.wording = entry.wording or next(filter(None, map(wording_of, reversed(said))), None)
+        entry.wording = entry.wording or next(filter(None, map(words_of, said[1:])), None)
         if label or marks or entry is not before:
             same = (p for p in entry.wordings if question_code(p) == question_code(label))
             point = next(same, label)
@@ -209,6 +214,18 @@ def _wordings(table: Table, entry: _Entry, point: str) -> tuple[str, ...]:
     except ValueError:
         problem = f"the tolerance for question {entry.name!r} is {given!r}"
         raise FormatError.at(table.name, None, problem, "Write it as 0.1 or as 5%.") from None
+
+
+def _typed(cell: Cell) -> str:
+    """A reference is read as it was typed, unless it is whole paragraphs from a web page."""
+    return text_of(cell) if _PASTED.fullmatch(unguarded(cell)) else unguarded(cell)
+
+
+def _written(reference: str) -> str:
+    """The cell that `_typed` reads as this reference."""
+    if _typed(reference) == reference:
+        return reference
+    return f"<p>{'<br>'.join(map(html.escape, reference.splitlines()))}</p>"
 
 
 def _references(text: str, header: str) -> list[str]:

@@ -7,8 +7,8 @@ from typing import Any
 from ists.batch.columns import COMPARISON_SHAPES, Style, added_cells, added_columns
 from ists.batch.schema import result_object
 from ists.classroom.exports import FINISHED, NO_ATTEMPT, UNFINISHED
-from ists.classroom.handed_back import ANSWERS_SHEET, COMMENT, MARK
-from ists.classroom.marking import GradedClass, Marked
+from ists.classroom.handed_back import ANSWERS_SHEET, ASKED, COMMENT, COUNTING, MARK, PLACE, listed
+from ists.classroom.records import GradedClass, Marked
 from ists.tables.table import Column, Row, Shape, Sheet, columns_of, unique_names
 from ists.tables.writing import row_object
 
@@ -30,6 +30,9 @@ _GRADE_SHAPES: dict[str, Shape] = {
     "counted": bool,
     "wording": str,
     "reference": str,
+    PLACE: int,
+    ASKED: str,
+    COUNTING: str,
 }
 
 
@@ -41,6 +44,7 @@ def answer_object(graded: GradedClass, item: Marked) -> dict[str, Any]:
         "row": row_object(graded.quiz.table.columns, submission.row),
         "student": submission.student.name,
         "question": submission.question.name,
+        PLACE: graded.quiz.places[submission.question.name],
         "attempt": item.attempt,
         "status": FINISHED if submission.finished else UNFINISHED,
         "counted": item.counted,
@@ -86,8 +90,11 @@ def answer_sheet(graded: GradedClass, style: Style) -> Sheet:
                 "reference": item.grade.reference,
                 "wording": answer.question.wording,
                 "point_marks": marks,
+                ASKED: listed(quiz.places[name] for name in answer.asked) if quiz.wide else "",
+                COUNTING: graded.counting,
             }
-            yield line(answer.row, result, [item.teacher.marks, item.teacher.comment])
+            given = None if item.teacher.marks is None else item.marks
+            yield line(answer.row, result, [given, item.teacher.comment])
         present = {answer.student.name for answer in quiz.submissions}
         empty: dict[str, Any] = {k: [] if isinstance(v, list) else None for k, v in shapes.items()}
         empty |= result_object("", "", None, graded.model)

@@ -1,6 +1,7 @@
 """What the exports of quiz tools look like: Moodle, Google Forms, Canvas, Microsoft Forms."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ists.classroom.students import who_columns
@@ -15,6 +16,7 @@ FINISHED, UNFINISHED, NO_ATTEMPT = "", "unfinished", "no attempt"
 EARLIER_TRY = "earlier try"  # Moodle's "all tries" has a row for each, and a status on the last
 
 _UNANSWERED = re.compile(r"\s*('?[-–—])?\s*")
+_GUARD = re.compile(r"'(?=\s*[=+\-@＝＋－＠]|[\t\r])")
 _UNFINISHED = ("inprogress", "overdue", "neversubmitted", "abandoned", "unsubmitted")
 _NOT_BEGUN = ("-", "'-", "notstarted", "notattempted", "noattempt")
 _BOOKKEEPING = re.compile(
@@ -42,8 +44,27 @@ class AnswerColumn:
     put: int | None = None  # a column that Canvas leaves empty if the question was never put
 
 
+def unguarded(cell: Cell) -> str:
+    """Without the apostrophe by which Moodle, and we, keep a spreadsheet from running a cell."""
+    text = cell_text(cell)
+    return text[1:] if _GUARD.match(text) else text
+
+
 def text_of(cell: Cell) -> str:
-    return plain_text(cell_text(cell))
+    return plain_text(unguarded(cell))
+
+
+def answer_text(cell: Cell, references: Iterable[str]) -> str:
+    """Where the reference has tags they are the subject, and an answer keeps those it typed."""
+    typed = unguarded(cell)
+    about_markup = "&lt;" not in typed and any(plain_text(text) != text for text in references)
+    return typed if about_markup else plain_text(typed)
+
+
+def stated_maximum(table: Table) -> float | None:
+    """The 10 of Moodle's column "Grade/10.00"."""
+    stated = (re.fullmatch(r"grade/(\d+(?:[.,]\d+)?)", column, re.I) for column in table.columns)
+    return next((float(match[1].replace(",", ".")) for match in stated if match), None)
 
 
 def answer_columns(table: Table) -> list[AnswerColumn]:
@@ -159,6 +180,15 @@ def wording_of(question: str) -> str | None:
     """The question as the student saw it, or None for a mere label such as "Q2"."""
     wording = without_number(question)
     return wording if len(wording.split()) > 2 else None
+
+
+def words_of(question: str) -> str | None:
+    """Also a question as short as "Define osmosis" or "7×8?", which needs no label of its own."""
+    text = without_number(question)
+    if normalised(text) in names.KNOWN or question_number(text):
+        return wording_of(question)
+    short = text.endswith("?") or len(re.findall(r"(?<!\S)[^\W\d_]{2,}", text)) > 1
+    return text if short else wording_of(question)
 
 
 def _first(table: Table, name: str) -> int | None:

@@ -1,7 +1,7 @@
 """A class's files in and out."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
@@ -12,8 +12,9 @@ from ists.classroom.gradebook import gradebook, summarise, summary_sheet
 from ists.classroom.handed_back import ANSWERS_SHEET, is_other_sheet, own_columns
 from ists.classroom.imports import canvas_sheet, moodle_sheet
 from ists.classroom.layout import Layout
-from ists.classroom.marking import GradedClass
-from ists.classroom.submissions import Quiz, read_quiz
+from ists.classroom.migration import is_version_1, migrated
+from ists.classroom.records import GradedClass, Quiz
+from ists.classroom.submissions import read_quiz
 from ists.classroom.template import key_template, questions_in
 from ists.errors import FormatError
 from ists.tables import ReadOptions, Table, open_table
@@ -42,7 +43,15 @@ def read_class(path: str | Path, layout: Layout, options: ReadOptions | None = N
     expected = [layout.answer, layout.question_column, *layout.reference_columns, *layout.students]
     expected += [*layout.marks, *(q.name for q in (layout.key.questions if layout.key else ()))]
     with _opened(path, options, expected) as table:
-        return read_quiz(table, layout)
+        if not is_version_1(table):
+            return read_quiz(table, layout)
+        with ExitStack() as stack:
+            book = None
+            if Path(path).suffix.lower() == ".xlsx":
+                with suppress(FormatError):  # The teacher has deleted the sheet.
+                    book = stack.enter_context(open_table(path, ReadOptions(sheet="Gradebook")))
+            book = book if book and "total" in book.columns else None
+            return read_quiz(migrated(table, layout, book), layout)
 
 
 def read_questions(
@@ -68,7 +77,7 @@ def write_outputs(files: Outputs, graded: GradedClass, place: Placing = atomic_f
     notes: list[str] = []
     sheets = {
         "gradebook": lambda: gradebook(graded),
-        "summary": lambda: summary_sheet(summarise(graded.marked)),
+        "summary": lambda: summary_sheet(summarise(graded)),
         "moodle": lambda: moodle_sheet(graded, notes),
         "canvas": lambda: canvas_sheet(graded, notes),
     }
@@ -87,7 +96,7 @@ def write_outputs(files: Outputs, graded: GradedClass, place: Placing = atomic_f
                 answers = answer_sheet(graded, "nested" if suffix == ".parquet" else "words")
                 more = [sheets[name]() for name in ("gradebook", "summary")]
                 notes.extend(write_table(scratch, suffix, answers, *more))
-    return notes
+    return list(dict.fromkeys(notes))
 
 
 @contextmanager

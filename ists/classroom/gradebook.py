@@ -6,10 +6,8 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from ists.classroom.answer_key import Question
-from ists.classroom.exports import NO_ATTEMPT, UNFINISHED, question_number, wording_of
-from ists.classroom.marking import GradedClass, Marked
-from ists.classroom.students import Student
-from ists.classroom.submissions import Quiz
+from ists.classroom.records import GradedClass, Marked
+from ists.classroom.totals import results
 from ists.grading import PointSummary, missed_points
 from ists.tables.cells import cell_text
 from ists.tables.table import Column, Sheet, unique_names
@@ -28,102 +26,53 @@ class QuestionSummary:
     mean_grade: float | None  # blanks count as 0
     points: tuple[PointSummary, ...]  # the most missed first
 
-
-@dataclass(frozen=True, slots=True)
-class Result:
-    """How one student did. Without an attempt there is no total."""
-
-    student: Student
-    answers: dict[str, Marked]  # those that count, by question
-    total: float | None
-    out_of: float | None
-    attempts: int
-    status: str  # "no attempt", "unfinished" or nothing
-
     @property
-    def percent(self) -> float | None:
-        return round(100 * (self.total or 0) / self.out_of, 1) if self.out_of else None
-
-
-def results(graded: GradedClass) -> list[Result]:
-    quiz, marked = graded.quiz, graded.marked
-    by_student: dict[str, list[Marked]] = defaultdict(list)
-    for item in marked:
-        by_student[item.submission.student.name].append(item)
-    asked = [m.submission.question for m in marked if m.submission.question.references]
-    worth = {question.name: question.marks for question in asked}
-    # A long table may have no row for a question that a student skipped. In a wide export, or
-    # where nobody answers two, a missing question is one that the student was never given.
-    each_asked_all = not quiz.wide and sum(item.counted for item in marked) > len(by_student)
-    all_marks = sum(worth.values())
-    found = []
-    for student in quiz.students:
-        own = by_student.get(student.name)
-        if not own:
-            found.append(Result(student, {}, None, None, 0, NO_ATTEMPT))
-            continue
-        counted = {m.submission.question.name: m for m in own if m.counted}
-        total = round(sum(m.marks or 0.0 for m in counted.values()), 2)
-        out_of = all_marks if each_asked_all else sum(worth.get(name, 0) for name in counted)
-        status = "" if all(m.submission.finished for m in counted.values()) else UNFINISHED
-        attempts = max(m.attempt for m in own)
-        found.append(Result(student, counted, total, round(out_of, 2), attempts, status))
-    return found
-
-
-def question_labels(quiz: Quiz) -> dict[str, str]:
-    """A short name for each question, such as Q2 for one that goes by its words."""
-    asked = dict.fromkeys(each.question.name for each in quiz.submissions)
-    return {
-        name: f"Q{question_number(name) or place}" if wording_of(name) else name
-        for place, name in enumerate(asked, start=1)
-    }
-
-
-def question_titles(quiz: Quiz) -> dict[str, str]:
-    """Each question's name, with its label unless it starts with its number."""
-    return {
-        name: name if label == name or question_number(name) else f"{label}: {name}"
-        for name, label in question_labels(quiz).items()
-    }
+    def by_reference(self) -> dict[str, list[PointSummary]]:
+        """The points, under words that say whose they are, unless they are every answer's."""
+        grouped = defaultdict(list)
+        for point in self.points:
+            whole = point.answers == self.answers - self.blank
+            answers = f"{point.answers} {'answer' if point.answers == 1 else 'answers'}"
+            heading = f"Of the {answers} graded against “{' '.join(point.reference.split())}”:"
+            grouped["" if whole else heading].append(point)
+        return dict(grouped)
 
 
 def gradebook(graded: GradedClass) -> Sheet:
     """Marks by student and question. A cell is empty where there was nothing to mark."""
     quiz = graded.quiz
-    labels, titles = question_labels(quiz), question_titles(quiz)
-    if len(titles) > MAX_QUESTION_COLUMNS:
-        titles = {}
+    questions = list(quiz.worth) if len(quiz.worth) <= MAX_QUESTION_COLUMNS else []
     rows = []
     for result in results(graded):
         student, answers = result.student, result.answers
         who = [cell_text(student.row[i]) for i in quiz.student_columns]
+        flagged = [name for name, item in answers.items() if item.to_review]
         rows.append(
             [
                 *(who or [student.name.removeprefix("row ")]),
-                *(answers[name].marks if name in answers else None for name in titles),
+                *(answers[name].marks if name in answers else None for name in questions),
                 result.total,
                 result.out_of,
                 result.percent,
                 result.attempts,
-                ", ".join(labels[name] for name, m in answers.items() if m.grade.needs_review),
+                ", ".join(map(quiz.label, sorted(flagged, key=quiz.places.__getitem__))),
                 result.status,
             ]
         )
     who = [quiz.table.columns[i] for i in quiz.student_columns] or ["row"]
     last = ["total", "out of", "percent", "attempts", "to review", "status"]
-    shapes = [*[str] * len(who), *[float] * (len(titles) + 3), int, str, str]
-    names = unique_names([*who, *titles.values(), *last])
+    shapes = [*[str] * len(who), *[float] * (len(questions) + 3), int, str, str]
+    names = unique_names([*who, *map(quiz.title, questions), *last])
     return Sheet("Gradebook", [Column(*c) for c in zip(names, shapes, strict=True)], rows)
 
 
-def summarise(marked: Sequence[Marked]) -> list[QuestionSummary]:
-    by_question: dict[str, list[Marked]] = defaultdict(list)
-    for item in marked:
+def summarise(graded: GradedClass) -> list[QuestionSummary]:
+    by_question: dict[str, list[Marked]] = {name: [] for name in graded.quiz.worth}
+    for item in graded.marked:
         if item.counted:
             by_question[item.submission.question.name].append(item)
     summaries = []
-    for items in by_question.values():
+    for items in filter(None, by_question.values()):
         grades = [item.grade for item in items]
         given = [grade.grade for grade in grades if grade.grade is not None]
         summaries.append(
@@ -131,7 +80,7 @@ def summarise(marked: Sequence[Marked]) -> list[QuestionSummary]:
                 items[0].submission.question,
                 len(grades),
                 sum(grade.blank for grade in grades),
-                sum(grade.needs_review for grade in grades),
+                sum(item.to_review for item in items),
                 round(fmean(given), 2) if given else None,
                 tuple(p for p in missed_points(grades) if p.missing or p.contradicted),
             )

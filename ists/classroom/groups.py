@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from rapidfuzz import fuzz, process
 
-from ists.classroom.marking import Marked
+from ists.classroom.records import Marked
 from ists.comparing.model import Model
 from ists.errors import PairError
 from ists.grading import Grade
@@ -19,7 +19,7 @@ _WORTH_COMPARING = 70  # percent of their letters in common, with the words sort
 
 @dataclass(frozen=True, slots=True)
 class Group:
-    """Answers that say the same, and have the same mark and comment from the teacher."""
+    """Answers that say the same, and get the same marks, feedback and comment."""
 
     members: tuple[Marked, ...]
 
@@ -35,6 +35,10 @@ class Group:
     def reasons(self) -> list[str]:
         """Why the teacher should look."""
         return [*dict.fromkeys(r for item in self.members for r in item.grade.review_reasons)]
+
+    @property
+    def to_review(self) -> bool:
+        return any(item.to_review for item in self.members)
 
     @property
     def rank(self) -> float:
@@ -81,7 +85,10 @@ def in_order(marked: Iterable[Marked], together: Mapping[str, Hashable]) -> list
     """
     members: dict[Hashable, list[Marked]] = defaultdict(list)
     for item in marked:
-        members[together[item.submission.id], item.teacher].append(item)
+        # One card speaks for them all, so nothing that it shows may differ between them.
+        points = tuple((point.point, point.state, point.marks) for point in item.grade.points)
+        outcome = (item.marks, item.teacher, item.grade.feedback, points)
+        members[together[item.submission.id], outcome].append(item)
     groups = [Group(tuple(own)) for own in members.values()]
     done = [group for group in groups if group.marked]
 

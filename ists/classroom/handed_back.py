@@ -2,24 +2,25 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ists.alignment import MAX_SCORE
 from ists.classroom.answer_key import DEFAULT_MARKS, Question, marks_in
-from ists.classroom.exports import FINISHED, NO_ATTEMPT
+from ists.classroom.exports import FINISHED, NO_ATTEMPT, unguarded
 from ists.classroom.layout import Layout, Reader, long_question_column, long_reader
 from ists.classroom.students import Student, identify
 from ists.errors import FormatError
-from ists.tables.cells import cell_text, is_blank
+from ists.tables.cells import is_blank
 from ists.tables.columns import ADDED_PREFIX, named
-from ists.tables.table import Cell, Row, Table
+from ists.tables.table import Row, Table
 
 ANSWERS_SHEET = "Answers"
 MARK, COMMENT = "teacher mark", "teacher comment"
+# What the rows alone would no longer tell, once they are sorted or some are deleted.
+PLACE, ASKED, COUNTING = "question_place", "asked", "counting"
 
 _OTHER_SHEETS = ({"total", "out of", "percent", "to review"}, {"point", "missing", "of answers"})
-_GUARD = re.compile(r"'(?=\s*[=+\-@＝＋－＠]|[\t\r])")  # which keeps a CSV's cell from being run
 
 
 def is_other_sheet(table: Table) -> bool:
@@ -41,13 +42,52 @@ def was_wide(own: dict[str, int]) -> bool:
     return "question" in own and "answer" in own
 
 
-def text_of(cell: Cell) -> str:
-    text = cell_text(cell)
-    return text[1:] if _GUARD.match(text) else text
+def own_cell(own: dict[str, int], row: Row, name: str) -> str:
+    return unguarded(row[own[name]]).strip() if name in own else ""
+
+
+def listed(places: Iterable[int]) -> str:
+    return "; ".join(map(str, sorted(places)))
+
+
+def counting(own: dict[str, int], rows: list[Row]) -> str | None:
+    """Which attempt counted when the table was written."""
+    rules = (own_cell(own, row, COUNTING) for row in rows)
+    return next((rule for rule in rules if rule in ("best", "first", "last")), None)
+
+
+def paper(
+    own: dict[str, int],
+    rows: list[Row],
+    put: Sequence[Sequence[tuple[Question, int]]],
+    order: Iterable[str],
+    asked: list[frozenset[str]],
+) -> tuple[dict[str, int], list[frozenset[str]]]:
+    """The questions' places, and each row's questions, as they were when the table was written.
+
+    `order` and `asked` are what the rows show now. A question without rows goes by its number.
+    """
+    by_place: dict[int, str] = {}
+    named_questions: set[str] = set()
+    for row, answers in zip(rows, put, strict=True):
+        for (question, _), place in zip(answers, _numbers(own, row, PLACE), strict=False):
+            if place not in by_place and question.name not in named_questions:
+                by_place[place] = question.name
+                named_questions.add(question.name)
+    attempts = [(own_cell(own, row, "student"), own_cell(own, row, "attempt")) for row in rows]
+    by_attempt: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for attempt, row, names in zip(attempts, rows, asked, strict=True) if was_wide(own) else ():
+        by_attempt[attempt] |= names
+        by_attempt[attempt] |= {by_place.setdefault(n, f"Q{n}") for n in _numbers(own, row, ASKED)}
+    places = {by_place[place]: place for place in sorted(by_place)}
+    added = [name for name in order if name not in places]
+    places |= {name: n for n, name in enumerate(added, start=max(by_place, default=0) + 1)}
+    whole = {attempt: frozenset(names) for attempt, names in by_attempt.items()}
+    return places, [whole[attempt] for attempt in attempts] if whole else asked
 
 
 def states(own: dict[str, int], rows: list[Row]) -> list[str]:
-    return [_cell(own, row, "status") or FINISHED for row in rows]
+    return [own_cell(own, row, "status") or FINISHED for row in rows]
 
 
 def reader(table: Table, own: dict[str, int], rows: list[Row], layout: Layout) -> Reader:
@@ -56,25 +96,35 @@ def reader(table: Table, own: dict[str, int], rows: list[Row], layout: Layout) -
         asking, answering = (table.columns[own[name]] for name in ("question", "answer"))
         layout = replace(layout, question_column=asking, answer=answering)
     given = bool(layout.key or layout.references or layout.reference_columns)
-    if not given and any(_cell(own, row, "point_marks") for row in rows):
+    if not given and any(own_cell(own, row, "point_marks") for row in rows):
         problem = "it was graded by a rubric, which it doesn't hold"
         raise FormatError.at(table.name, None, problem, "Give the same --answer-key again.")
     if not given:
         layout = replace(layout, reference_columns=(table.columns[own["reference"]],))
-    answers_in = long_reader(table, layout, long_question_column(table, layout))
-    answered = [row for row in rows if _cell(own, row, "status") != NO_ATTEMPT]
+    asking_column = long_question_column(table, layout)
+    answers_in = long_reader(table, layout, asking_column)
+
+    def questions_in(row: Row) -> Iterator[tuple[Question, int]]:
+        if own_cell(own, row, "status") != NO_ATTEMPT:
+            places = [] if given or asking_column is not None else _numbers(own, row, PLACE)
+            for question, column in answers_in(row):
+                yield replace(question, name=f"Q{places[0]}") if places else question, column
+
     references: dict[str, dict[str, None]] = defaultdict(dict)
-    for row in () if given else answered:
-        for question, _ in answers_in(row):
-            references[question.name] |= dict.fromkeys(map(text_of, question.references))
+    most: dict[str, float] = {}
+    for row in () if given else rows:
+        for question, _ in questions_in(row):
+            references[question.name] |= dict.fromkeys(question.references)
+            marks = marks_in(own_cell(own, row, "max_marks"))
+            most.setdefault(question.name, DEFAULT_MARKS if marks is None else marks)
 
     def read(row: Row) -> Iterator[tuple[Question, int]]:
-        for question, place in () if _cell(own, row, "status") == NO_ATTEMPT else answers_in(row):
+        for question, column in questions_in(row):
             if not given:
-                most = marks_in(_cell(own, row, "max_marks"))
-                marks = DEFAULT_MARKS if most is None else most
-                question = replace(question, references=(*references[question.name],), marks=marks)
-            yield replace(question, wording=question.wording or _wording(own, row)), place
+                name = question.name
+                question = replace(question, references=(*references[name],), marks=most[name])
+            wording = question.wording or own_cell(own, row, "wording") or None
+            yield replace(question, wording=wording), column
 
     return read
 
@@ -88,7 +138,7 @@ def students(
         return identify(table, rows, asked, chosen)
     found, shown = identify(replace(table, rows=iter(()), notes=[]), rows, asked, chosen)
     settled: dict[str, Student] = {}
-    labels = [text_of(row[naming[0]]) or each.name for row, each in zip(rows, found, strict=True)]
+    labels = [unguarded(row[naming[0]]) or s.name for row, s in zip(rows, found, strict=True)]
     for label, student in zip(labels, found, strict=True):
         settled.setdefault(label, replace(student, name=label))
     return [settled[label] for label in labels], shown
@@ -98,22 +148,20 @@ def marks_columns(table: Table, own: dict[str, int], rows: list[Row]) -> list[in
     """The workbook's column for the teacher, with a note on marks that were put elsewhere."""
     changed = 0
     for row in rows if own else ():
-        grade, marks, most = (marks_in(_cell(own, row, n)) for n in ("grade", "marks", "max_marks"))
+        grade, marks, most = (
+            marks_in(own_cell(own, row, n)) for n in ("grade", "marks", "max_marks")
+        )
         suggested = (grade or 0) / MAX_SCORE * (most or 0)
-        changed += abs((marks or 0) - suggested) > 0.011 and is_blank(_cell(own, row, MARK))
+        changed += abs((marks or 0) - suggested) > 0.011 and is_blank(own_cell(own, row, MARK))
     if changed:
         table.notes.append(
             f"{table.name}: {changed:,} of the suggested marks were changed, and are not read. "
             f"Put your marks under {MARK!r}, or give --marks {ADDED_PREFIX}marks to keep them all."
         )
-    if MARK not in own and any(_cell(own, row, "marked_by") == "teacher" for row in rows):
+    if MARK not in own and any(own_cell(own, row, "marked_by") == "teacher" for row in rows):
         table.notes.append(f"{table.name} has marks of yours. To keep them, give --marks again.")
     return [own[MARK]] if MARK in own else []
 
 
-def _wording(own: dict[str, int], row: Row) -> str | None:
-    return _cell(own, row, "wording") or None
-
-
-def _cell(own: dict[str, int], row: Row, name: str) -> str:
-    return text_of(row[own[name]]).strip() if name in own else ""
+def _numbers(own: dict[str, int], row: Row, name: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d{1,6}", own_cell(own, row, name))]

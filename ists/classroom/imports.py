@@ -3,10 +3,10 @@
 from collections import Counter
 from pathlib import PurePath
 
-from ists.classroom.gradebook import Result, results
-from ists.classroom.marking import GradedClass
-from ists.classroom.students import is_known_id, who_columns
-from ists.classroom.submissions import Quiz
+from ists.classroom.exports import stated_maximum
+from ists.classroom.records import GradedClass, Quiz
+from ists.classroom.students import Student, is_known_id, some_of, who_columns
+from ists.classroom.totals import Result, results, scaled
 from ists.tables.cells import cell_text
 from ists.tables.columns import ask_for_column, named
 from ists.tables.table import Column, Row, Sheet
@@ -31,10 +31,17 @@ def moodle_column(quiz: Quiz) -> tuple[str, int]:
 
 
 def moodle_sheet(graded: GradedClass, notes: list[str]) -> Sheet:
+    """Moodle stores a number as it is given, so the column's name has the maximum."""
     field, column = moodle_column(graded.quiz)
-    found = [r for r in results(graded) if r.out_of]
-    totals, _ = _totals(notes, "Moodle", found, [_ids(r, [[column]]) for r in found])
-    return Sheet("Moodle", [Column(field), Column(_title(graded), float)], totals)
+    found = _results(graded, notes)
+    totals, most = _totals(notes, "Moodle", found, [_ids(r, [[column]]) for r in found])
+    if (stated := stated_maximum(graded.quiz.table)) not in (None, most):
+        notes.append(
+            f"The quiz is out of {stated:g} in Moodle, and these totals are out of {most:g}. "
+            f"Moodle doesn't scale them: import them into a grade item whose maximum is {most:g}."
+        )
+    title = f"{_title(graded)} (out of {most:g})"
+    return Sheet("Moodle", [Column(field), Column(title, float)], totals)
 
 
 def canvas_sheet(graded: GradedClass, notes: list[str]) -> Sheet:
@@ -45,12 +52,39 @@ def canvas_sheet(graded: GradedClass, notes: list[str]) -> Sheet:
     fields = [own, named(table, _NUMBERS), named(table, ("sisloginid", "username", *_EMAILS))]
     naming = who_columns(table).names or named(table, ["student", "pupil", "learner"])
     sections = named(table, ["section", "sectionnames"])
-    found = [r for r in results(graded) if r.out_of]
-    cells = [[_name(r, naming, graded), *_ids(r, fields)] for r in found]
+    found = _results(graded, notes)
+    names = {student.name: _name(student, naming, graded) for student in graded.quiz.students}
+    bearers = Counter(name.casefold() for name in names.values())
+    cells, namesakes = [], []
+    for result in found:
+        name, ids = names[result.student.name], _ids(result, fields)
+        if name and bearers[name.casefold()] > 1:
+            # Where it knows none of the ids, Canvas would take the first student of that name.
+            name = f"{name} ({next(filter(None, ids))})" if any(ids) else ""
+            namesakes += [repr(name)] if name else []
+        cells.append([name, *ids])
+    if namesakes:
+        notes.append(
+            f"Students who share a name have an id after it, for Canvas: {some_of(namesakes)}. "
+            "If Canvas doesn't know the id, choose the student when it asks."
+        )
     totals, most = _totals(notes, "Canvas", found, cells, sections[:1] or [None])
     headers = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
     columns = [*map(Column, headers), Column(_title(graded), float)]
     return Sheet("Canvas", columns, [["Points Possible", "", "", "", "", most], *totals])
+
+
+def _results(graded: GradedClass, notes: list[str]) -> list[Result]:
+    """The students who have a total, with notes on whatever the totals lack."""
+    quiz = graded.quiz
+    if ungraded := [repr(quiz.title(name)) for name in quiz.places if name not in quiz.worth]:
+        notes.append(
+            f"The totals to import are for part of the quiz. They leave out {', '.join(ungraded)}."
+        )
+    unmarked = (m.submission for m in graded.marked if m.counted and m.marks is None)
+    if listed := some_of(f"{a.student.name} ({quiz.label(a.question.name)})" for a in unmarked):
+        notes.append(f"The totals to import have 0 for answers that need your mark: {listed}.")
+    return [result for result in results(graded) if result.out_of]
 
 
 def _totals(
@@ -70,7 +104,7 @@ def _totals(
             left_out.append(repr(result.student.name))
             continue
         extra = ["" if i is None else cell_text(result.student.row[i]) for i in more or ()]
-        rows.append([*own, *extra, round((result.total or 0) * most / (result.out_of or 1), 2)])
+        rows.append([*own, *extra, scaled(result.total or 0, result.out_of or 0, most)])
     if left_out:
         listed = ", ".join(left_out)
         notes.append(f"Not in the file for {system}, for want of an id of their own: {listed}.")
@@ -84,10 +118,10 @@ def _ids(result: Result, fields: list[list[int]]) -> list[str]:
     return [next((cell_text(row[i]).strip() for i in f if is_known_id(row[i])), "") for f in fields]
 
 
-def _name(result: Result, columns: list[int], graded: GradedClass) -> str:
+def _name(student: Student, columns: list[int], graded: GradedClass) -> str:
     """The family name goes last, as Canvas has it."""
     family = named(graded.quiz.table, ["lastname", "surname", "familyname"])
-    parts = (result.student.row[i] for i in sorted(columns, key=family.__contains__))
+    parts = (student.row[i] for i in sorted(columns, key=family.__contains__))
     return " ".join(dict.fromkeys(filter(None, (cell_text(part).strip() for part in parts))))
 
 

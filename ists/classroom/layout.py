@@ -6,9 +6,17 @@ from functools import cache
 
 from ists.classroom import exports
 from ists.classroom.answer_key import AnswerKey, Question
-from ists.classroom.exports import AnswerColumn, question_code, text_of, wording_of
+from ists.classroom.exports import (
+    AnswerColumn,
+    question_code,
+    question_number,
+    text_of,
+    unguarded,
+    wording_of,
+    words_of,
+)
 from ists.tables import names
-from ists.tables.columns import ask_for_column, find_column, named, prose_columns
+from ists.tables.columns import ADDED_PREFIX, ask_for_column, find_column, named, prose_columns
 from ists.tables.table import Row, Table
 
 
@@ -24,6 +32,8 @@ class Layout:
     question_column: str | None = None
     students: tuple[str, ...] = ()
     marks: tuple[str, ...] = ()  # the columns of the teacher's marks
+    # By a question's name, what those marks are out of, where the key has changed since.
+    marks_out_of: Callable[[str], float | None] = lambda name: None
 
 
 _Found = Iterator[tuple[Question, int]]
@@ -42,11 +52,15 @@ def long_question_column(table: Table, layout: Layout) -> int | None:
     return next(iter(found), None)
 
 
-def wide_columns(table: Table, layout: Layout) -> list[AnswerColumn]:
-    """The columns that the key has a question for. A name in the key overrides any guess."""
-    assert layout.key is not None
+def wide_columns(table: Table, layout: Layout) -> tuple[list[AnswerColumn], list[AnswerColumn]]:
+    """The columns that the key has a question for, and the other questions of the export.
+
+    A name in the key overrides any guess.
+    """
+    if layout.key is None:
+        return [], []
     key = layout.key
-    marking = {find_column(table, name) for name in layout.marks}
+    marking = {find_column(table, name) for name in (*layout.marks, *layout.students)}
     likely = {c.position: c for c in exports.answer_columns(table) if c.position not in marking}
     described = {i for column in likely.values() for i in (column.wording, column.reference)}
     codes = {question_code(question.name) for question in key.questions}
@@ -59,36 +73,49 @@ def wide_columns(table: Table, layout: Layout) -> list[AnswerColumn]:
         by_name = question_code(header) in codes and i not in described and not header.isdecimal()
         if by_name or by_words or (i in likely and key.find(header)):
             columns.append(column)
+    prose = set(prose_columns(table))
+    unkeyed = [
+        column
+        for i, column in likely.items()
+        if column not in columns
+        and (i in prose or words_of(table.columns[i]) or question_number(table.columns[i]))
+    ]
     if layout.answer is not None:
-        return [c for c in columns if c.position == find_column(table, layout.answer)]
-    left_out = sorted((set(likely) & set(prose_columns(table))) - {c.position for c in columns})
-    if columns and left_out:
-        listed = ", ".join(repr(table.columns[i]) for i in left_out)
+        chosen = [c for c in columns if c.position == find_column(table, layout.answer)]
+        return chosen, [c for c in (*columns, *unkeyed) if c not in chosen]
+    if columns and unkeyed:
+        listed = ", ".join(repr(table.columns[column.position]) for column in unkeyed)
         table.notes.append(f"Not graded, since the answer key doesn't have it: {listed}.")
-    return columns
+    return columns, unkeyed
 
 
-def wide_reader(table: Table, key: AnswerKey, wide: list[AnswerColumn]) -> Reader:
+def wide_reader(
+    table: Table, key: AnswerKey, keyed: list[AnswerColumn], unkeyed: list[AnswerColumn]
+) -> Reader:
+    """A question that is not to be graded comes without references."""
+
     @cache
-    def question_for(position: int, wording: str) -> Question | None:
-        header = table.columns[position]
+    def question_for(column: AnswerColumn, wording: str) -> Question | None:
+        header = table.columns[column.position]
         question = key.find(wording, by_number=False) or key.find(header)
-        if question is None:
-            if wording.strip("-"):
-                table.notes.append(f"Not graded, since the answer key lacks it: {wording!r}.")
+        if question and column in keyed:
+            return _worded(question, words_of(wording) or words_of(header))
+        if column.wording is not None and not wording.strip("-"):
             return None
-        return _worded(question, wording_of(wording) or wording_of(header))
+        if column in keyed:
+            table.notes.append(f"Not graded, since the answer key lacks it: {wording!r}.")
+        return Question(wording or header, ())
 
     def answers_in(row: Row) -> _Found:
-        asked: set[str] = set()
-        for column in wide:
+        graded: set[str] = set()
+        for column in (*keyed, *unkeyed):
             wording = "" if column.wording is None else text_of(row[column.wording]).strip()
-            question = question_for(column.position, wording)
-            if question and question.references and exports.was_put(row, column):
-                if question.name in asked:
+            question = question_for(column, wording)
+            if question and exports.was_put(row, column):
+                if question.name in graded:
                     problem = f"two columns fit question {question.name!r} of {key.name}"
                     raise ask_for_column(table, problem, "Use the columns' full names in the key.")
-                asked.add(question.name)
+                graded |= {question.name} if question.references else set()
                 yield question, column.position
 
     return answers_in
@@ -105,6 +132,9 @@ def long_reader(table: Table, layout: Layout, asking: int | None) -> Reader:
             "Start the key with --template KEY, or for a row per answer give --question-column."
         )
         raise ask_for_column(table, problem, remedy)
+    reading = {
+        i: unguarded if table.columns[i].startswith(ADDED_PREFIX) else text_of for i in referring
+    }
     numbers: dict[tuple[str, ...], str] = {}
     spellings: dict[str, str] = {}
 
@@ -122,8 +152,11 @@ def long_reader(table: Table, layout: Layout, asking: int | None) -> Reader:
 
     def answers_in(row: Row) -> _Found:
         said = [" ".join(text_of(row[i]).split()) for i in telling]
-        wordings = map(wording_of, [*said, table.columns[answering]])
-        own = tuple(text for i in referring if (text := text_of(row[i])).strip("- \n"))
+        header = table.columns[answering]
+        wordings = [*map(wording_of, [*said, header]), *map(words_of, said)]
+        wordings += [header] if header.endswith("?") else []
+        cells = (read(row[i]) for i, read in reading.items())
+        own = tuple(text for text in cells if text.strip("- \n"))
         name = said[0] if asking is not None else ""
         wording = layout.question or next(filter(None, wordings), None)
         yield question_for(name, wording, layout.references or own), answering

@@ -1,39 +1,15 @@
-"""Grades for a class's answers, given the teacher's marks, and which attempt of each counts."""
+"""Grades for a class's answers, given the teacher's marks."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
 
 from ists.alignment import MAX_SCORE
-from ists.classroom.exports import is_unanswered
-from ists.classroom.submissions import Quiz, Submission, TeacherMark
+from ists.classroom.exports import is_unanswered, words_of
+from ists.classroom.records import GradedClass, Marked, Quiz, Submission, TeacherMark
+from ists.classroom.totals import counted_attempts, scaled, share_of
 from ists.comparing.model import Model
 from ists.errors import IstsError
 from ists.grading import Answer, Grade, grade_many
-from ists.grading.teaching import Agreement, Learner
-
-
-@dataclass(frozen=True, slots=True)
-class Marked:
-    """An answer with its grade."""
-
-    submission: Submission
-    grade: Grade
-    marks: float | None  # on the question's scale
-    teacher: TeacherMark
-    attempt: int  # from 1
-    counted: bool  # whether this is the attempt in the gradebook
-    mark_next: int | None  # from 1, among the question's answers that would teach the most
-
-
-@dataclass(frozen=True, slots=True)
-class GradedClass:
-    """All that the outputs are made from."""
-
-    quiz: Quiz
-    marked: Sequence[Marked]
-    model: str
-    agreement: Agreement | None  # None with fewer than two marks
+from ists.grading.teaching import Learner
 
 
 def grade_submissions(model: Model, quiz: Quiz) -> Iterator[Grade]:
@@ -44,7 +20,8 @@ def grade_submissions(model: Model, quiz: Quiz) -> Iterator[Grade]:
 def answer_of(submission: Submission) -> Answer:
     """All that the model's grade depends on."""
     question = submission.question
-    return Answer(_text(submission), question.references, question.wording, question.rubric)
+    wording = question.wording or words_of(question.name)
+    return Answer(_text(submission), question.references, wording, question.rubric)
 
 
 class Suggestions:
@@ -52,65 +29,46 @@ class Suggestions:
 
     def __init__(self, quiz: Quiz, grades: Iterable[Grade], model: str) -> None:
         self.quiz, self.model = quiz, model
-        questions = [each.question.name for each in quiz.submissions]
+        questions = [answer.question.name for answer in quiz.submissions]
         self._learner = Learner(questions, [*map(_text, quiz.submissions)], [*grades])
 
     def given(
-        self, marks: Mapping[str, TeacherMark] | None = None, attempts: str = "best"
+        self, marks: Mapping[str, TeacherMark] | None = None, attempts: str | None = None
     ) -> GradedClass:
         """The class with the teacher's `marks`, by answer id, laid over those in the table."""
-        answers = self.quiz.submissions
-        known = {**self.quiz.marks, **(marks or {})}
-        given = [known.get(each.id, TeacherMark()) for each in answers]
+        quiz, answers = self.quiz, self.quiz.submissions
+        known = {**quiz.marks, **(marks or {})}
+        given = [known.get(answer.id, TeacherMark()) for answer in answers]
         shares = {
-            n: _share(each, mark.marks)
-            for n, (each, mark) in enumerate(zip(answers, given, strict=True))
+            n: _share(answer, mark)
+            for n, (answer, mark) in enumerate(zip(answers, given, strict=True))
             if mark.marks is not None
         }
         lesson = self._learner.taught(shares)
-        earned = [_marks(*each) for each in zip(answers, lesson.grades, given, strict=True)]
-        counting = _attempts(self.quiz, earned, attempts)
+        earned = list(map(_earned, answers, lesson.grades, given))
+        policy = attempts or quiz.counting
+        counting = counted_attempts(quiz, earned, [n in shares for n in range(len(given))], policy)
         marked = [
-            Marked(each, lesson.grades[n], earned[n], given[n], *counting[n], lesson.ranks.get(n))
-            for n, each in enumerate(answers)
+            Marked(answer, lesson.grades[n], earned[n], given[n], *counting[n], lesson.ranks.get(n))
+            for n, answer in enumerate(answers)
         ]
-        return GradedClass(self.quiz, marked, self.model, lesson.agreement)
-
-
-def _attempts(quiz: Quiz, marks: list[float | None], policy: str) -> list[tuple[int, bool]]:
-    """Each answer's attempt, and whether that is the student's `best`, `first` or `last`.
-
-    An attempt is the whole quiz in a wide export, and one question in a long table. An unfinished
-    one counts only for a student who has finished none.
-    """
-    scopes: dict[tuple[str, str], dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
-    answers = quiz.submissions
-    for n, each in enumerate(answers):
-        scopes[each.student.name, "" if quiz.wide else each.question.name][each.sitting].append(n)
-    found: dict[int, tuple[int, bool]] = {}
-    for sittings in scopes.values():
-        # Canvas lists the newest first.
-        ordered = sorted(sittings.values(), key=lambda own: answers[own[0]].stated)
-        rivals = [own for own in ordered if answers[own[0]].finished] or ordered
-        best = max(reversed(rivals), key=lambda own: sum(marks[n] or 0.0 for n in own))
-        chosen = {"best": best, "first": rivals[0], "last": rivals[-1]}[policy]
-        for place, own in enumerate(ordered, start=1):
-            found |= dict.fromkeys(own, (answers[own[0]].stated or place, own is chosen))
-    return [found[n] for n in range(len(answers))]
+        return GradedClass(quiz, marked, self.model, lesson.agreement, policy)
 
 
 def _text(submission: Submission) -> str:
     return "" if is_unanswered(submission.text) else submission.text
 
 
-def _share(submission: Submission, marks: float) -> float:
-    question = submission.question
-    if not 0 <= marks <= question.marks:
-        raise IstsError(f"Give {question.name!r} from 0 to {question.marks:g} marks, not {marks}.")
-    return marks / question.marks if question.marks else 0.0
+def _share(submission: Submission, given: TeacherMark) -> float:
+    name, marks = submission.question.name, given.marks or 0.0
+    most = given.out_of or submission.question.marks
+    if not 0 <= marks <= most:
+        raise IstsError(f"Give {name!r} from 0 to {most:g} marks, not {marks}.")
+    return marks / most if most else 0.0
 
 
-def _marks(submission: Submission, grade: Grade, given: TeacherMark) -> float | None:
-    if given.marks is not None or grade.grade is None:
-        return given.marks
-    return round(grade.grade / MAX_SCORE * submission.question.marks, 2)
+def _earned(submission: Submission, grade: Grade, given: TeacherMark) -> float | None:
+    most = submission.question.marks
+    if given.marks is not None:
+        return scaled(given.marks, given.out_of or most, most)
+    return None if grade.grade is None else share_of(grade.grade / MAX_SCORE, most)

@@ -40,6 +40,7 @@ class Student:
     name: str  # as shown; no other student has the same
     key: str  # stays when rows are added to the export; empty for a row that names nobody
     row: Row  # the first row, with what it leaves blank about the student filled from the others
+    signs: tuple[tuple[str, str], ...] = ()  # "name", "id HEADER" or "class HEADER", with a value
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +99,8 @@ def identify(
         taken[name] += 1
         name += f" ({taken[name]})" if taken[name] > 1 else ""
         key = "" if isinstance(person, int) else "|".join(filter(None, person))
-        students |= dict.fromkeys(numbers, Student(name, key, row))
+        signs = () if isinstance(person, int) else _signs(table, who, row)
+        students |= dict.fromkeys(numbers, Student(name, key, row, signs))
     listed = [students[n] for n in range(len(rows))]
     _tell(table, who, cells, listed, asked, clashing, bool(chosen))
     return listed, columns
@@ -107,6 +109,20 @@ def identify(
 def is_known_id(cell: object) -> bool:
     """False for a placeholder such as N/A, and for a number that Excel has rounded."""
     return _is_sure(_as_id(cell))
+
+
+def some_of(items: Iterable[str]) -> str:
+    """The first few of a list, for a message."""
+    listed = list(dict.fromkeys(items))
+    return ", ".join(listed[:6]) + (f" and {len(listed) - 6:,} more" if listed[6:] else "")
+
+
+def _signs(table: Table, who: WhoColumns, row: Row) -> tuple[tuple[str, str], ...]:
+    header = {i: names.normalised(table.columns[i]) for i in who.all}
+    signs = [(f"id {header[i]}", _as_id(row[i])) for i in who.ids if is_known_id(row[i])]
+    signs += [(f"class {header[i]}", _as_name(row[i])) for i in who.classes]
+    signs += [("name", _as_name(" ".join(_as_name(row[i]) for i in who.names)))]
+    return tuple(sign for sign in signs if sign[1])
 
 
 def _about_students(table: Table, rows: Sequence[Row], asked: Sequence[str]) -> WhoColumns:
@@ -183,10 +199,8 @@ def _tell(
     chosen: bool,
 ) -> None:
     def note(text: str, found: Iterable[Student], remedy: str) -> None:
-        listed = list(dict.fromkeys(repr(student.name) for student in found))
-        more = f" and {len(listed) - 6:,} more" if len(listed) > 6 else ""
-        if listed:
-            table.notes.append(f"{text}: {', '.join(listed[:6])}{more}. {remedy}")
+        if listed := some_of(repr(student.name) for student in found):
+            table.notes.append(f"{text}: {listed}. {remedy}")
 
     rows = list(zip(students, cells, strict=True))
     ids = len(who.ids)

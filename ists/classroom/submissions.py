@@ -1,14 +1,13 @@
-"""A class's answers, one by one, each with its student and its question."""
+"""Reading a class's answers, one by one, each with its student and its question."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from hashlib import sha256
+from dataclasses import replace
 from itertools import islice
 
 from ists.classroom import exports, handed_back
-from ists.classroom.answer_key import AnswerKey, Question, marks_in
-from ists.classroom.exports import NO_ATTEMPT, UNFINISHED, is_unanswered, question_code, text_of
+from ists.classroom.answer_key import AnswerKey, Question
+from ists.classroom.exports import NO_ATTEMPT, UNFINISHED, is_unanswered, question_code
 from ists.classroom.layout import (
     Layout,
     long_question_column,
@@ -16,114 +15,94 @@ from ists.classroom.layout import (
     wide_columns,
     wide_reader,
 )
-from ists.classroom.students import Student, identify, who_columns
+from ists.classroom.records import Quiz, Submission, answer_id
+from ists.classroom.students import Student, identify, some_of, who_columns
+from ists.classroom.table_marks import read_marks
 from ists.errors import FormatError, IstsError
 from ists.tables import names
 from ists.tables.cells import cell_text, is_blank, is_number
 from ists.tables.columns import ask_for_column, find_column, named
+from ists.tables.markup import plain_text
 from ists.tables.table import Row, Table
 
 MAX_ANSWERS = 50_000
 _SUMS = ("total", "totals", "average", "classaverage", "mean")
+
+_Put = list[tuple[Question, int]]  # a row's questions, each with the column of its answer
 
 
 class NoReferences(IstsError):
     """Neither the user nor the table says what to grade against."""
 
 
-@dataclass(frozen=True, slots=True)
-class Submission:
-    """One student's answer to one question."""
-
-    row_number: int  # among the table's rows, from 1
-    row: Row
-    student: Student
-    question: Question
-    text: str
-    sitting: int  # shared by the answers of one attempt
-    stated: int  # the attempt's number in the export, or 0
-    finished: bool
-    id: str = ""  # from student, question and text, so it is the same in a later export
-
-
-@dataclass(frozen=True, slots=True)
-class TeacherMark:
-    """What the teacher gave an answer: marks on the question's own scale, a comment, or both."""
-
-    marks: float | None = None
-    comment: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class Quiz:
-    table: Table  # its `notes` tell what was left out, or is in doubt
-    submissions: list[Submission]
-    students: list[Student]  # also those who made no attempt
-    student_columns: list[int]
-    kept_columns: list[int]  # those that a line per answer repeats: all, but for wide answers
-    wide: bool
-    marks: dict[str, TeacherMark] = field(default_factory=dict)  # the table's own, by answer id
-    marks_column: int | None = None  # where a long table has them
-
-
 def read_quiz(table: Table, layout: Layout) -> Quiz:
     """The answers in the order of the table."""
     rows = list(_class_rows(table))
-    own = handed_back.own_columns(table)
-    if not (own or layout.key or layout.references or layout.reference_columns):
+    ours = handed_back.own_columns(table)
+    if not (ours or layout.key or layout.references or layout.reference_columns):
         raise NoReferences(
             "Say what to grade against: --reference TEXT, --reference-column COLUMN or "
             "--answer-key FILE. For an answer key to fill in, give --template FILE."
         )
-    asking = None if own else long_question_column(table, layout)
-    wide = wide_columns(table, layout) if layout.key and asking is None and not own else []
-    states = handed_back.states(own, rows) if own else exports.attempt_states(table, rows)
-    if own:
-        answers_in = handed_back.reader(table, own, rows, layout)
-    elif layout.key and wide:
-        answers_in = wide_reader(table, layout.key, wide)
+    asking = None if ours else long_question_column(table, layout)
+    keyed, unkeyed = wide_columns(table, layout) if asking is None and not ours else ([], [])
+    states = handed_back.states(ours, rows) if ours else exports.attempt_states(table, rows)
+    if ours:
+        answers_in = handed_back.reader(table, ours, rows, layout)
+    elif layout.key and keyed:
+        answers_in = wide_reader(table, layout.key, keyed, unkeyed)
         rows = exports.with_tries_joined(table, rows, states)
     else:
         answers_in = long_reader(table, layout, asking)
-    found = _answers(table, (list(answers_in(row)) for row in rows))
-    whole = bool(wide) or handed_back.was_wide(own)
-    asked = [] if whole else [answers[0][0].name if answers else "" for answers in found]
+    put = _within_limit(table, (list(answers_in(row)) for row in rows), bool(keyed))
+    wide = bool(keyed) or handed_back.was_wide(ours)
+    row_questions = [] if wide else [answers[0][0].name if answers else "" for answers in put]
     chosen = [find_column(table, name) for name in layout.students]
-    students, shown = (handed_back.students if own else identify)(table, rows, asked, chosen)
-    numbering = [own["attempt"]] if own else named(table, ["attempt", "attemptnumber"])
-    read = handed_back.text_of if own and whole else text_of
-    submissions, places = [], []
-    for n, (row, answers, state) in enumerate(zip(rows, found, states, strict=True)):
-        texts = [read(row[i]) for _, i in answers]
-        if state in (UNFINISHED, NO_ATTEMPT) and not own and all(map(is_unanswered, texts)):
+    students, shown = (handed_back.students if ours else identify)(
+        table, rows, row_questions, chosen
+    )
+    places = _places(put, students)
+    asked = _asked(put, students, wide)
+    if ours:
+        places, asked = handed_back.paper(ours, rows, put, places, asked)
+    numbering = [ours["attempt"]] if ours else named(table, ["attempt", "attemptnumber"])
+    submissions, columns = [], []
+    repeats: Counter[tuple[str, str, str]] = Counter()
+    for n, (row, student, state) in enumerate(zip(rows, students, states, strict=True)):
+        answers = [(q, i) for q, i in put[n] if q.references or not keyed]
+        blank = all(is_unanswered(exports.text_of(row[i])) for _, i in answers)
+        if state in (UNFINISHED, NO_ATTEMPT) and blank and not ours:
             continue
         number = cell_text(row[numbering[0]]).strip() if numbering else ""
         stated = int(number[:9]) if number.isdecimal() else 0
-        attempt = (stated if own and whole else n, stated, state != UNFINISHED)
-        for (question, place), text in zip(answers, texts, strict=True):
-            submissions.append(Submission(n + 1, row, students[n], question, text, *attempt))
-            places.append(place)
+        attempt = (stated if ours and wide else n, stated, state != UNFINISHED, asked[n])
+        for question, i in answers:
+            if ours and wide:
+                text = stored = exports.unguarded(row[i])
+            else:
+                text = exports.answer_text(row[i], question.references)
+                stored = plain_text(cell_text(row[i]))
+            words = (question_code(question.name), " ".join(stored.split()))
+            repeats[student.key, *words] += 1
+            content = (*words, repeats[student.key, *words])
+            identity = (content, answer_id(student.key, content))
+            submissions.append(Submission(n + 1, row, student, question, text, *attempt, *identity))
+            columns.append(i)
     if not submissions and not layout.key:
         raise FormatError.at(table.name, None, "nobody has made an attempt", "Export it again.")
     if layout.key:
         _check_key_was_used(table, layout.key, submissions)
-    dropped = {i for column in wide for i in (column.position, column.wording, column.reference)}
-    kept = [i for i in range(len(table.columns)) if i not in dropped and i not in own.values()]
+    graded = {s.question.name: s.question.marks for s in submissions if s.question.references}
+    worth = {name: graded[name] for name in places if name in graded}
+    used = set(columns)
+    dropped = {i for c in keyed if c.position in used for i in (c.position, c.wording, c.reference)}
+    kept = [i for i in range(len(table.columns)) if i not in dropped and i not in ours.values()]
     everyone = list({student.name: student for student in students}.values())
-    quiz = Quiz(table, list(_with_ids(submissions)), everyone, shown, kept, whole)
-    marking = [find_column(table, name) for name in layout.marks]
-    marking = marking or handed_back.marks_columns(table, own, rows)
-    graded = sorted(column.position for column in wide if column.position in places) or [places[0]]
-    if marking and len(marking) != len(graded):
-        problem = f"it has {len(graded)} column(s) of answers, and --marks names {len(marking)}"
-        remedy = "Give --marks for each, from left to right, or put the marks in the workbook."
-        raise FormatError.at(table.name, None, problem, remedy)
-    beside = dict(zip(graded, marking, strict=False))
-    for submission, place in zip(quiz.submissions, places, strict=True):
-        mark = _teacher_mark(table, submission, beside.get(place), own.get(handed_back.COMMENT))
-        if mark != TeacherMark():
-            quiz.marks[submission.id] = mark
-    return replace(quiz, marks_column=marking[0] if marking and not wide else None)
+    quiz = Quiz(table, submissions, everyone, shown, kept, wide, places, worth)
+    _tell_of_rows(quiz)
+    marks, marking = read_marks(quiz, layout, columns)
+    counting = handed_back.counting(ours, rows) or quiz.counting
+    return replace(quiz, marks=marks, marks_column=None if keyed else marking, counting=counting)
 
 
 def _class_rows(table: Table) -> Iterator[Row]:
@@ -137,45 +116,59 @@ def _class_rows(table: Table) -> Iterator[Row]:
             yield row
 
 
-def _answers(
-    table: Table, by_row: Iterator[list[tuple[Question, int]]]
-) -> list[list[tuple[Question, int]]]:
-    found, count = [], 0
+def _within_limit(table: Table, by_row: Iterator[_Put], wide: bool) -> list[_Put]:
+    put, count = [], 0
     for answers in by_row:
-        found.append(answers)
-        count += len(answers)
+        put.append(answers)
+        count += sum(bool(question.references) or not wide for question, _ in answers)
         if max(count, table.row_count) > MAX_ANSWERS:
             problem = f"it has over {MAX_ANSWERS:,} answers, the most that one run grades"
             raise FormatError.at(table.name, None, problem, "Split it by class or by question.")
-    return found
+    return put
 
 
-def _with_ids(submissions: list[Submission]) -> Iterator[Submission]:
-    seen: Counter[tuple[str, ...]] = Counter()
-    for each in submissions:
-        said = (each.student.key, question_code(each.question.name), " ".join(each.text.split()))
-        seen[said] += 1
-        yield replace(each, id=sha256(ascii((said, seen[said])).encode()).hexdigest()[:20])
+def _places(put: list[_Put], students: list[Student]) -> dict[str, int]:
+    """Questions go by their columns, and then by the rows of the student who has the most."""
+    by_student: dict[str, dict[str, int]] = defaultdict(dict)
+    for student, answers in zip(students, put, strict=True):
+        for question, column in answers:
+            by_student[student.name].setdefault(question.name, column)
+    columns: dict[str, int] = {}
+    for questions in sorted(by_student.values(), key=len, reverse=True):
+        columns |= {name: i for name, i in questions.items() if name not in columns}
+    return {name: n for n, name in enumerate(sorted(columns, key=columns.__getitem__), start=1)}
 
 
-def _teacher_mark(
-    table: Table, submission: Submission, marking: int | None, commenting: int | None
-) -> TeacherMark:
-    given, comment = (
-        "" if i is None else handed_back.text_of(submission.row[i]).strip()
-        for i in (marking, commenting)
-    )
-    if marking is None or is_unanswered(given):
-        return TeacherMark(None, comment)
-    most = submission.question.marks
-    earned, _, scale = given.partition("/")
-    marks = marks_in(earned)
-    if marks is None or marks > most or (scale and marks_in(scale) != most):
-        place = f"{table.name}, row {submission.row_number}, column {table.columns[marking]!r}"
-        problem = f"the mark is {given!r}, and {submission.question.name!r} is out of {most:g}"
-        remedy = f"Give a number from 0 to {most:g}, or set the question's marks in an answer key."
-        raise FormatError.at(place, None, problem, remedy)
-    return TeacherMark(marks, comment)
+def _asked(put: list[_Put], students: list[Student], wide: bool) -> list[frozenset[str]]:
+    """For each row, the questions that its student was put.
+
+    A long table may have no row for a question that a student skipped. In a wide export, or where
+    nobody answers two, a missing question is one that the student was never given.
+    """
+    by_row = [frozenset(question.name for question, _ in answers) for answers in put]
+    answered = {(s.name, asked) for s, asked in zip(students, by_row, strict=True) if asked}
+    if wide or len(answered) == len({name for name, _ in answered}):
+        return by_row
+    return [frozenset[str]().union(*by_row)] * len(put)
+
+
+def _tell_of_rows(quiz: Quiz) -> None:
+    """Rows that are missing or repeated, which a total would not show."""
+    attempts: dict[tuple[str, int], list[Submission]] = defaultdict(list)
+    for answer in quiz.submissions:
+        attempts[answer.student.name, answer.sitting if quiz.wide else 0].append(answer)
+    missing, repeated = [], []
+    for (student, _), answers in attempts.items():
+        rows = Counter(answer.question.name for answer in answers)
+        lacking = (name for name in quiz.worth if name in answers[0].asked and name not in rows)
+        if labels := [quiz.label(name) for name in islice(lacking, 7)]:
+            missing.append(f"{student} ({', '.join(labels[:6])}{', …' * len(labels[6:])})")
+        repeated += [f"{student} ({quiz.label(q)})" for q, n in rows.items() if n > 1 and quiz.wide]
+    name, notes = quiz.table.name, quiz.table.notes
+    if missing:
+        notes.append(f"Rows are missing from {name}, and earn 0: {some_of(missing)}.")
+    if repeated:
+        notes.append(f"Rows are repeated in {name}, and count once: {some_of(repeated)}.")
 
 
 def _check_key_was_used(table: Table, key: AnswerKey, submissions: list[Submission]) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from ists import classroom
 from ists.api import load
 from ists.classroom import GradedClass, Layout, Outputs
-from ists.classroom.gradebook import QuestionSummary, question_labels, summarise
+from ists.classroom.gradebook import QuestionSummary, summarise
 from ists.classroom.handed_back import MARK
 from ists.classroom.imports import moodle_column
 from ists.classroom.template import HOW_TO
@@ -53,8 +53,8 @@ def run(arguments: argparse.Namespace) -> None:
     tracked = track(grades, "Grading", len(quiz.submissions), unit=" answers")
     graded = classroom.Suggestions(quiz, tracked, model.name).given(attempts=arguments.attempts)
     notes = classroom.write_outputs(files, graded, place)
-    console.show(_class_summary(summarise(graded.marked)))
-    _tell_outcome(files, graded, arguments.attempts)
+    console.show(_class_summary(summarise(graded)))
+    _tell_outcome(files, graded)
     _tell_marking(graded)
     console.warn([*quiz.table.notes, *notes])  # last, where they are noticed
     report_errors(graded, arguments.strict)
@@ -127,22 +127,25 @@ def _class_summary(summaries: Sequence[QuestionSummary]) -> str:
         mean = "no grades" if summary.mean_grade is None else f"mean {summary.mean_grade:.1f} of 5"
         counts = f"{counted(summary.answers, 'answer')}, {summary.blank} blank"
         lines = [textwrap.shorten(title, 200), f"  {mean}; {counts}, {summary.to_review} to review"]
-        for point in summary.points[:_POINTS_SHOWN]:
-            against = f" ({point.contradicted} contradicted it)" if point.contradicted else ""
-            missed = f"{point.missing + point.contradicted} of {point.answers} missed"
-            lines.append(f"  {missed} “{' '.join(point.point.split())}”{against}")
+        for heading, points in summary.by_reference.items():
+            lines += [f"  {textwrap.shorten(heading, 200)}"] if heading else []
+            for point in points[:_POINTS_SHOWN]:
+                against = f" ({point.contradicted} contradicted it)" if point.contradicted else ""
+                missed = f"{point.missing + point.contradicted} of {point.answers} missed"
+                indent = "    " if heading else "  "
+                lines.append(f"{indent}{missed} “{' '.join(point.point.split())}”{against}")
         blocks.append("\n".join(lines))
     if len(summaries) > _QUESTIONS_SHOWN:
         blocks.append(f"--summary FILE lists all {len(summaries):,} questions.")
     return "\n\n".join(blocks)
 
 
-def _tell_outcome(files: Outputs, graded: GradedClass, policy: str) -> None:
-    marked, students = graded.marked, graded.quiz.students
-    repeated = {item.submission.student.name for item in marked if not item.counted}
+def _tell_outcome(files: Outputs, graded: GradedClass) -> None:
+    marked, students, policy = graded.marked, graded.quiz.students, graded.counting
+    repeated = {item.submission.student.name for item in marked if item.attempt > 1}
     absent = len(students) - len({item.submission.student.name for item in marked})
     unfinished = {m.submission.student.name for m in marked if m.counted > m.submission.finished}
-    flagged = sum(item.grade.needs_review for item in marked if item.counted)
+    flagged = sum(item.to_review for item in marked)
     book = files.gradebook or "its sheet 'Gradebook'"
     console.tell(
         f"\nWrote {counted(len(marked), 'answer')} to {files.answers}, "
@@ -170,8 +173,8 @@ def _tell_marking(graded: GradedClass) -> None:
             f"{found.close:,} to within a fifth of the marks. It is off by {found.error:.0%} on "
             f"average, and by {found.untaught_error:.0%} without your marks."
         )
-    labels = question_labels(graded.quiz)
+    label = graded.quiz.label
     best = sorted((m for m in graded.marked if m.mark_next), key=lambda m: m.mark_next or 0)
-    listed = (f"{m.submission.student.name} ({labels[m.submission.question.name]})" for m in best)
+    listed = (f"{m.submission.student.name} ({label(m.submission.question.name)})" for m in best)
     if shown := ", ".join(list(listed)[:_NEXT_SHOWN]):
         console.tell(f"Most useful to mark next (column ists_mark_next): {shown}.")

@@ -44,8 +44,8 @@ def grade_options(parser: Parser) -> None:
         help="the column that tells students apart; may be repeated")  # fmt: skip
     add("--question-column", metavar="COLUMN", type=text, help="the column of questions")
     add("--question", metavar="TEXT", type=text, help="the question, to notice it copied back")
-    add("--attempts", choices=("best", "first", "last"), default="best",
-        help="which of a student's attempts counts (default: best)")  # fmt: skip
+    add("--attempts", choices=("best", "first", "last"),
+        help="the attempt that counts (default: best, or a workbook's own)")  # fmt: skip
     add("--marks", metavar="COLUMN", type=text, action="append", default=[],
         help="the column with your own marks, from which the others are graded again")  # fmt: skip
     add("--gradebook", metavar="FILE", type=path,

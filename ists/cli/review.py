@@ -41,12 +41,14 @@ def run(arguments: argparse.Namespace) -> None:
             console.show(f"Mark the class at {address}")
             sys.stdout.flush()
             console.tell(f"Your marks are kept in {store.path}. To stop, press Ctrl-C.")
-            console.warn(review.notes())
+            console.warn([*review.alerts(), *paper.notes])
             model = load(arguments.model)
             if not arguments.no_browser:  # A browser in the terminal would not return.
                 threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
             review.reader.run(model)
         with review.lock:
+            store.reconcile()
+            console.warn(list(dict.fromkeys(store.alerts)))
             written = "is up to date" if review.written else "may lack marks: Finish writes it"
             console.tell(f"\nStopped. {out} {written}. The same command takes up your marks again.")
             if arguments.strict and paper.quiz and review.reader.finished:

@@ -12,20 +12,20 @@ from ists.classroom.answer_key import marks_in
 from ists.classroom.exports import question_code
 from ists.errors import IstsError
 from ists.grading import Rubric, RubricPoint
-from ists.review.paper import question_id
-from ists.review.session import Review, Seen
+from ists.review.session import Review, Seen, Step, in_words
 from ists.review.views import NAMES
 
 MAX_TEXT = 10_000  # characters of a comment or a reference
 MAX_WORDINGS = 200  # in the key of one question
 
 T = TypeVar("T")
-Reply = dict[str, str]  # what to tell the teacher, and perhaps where to `go`
+# What is `said` to the teacher, perhaps where to `go`, and the `step` to undo with `what` it was.
+Reply = dict[str, str | int]
 
 
 def actions(review: Review) -> Blueprint:
     routes = Blueprint("actions", __name__)
-    for act in (mark, regroup, undo, key, names, write):
+    for act in (mark, regroup, undo, redo, key, names, write):
         name = act.__name__
         routes.add_url_rule(f"/do/{name}", name, partial(_answer, review, act), methods=["POST"])
     return routes
@@ -34,29 +34,34 @@ def actions(review: Review) -> Blueprint:
 def mark(review: Review, sent: object) -> Reply:
     seen, typed = _seen(sent), _text(sent, "marks")
     marks = _number(typed) if typed else None
-    review.mark(seen, marks, _text(sent, "comment"))
+    step = review.mark(seen, marks, _text(sent, "comment"))
     answers = f" for {len(seen):,} answers" if len(seen) > 1 else ""
-    given = "" if marks is None else f" {marks:g} {'mark' if marks == 1 else 'marks'}"
-    return {"said": f"Saved{given}{answers}."}
+    given = "" if marks is None else f" {in_words(marks)}"
+    return _done(review, step, f"Saved{given}{answers}.")
 
 
 def regroup(review: Review, sent: object) -> Reply:
     apart = _field(sent, "apart", bool)
-    review.regroup(_seen(sent), apart)
-    return {"said": "Taken out, to be marked apart." if apart else "Put back."}
+    step = review.regroup(_seen(sent), apart)
+    return _done(review, step, "Taken out, to be marked apart." if apart else "Put back.")
 
 
 def undo(review: Review, sent: object) -> Reply:
-    answer = review.undo(_field(sent, "step", int))
-    if answer is None:
-        return {"said": "Undone, for an answer that is not in this export."}
-    return {"said": "Undone.", "go": f"./?q={question_id(answer.question)}&at={answer.id}"}
+    step = _step(review, sent)
+    review.set_undone(step, True)
+    return {"said": f"Undid {step.what}.", "go": step.address}
+
+
+def redo(review: Review, sent: object) -> Reply:
+    step = _step(review, sent)
+    review.set_undone(step, False)
+    return {"said": f"Redid {step.what}.", "go": step.address}
 
 
 def key(review: Review, sent: object) -> Reply:
     before = review.paper.questions.get(_text(sent, "question")) or abort(404)
-    review.change_key(_question(before, sent), _text(sent, "seen"))
-    return {"said": f"Saved in {review.paper.key_path}."}
+    step = review.change_key(_question(before, sent), _text(sent, "seen"))
+    return _done(review, step, f"Saved in {review.paper.key_path}.")
 
 
 def names(review: Review, sent: object) -> Reply:
@@ -76,7 +81,19 @@ def _answer(review: Review, act: Callable[[Review, object], Reply]) -> Reply:
     except RecursionError:
         abort(400)
     with review.lock:
+        review.store.reconcile()
         return act(review, sent)
+
+
+def _done(review: Review, step: Step | None, said: str) -> Reply:
+    if step is None:
+        return {"said": said}
+    return {"said": said, "step": review.steps.index(step), "what": step.what}
+
+
+def _step(review: Review, sent: object) -> Step:
+    number = _field(sent, "step", int)
+    return review.steps[number] if 0 <= number < len(review.steps) else abort(404)
 
 
 def _question(before: Question, sent: object) -> Question:

@@ -8,19 +8,21 @@ from io import BytesIO
 from pathlib import Path, PurePath
 from typing import Any
 
-from flask import Blueprint, Response, abort, request, send_file
+from flask import Blueprint, Response, abort, g, request, send_file
 
 from ists.classroom import Marked, Outputs, write_outputs
+from ists.classroom.answer_key import DEFAULT_MARKS
 from ists.classroom.exports import wording_of
-from ists.classroom.gradebook import question_titles, results
 from ists.classroom.groups import Group
 from ists.classroom.imports import canvas_sheet, moodle_sheet
+from ists.classroom.totals import results
 from ists.drawing.html import templates
 from ists.errors import IstsError
 from ists.grading import RubricPoint
 from ists.review import views
 from ists.review.paper import fingerprint
 from ists.review.session import Review, Seen
+from ists.review.store import NotSaved
 from ists.review.views import Standing
 
 _LISTED = 40  # groups under the open one, until the teacher asks for all
@@ -39,10 +41,15 @@ def pages(review: Review) -> Blueprint:
 
     def locked(page: Callable[..., str | Response], **parts: str) -> str | Response:
         with review.lock:
+            with suppress(NotSaved):  # The next save says so.
+                review.store.reconcile()
+            # Taken first, so that what is read during the drawing is still news.
+            g.state = views.state(review)
             return page(review, **parts)
 
     rules: dict[str, Callable[..., str | Response]] = {
         "/": marking,
+        "/state": state,
         "/key": key,
         "/finish": finish,
         "/sheets": sheets,
@@ -86,6 +93,10 @@ def marking(review: Review) -> str:
     )
 
 
+def state(review: Review) -> Response:
+    return Response(g.state, mimetype="text/plain")
+
+
 def key(review: Review) -> str:
     questions = views.standings(review)
     now = _chosen(questions)
@@ -95,8 +106,10 @@ def key(review: Review) -> str:
     points = draft.rubric.points if draft.rubric else [whole]
     capped = draft.rubric and draft.marks != round(sum(point.marks for point in points), 6)
     more = {"points": points, "capped": capped, "seen": fingerprint(asked)}
+    # The usual total is a mere placeholder until the question has a reference or marks.
+    total = draft.marks if asked.references or now.marked or draft.marks != DEFAULT_MARKS else ""
     worded = wording_of(asked.name) and asked.wording in (None, wording_of(asked.name))
-    return _page(review, "key.html", questions, now=now, worded=worded, **more)
+    return _page(review, "key.html", questions, now=now, worded=worded, total=total, **more)
 
 
 def finish(review: Review) -> str:
@@ -108,7 +121,9 @@ def finish(review: Review) -> str:
             imports.append(name)
     found = results(review.whole()) if ready else None
     told = dict.fromkeys(notes + review.outcome)
-    return _page(review, "finish.html", questions, results=found, imports=imports, told=told)
+    downloads = {what: review.store.out.stem + end for what, (_, end) in _DOWNLOADS.items()}
+    more = {"results": found, "imports": imports, "told": told, "downloads": downloads}
+    return _page(review, "finish.html", questions, **more)
 
 
 def sheets(review: Review) -> str:
@@ -125,16 +140,20 @@ def sheets(review: Review) -> str:
         everyone=everyone,
         chosen=chosen,
         results=[result for result in everyone if chosen in ("", result.student.name)],
-        titles=question_titles(graded.quiz),
+        title_of=graded.quiz.title,
     )
 
 
 def download(review: Review, what: str) -> Response:
     output, ending = _DOWNLOADS.get(what) or abort(404)
-    with tempfile.TemporaryDirectory(prefix="ists-") as folder:
-        path = Path(folder, review.store.out.stem + ending)
-        write_outputs(Outputs(**{output: path}), review.whole())
-        return send_file(BytesIO(path.read_bytes()), as_attachment=True, download_name=path.name)
+    try:
+        with tempfile.TemporaryDirectory(prefix="ists-") as folder:
+            path = Path(folder, review.store.out.stem + ending)
+            write_outputs(Outputs(**{output: path}), review.whole())
+            content = BytesIO(path.read_bytes())
+    except OSError as error:
+        raise NotSaved(f"It can't be made ({error.strerror}). Free some space.") from error
+    return send_file(content, as_attachment=True, download_name=path.name)
 
 
 def _asset(kind: str) -> Response:
@@ -176,6 +195,7 @@ def _page(review: Review, name: str, questions: list[Standing], **context: Any) 
         "hidden": _hidden(review),
         "misses": views.misses(review, questions),
         "now": None,
+        "state": g.state,
     }
     return _render(name, **shared | context)
 

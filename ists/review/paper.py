@@ -14,7 +14,7 @@ from ists.classroom import (
     read_key,
     read_questions,
 )
-from ists.classroom.answer_key import key_sheet
+from ists.classroom.answer_key import DEFAULT_MARKS, key_sheet
 from ists.classroom.exports import question_code
 from ists.classroom.handed_back import own_columns
 from ists.classroom.submissions import NoReferences
@@ -51,6 +51,12 @@ class Paper:
         self.notes: list[str] = []
         given = layout.key.questions if layout.key else layout.references
         self._basis = fingerprint(given)
+        # The marks in the table were typed for these references, whatever the page makes of them.
+        totals = {
+            q.name: q.marks for q in (layout.key.questions if layout.key else ()) if q.references
+        }
+        usual = DEFAULT_MARKS if layout.references else None
+        layout = replace(layout, marks_out_of=lambda name: totals.get(name, usual))
         told = []
         own = layout.key and Path(layout.key.name).resolve() == self.key_path.resolve()
         if self.editable and self.key_path.exists() and not own:
@@ -69,8 +75,13 @@ class Paper:
         """Save the key with one question changed, of which `seen` was the fingerprint."""
         if not self.editable:
             raise IstsError(f"The references are in {self.table}. Change them there.")
-        if fingerprint(self.questions[question_id(changed)]) != seen:
-            raise Conflict("Not saved: this key was changed in another tab, and is shown now.")
+        present = self.questions[question_id(changed)]
+        if fingerprint(present) != seen:
+            state = f"“{' / '.join(present.references)}”, for {present.marks:g} marks"
+            raise Conflict(
+                "Not saved: another tab has changed this key. It is now "
+                f"{state if present.references else 'empty'}. Save again to replace that."
+            )
         known = {question_id(q): q for q in (self.key.questions if self.key else ())}
         questions = self.questions | known | {question_id(changed): changed}
         notes: list[str] = []

@@ -1,56 +1,74 @@
 """A review under way: the class as it stands, and what the teacher does to it."""
 
+import textwrap
 import threading
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 
 from ists.classroom import GradedClass, Marked, Outputs, Suggestions, TeacherMark, write_outputs
 from ists.classroom.answer_key import Question
 from ists.classroom.groups import Group, in_order
-from ists.classroom.submissions import Submission
+from ists.classroom.totals import scaled
 from ists.errors import IstsError
-from ists.review.paper import Paper
+from ists.review.marks_file import Entry
+from ists.review.paper import Paper, fingerprint, question_id
 from ists.review.reader import Reader, Reading
-from ists.review.store import Conflict, Entry, Store
+from ists.review.relinking import relinked, signs_setting
+from ists.review.store import Conflict, Store
 
 Seen = Mapping[str, str]  # the answers on a page, each with its `version` when it was drawn
+
+
+@dataclass(eq=False, slots=True)
+class Step:
+    """Something that the teacher did, and can take back. Each tab knows which steps are its own."""
+
+    what: str  # in words, without names
+    address: str  # of the page that shows it
+    set_undone: Callable[[bool], None]
+    undone: bool = False
 
 
 class Review:
     """Whoever calls it holds `lock`. A change is on disk by the time that its method returns."""
 
-    def __init__(self, paper: Paper, store: Store, files: Outputs, attempts: str = "best") -> None:
+    def __init__(
+        self, paper: Paper, store: Store, files: Outputs, attempts: str | None = None
+    ) -> None:
         self.paper, self.store, self.files, self._attempts = paper, store, files, attempts
         self.lock = threading.Lock()
         self.reader = Reader()
+        self.steps: list[Step] = []  # since the review was started
         self.outcome: list[str] = []  # what there was to tell when the files were written
         self._graded: GradedClass | None = None  # from these readings, at this revision:
         self._ready: dict[str, Reading] = {}
         self._revision = 0
-        self._written: GradedClass | None = None
+        self._written: tuple[int, int] | None = None
+        self._key_revision = 0
         self._follow_paper()
 
     def graded(self) -> GradedClass:
         """The questions that have been read so far, with the teacher's marks."""
-        quiz = self.paper.quiz
+        quiz = self._quiz
         if quiz is None:
             raise IstsError("There is nothing to grade against yet. Give a question a reference.")
-        ready = {name: own for name, own in self.reader.readings.items() if own.finished}
+        ready = {
+            name: reading for name, reading in self.reader.readings.items() if reading.finished
+        }
         if self._graded is None or ready != self._ready:
-            answers = [each for each in quiz.submissions if each.question.name in ready]
-            found = {n: zip(own.grades, own.firsts, strict=True) for n, own in ready.items()}
-            read = [next(found[each.question.name]) for each in answers]
-            self._firsts = {each.id: n for each, (_, n) in zip(answers, read, strict=True)}
+            answers = [answer for answer in quiz.submissions if answer.question.name in ready]
+            outcomes = {name: zip(r.grades, r.firsts, strict=True) for name, r in ready.items()}
+            read = [next(outcomes[answer.question.name]) for answer in answers]
+            self._firsts = {answer.id: n for answer, (_, n) in zip(answers, read, strict=True)}
             self._suggestions = Suggestions(
                 replace(quiz, submissions=answers), (g for g, _ in read), self.reader.model
             )
             self._ready = ready
         elif self._revision == self.store.revision:
             return self._graded
-        entries = {id: self.entry(id) for id in self.store.entries.keys() & self._answers}
-        marks = {id: TeacherMark(entry.marks, entry.comment) for id, entry in entries.items()}
+        marks = {id: self._teacher_mark(id) for id in self.store.entries.keys() & self._answers}
         self._graded = self._suggestions.given(marks, self._attempts)
         self._revision = self.store.revision
         return self._graded
@@ -59,57 +77,82 @@ class Review:
         """By the name of each question that has been read, in the order in which to mark them."""
         asked: dict[str, list[Marked]] = defaultdict(list)
         together: dict[str, str | int] = {}
-        for item in self.graded().marked if self.paper.quiz else ():
+        for item in self.graded().marked if self._quiz else ():
             id = item.submission.id
             asked[item.submission.question.name].append(item)
             entry = self.store.entries.get(id)
             together[id] = (entry and entry.apart) or self._firsts[id]
-        return {name: in_order(own, together) for name, own in asked.items()}
+        return {name: in_order(items, together) for name, items in asked.items()}
 
     def entry(self, id: str) -> Entry:
-        """On the question's present scale. Until the teacher says more, it is the table's."""
-        assert self.paper.quiz
-        most, entry = self._answers[id].question.marks, self.store.entries.get(id)
-        if entry is None:
-            given = self.paper.quiz.marks.get(id, TeacherMark())
-            return Entry(given.marks, most, given.comment)
-        if entry.out_of == most:
-            return entry
-        marks, suggested = (
-            None if own is None else min(most, round(own * most / (entry.out_of or 1), 2))
-            for own in (entry.marks, entry.suggested)
-        )
-        return replace(entry, marks=marks, suggested=suggested, out_of=most)
+        """As it was typed. Until the teacher says more, it is the table's."""
+        assert self._quiz
+        given, most = self._quiz.marks.get(id, TeacherMark()), self._answers[id].question.marks
+        return self.store.entries.get(id) or Entry(given.marks, given.out_of or most, given.comment)
 
     def version(self, id: str) -> str:
-        entry = self.entry(id)
-        return f"{entry.step}/{entry.out_of}"
+        return f"{self.entry(id).step}/{self._answers[id].question.marks}"
 
-    def mark(self, seen: Seen, marks: float | None, comment: str) -> None:
+    def mark(self, seen: Seen, marks: float | None, comment: str) -> Step:
         """Without `marks`, the answers go back to their suggestions."""
-        entries = self._unchanged(seen)
-        most = min(entry.out_of for entry in entries.values())
+        before = self._unchanged(seen)
+        most = min(self._answers[id].question.marks for id in seen)
         if marks is not None and not 0 <= marks <= most:
             raise IstsError(f"Give from 0 to {most:g} marks.")
         shown = next((m.marks for m in self.graded().marked if m.submission.id in seen), None)
-        for id, entry in entries.items():
-            suggested = shown if entry.marks is None else entry.suggested
-            entries[id] = replace(entry, marks=marks, comment=comment, suggested=suggested)
-        self.store.add(entries)
+        after = {}
+        for id, entry in before.items():
+            if entry.marks is None:
+                after[id] = replace(entry, marks=marks, out_of=most, suggested=shown)
+            elif marks == scaled(entry.marks, entry.out_of, most):
+                after[id] = entry  # The rounded mark must not take the place of the typed one.
+            else:
+                suggested = entry.suggested and scaled(entry.suggested, entry.out_of, most)
+                after[id] = replace(entry, marks=marks, out_of=most, suggested=suggested)
+        first = next(iter(seen))
+        changes = ["the comment"] if comment != before[first].comment else []
+        if after[first].marks != before[first].marks or not changes:
+            given = "the removal of your mark" if marks is None else in_words(marks)
+            changes.insert(0, given)
+        commented = {id: replace(entry, comment=comment) for id, entry in after.items()}
+        return self._save(commented, " and ".join(changes) + " for")
 
-    def regroup(self, seen: Seen, apart: bool) -> None:
+    def regroup(self, seen: Seen, apart: bool) -> Step:
         """Take answers out of their group, or put them back."""
-        entries = self._unchanged(seen)
-        label = f"after {self.store.last_step}" if apart else ""
-        self.store.add({id: replace(entry, apart=label) for id, entry in entries.items()})
+        label = f"at {self.store.next_step}" if apart else ""
+        entries = {id: replace(entry, apart=label) for id, entry in self._unchanged(seen).items()}
+        return self._save(entries, "taking out" if apart else "putting back")
 
-    def undo(self, step: int) -> Submission | None:
-        """Returns an answer that it changed, if this export still has one."""
-        return next(filter(None, map(self._answers.get, self.store.undo(step))), None)
+    def change_key(self, question: Question, seen: str) -> Step | None:
+        """The first reference of all is no step, since a key can't be without one."""
+        id, first = question_id(question), self._quiz is None
+        other = question
 
-    def change_key(self, question: Question, seen: str) -> None:
-        self.paper.change(question, seen)
-        self._follow_paper()
+        def swap(_: bool) -> None:
+            nonlocal other, seen
+            replaced = self.paper.questions[id]
+            self.paper.change(other, seen)
+            other, seen = replaced, fingerprint(self.paper.questions[id])
+            self._follow_paper()
+
+        swap(False)
+        assert self._quiz
+        name = (
+            self._quiz.label(question.name) if question.name in self._quiz.places else "a question"
+        )
+        return (
+            None if first else self._record(f"the change to the key of {name}", f"key?q={id}", swap)
+        )
+
+    def set_undone(self, step: Step, undone: bool) -> None:
+        verb = "undone" if undone else "redone"
+        if step.undone == undone:
+            raise Conflict(f"Not {verb}: another tab has already {verb} {step.what}.")
+        try:
+            step.set_undone(undone)
+        except Conflict:
+            raise Conflict(f"Not {verb}: {step.what}. Another tab has changed it since.") from None
+        step.undone = undone
 
     def whole(self) -> GradedClass:
         if not self.reader.finished:
@@ -118,37 +161,84 @@ class Review:
 
     def write(self) -> None:
         graded, kept = self.whole(), list[str]()
+        revision = self.revision
         notes = write_outputs(self.files, graded, partial(self.store.placing, kept))
-        self._written, self.outcome = graded, notes + kept
+        self._written, self.outcome = revision, notes + kept
+
+    @property
+    def revision(self) -> tuple[int, int]:
+        """Changes with the marks, and with the key."""
+        return self.store.revision, self._key_revision
 
     @property
     def written(self) -> bool:
         """Whether the files have every mark."""
-        return self._written is not None and self._written is self.graded()
+        paths = self.files.named().values()
+        return self._written == self.revision and all(map(self.store.is_ours, paths))
 
-    def notes(self) -> list[str]:
-        """What the teacher should know of how the table, the key and the stored marks were read."""
-        lost = scaled = overruled = 0
+    def alerts(self) -> list[str]:
+        """What has become of the teacher's marks, where that is not what they would think."""
+        unused = overruled = 0
         for id, entry in self.store.entries.items():
-            if self.paper.quiz and entry.marks is not None:
-                lost += id not in self._answers
-                scaled += id in self._answers and self.entry(id).out_of != entry.out_of
-                overruled += self.paper.quiz.marks.get(id, entry).marks not in (None, entry.marks)
+            if self._quiz and entry.marks is not None:
+                answer = self._answers.get(id)
+                unused += not answer or answer.question.name not in self._quiz.worth
+                overruled += self._quiz.marks.get(id, entry).marks not in (None, entry.marks)
         counts = {
-            "are kept, but not used, since their answers are not among those graded now": lost,
-            "were scaled, since their question is now out of another number": scaled,
+            "are kept, but not used, since their answers are not among those graded now": unused,
             "take the place of other marks in the table": overruled,
         }
         told = [f"{n:,} of your marks in {self.store.path} {w}." for w, n in counts.items() if n]
-        return list(dict.fromkeys([*told, *self.paper.notes]))
+        return list(dict.fromkeys([*self.store.alerts, *told]))
 
     def _follow_paper(self) -> None:
-        quiz = self.paper.quiz
-        self._answers = {each.id: each for each in quiz.submissions} if quiz else {}
+        quiz = self._quiz = self.paper.quiz and relinked(self.paper.quiz, self.store)
+        self._answers = {answer.id: answer for answer in quiz.submissions} if quiz else {}
+        # Earlier marks get their students' present signs with the next save.
+        self._unsigned = self.store.entries.keys() & self._answers.keys()
         self._graded = None
+        self._key_revision += 1
         self.reader.follow(quiz)
 
+    def _teacher_mark(self, id: str) -> TeacherMark:
+        entry, most = self.entry(id), self._answers[id].question.marks
+        rescaled = entry.marks is not None and entry.out_of != most
+        return TeacherMark(entry.marks, entry.comment, entry.out_of if rescaled else None)
+
     def _unchanged(self, seen: Seen) -> dict[str, Entry]:
-        if any(id not in self._answers or self.version(id) != own for id, own in seen.items()):
-            raise Conflict("Not saved: another tab has changed this answer. It is shown as it is.")
+        for id, version in seen.items():
+            if id not in self._answers:
+                raise Conflict("Not saved: this answer is no longer graded.")
+            if self.version(id) != version:
+                entry, most = self.entry(id), self._answers[id].question.marks
+                marks = entry.marks and scaled(entry.marks, entry.out_of, most)
+                state = "no mark of yours" if marks is None else f"{marks:g} of {most:g}"
+                state += f", and the comment “{entry.comment}”" if entry.comment else ""
+                raise Conflict(
+                    f"Not saved: another tab has changed this answer. It now has {state}. "
+                    "Save again to replace that."
+                )
         return {id: self.entry(id) for id in seen}
+
+    def _save(self, entries: Mapping[str, Entry], what: str) -> Step:
+        assert self._quiz
+        signing = self._unsigned | entries.keys()
+        signs = dict(signs_setting(self._answers[id]) for id in signing)
+        step, self._unsigned = self.store.add(entries, signs), set()
+        answer = self._answers[next(iter(entries))]
+        text = " ".join(answer.text.split())
+        quoted = f"“{textwrap.wrap(text, 40)[0]}{'…' * (len(text) > 40)}”" if text else "a blank"
+        quoted += f" and {len(entries) - 1:,} like it" if len(entries) > 1 else ""
+        return self._record(
+            f"{what} {quoted} in {self._quiz.label(answer.question.name)}",
+            f"./?q={question_id(answer.question)}&at={answer.id}",
+            partial(self.store.set_undone, step),
+        )
+
+    def _record(self, what: str, address: str, set_undone: Callable[[bool], None]) -> Step:
+        self.steps.append(Step(what, address, set_undone))
+        return self.steps[-1]
+
+
+def in_words(marks: float) -> str:
+    return f"{marks:.10g} {'mark' if marks == 1 else 'marks'}"

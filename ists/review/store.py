@@ -1,10 +1,10 @@
-"""What a review keeps on disk: the teacher's steps, in SQLite, and the files that it wrote."""
+"""What a review keeps on disk: the teacher's marks, and the files that it wrote."""
 
+import os
 import shutil
-import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager
-from dataclasses import astuple, dataclass, replace
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -12,20 +12,7 @@ from ists.atomic import atomic_file, folder_lock
 from ists.classroom.files import Placing
 from ists.digest import sha256
 from ists.errors import FormatError, IstsError
-
-VERSION = 1
-_OURS = int.from_bytes(b"ists")
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE steps (
-    answer TEXT NOT NULL, marks REAL, out_of REAL NOT NULL, comment TEXT NOT NULL, suggested REAL,
-    apart TEXT NOT NULL, step INTEGER NOT NULL, undone INTEGER NOT NULL, PRIMARY KEY (step, answer)
-);
-CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-PRAGMA application_id = {_OURS};
-PRAGMA user_version = {VERSION};
-COMMIT;
-"""
+from ists.review.marks_file import Contents, Entry, read_contents, serialised
 
 
 class Conflict(IstsError):
@@ -34,18 +21,6 @@ class Conflict(IstsError):
 
 class NotSaved(IstsError):
     """The disk refused, and nothing has changed."""
-
-
-@dataclass(frozen=True, slots=True)
-class Entry:
-    """All that the teacher has said of one answer."""
-
-    marks: float | None
-    out_of: float  # the question's marks at the time
-    comment: str = ""
-    suggested: float | None = None  # when it was first marked
-    apart: str = ""  # shared by answers that left their group together
-    step: int = 0
 
 
 def store_path(out: Path) -> Path:
@@ -65,104 +40,131 @@ def opened_store(out: Path, place: Placing = atomic_file) -> Iterator["Store"]:
 
 
 class Store:
-    """A step changes some answers at once, and is never deleted. The file comes with the first."""
+    """Each change writes the whole marks file anew, so none rests on what is left on the disk."""
 
     def __init__(self, out: Path, place: Placing) -> None:
         self.out, self.path, self._place = out, store_path(out), place
-        self.entries: dict[str, Entry] = {}  # the latest, by answer id
-        self.settings: dict[str, str] = {}
+        self._contents = read_contents(self.path) if self.path.exists() else Contents()
+        self._digest = _digest(self.path)  # of the file, as this review last read or wrote it
+        self.entries = self._contents.latest()
         self.revision = 0  # counts the changes to `entries`
-        self._steps: dict[int, dict[str, Entry]] = {}  # those not undone, in order
-        self._last = 0
-        self._made = False
-        if self.path.exists():
-            self._load()
-
-    def add(self, changes: Mapping[str, Entry]) -> None:
-        step = self._last + 1
-        entries = {answer: replace(entry, step=step) for answer, entry in changes.items()}
-        rows = [(answer, *astuple(entry)) for answer, entry in entries.items()]
-        self._write("INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?, 0)", rows)
-        self._last, self._steps[step] = step, entries
-        self.entries.update(entries)
-        self.revision += 1
-
-    def undo(self, step: int) -> list[str]:
-        """Take a step back, and return its answers."""
-        answers = list(self._steps.get(step, ()))
-        if not answers or any(self.entries[answer].step != step for answer in answers):
-            raise Conflict("Not undone: that answer has since been changed in another tab.")
-        self._write("UPDATE steps SET undone = 1 WHERE step = ?", [(step,)])
-        del self._steps[step]
-        self._replay()
-        return answers
+        self.alerts: list[str] = []  # what happened to the file behind the review's back
 
     @property
-    def last_step(self) -> int | None:
-        return next(reversed(self._steps), None)
+    def settings(self) -> Mapping[str, str]:
+        return self._contents.settings
+
+    @property
+    def next_step(self) -> int:
+        return max(self._contents.steps, default=0) + 1
+
+    def add(self, changes: Mapping[str, Entry], settings: Mapping[str, str]) -> int:
+        """Save a step, and return its number."""
+        self.reconcile()
+        step = self.next_step
+        self._save(self._with_step(changes, {**self.settings, **settings}))
+        return step
+
+    def set_undone(self, step: int, undone: bool) -> None:
+        self.reconcile()
+        entries = (self.entries.get(answer) for answer in self._contents.steps[step])
+        if any(entry and entry.step > step for entry in entries):
+            raise Conflict("A later step has changed that answer.")
+        others = self._contents.undone - {step}
+        self._save(replace(self._contents, undone=others | {step} if undone else others))
 
     def set(self, name: str, value: str) -> None:
-        self._write("REPLACE INTO settings VALUES (?, ?)", [(name, value)])
-        self.settings[name] = value
+        self.reconcile()
+        self._save(replace(self._contents, settings={**self.settings, name: value}))
+
+    def reconcile(self) -> None:
+        """If the file was replaced or removed, as a sync client may do, keep the marks of both."""
+        if _digest(self.path) == self._digest:
+            return
+        theirs, damaged = Contents(), False
+        try:
+            theirs = read_contents(self.path) if self.path.is_file() else theirs
+        except FormatError:
+            damaged = True
+        taken, clashing = self._news_in(theirs)
+        alert = f"{self.path} was replaced or removed during the review. Your marks are back in it."
+        alert += f" It had marks for {len(taken):,} more answer(s), now taken in." * bool(taken)
+        alert += f" For {clashing:,} answer(s) it had others, and yours stand." * bool(clashing)
+        with self._saving():
+            alert += f" It is kept as {_keep_copy(self.path)}." if clashing or damaged else ""
+        self._save(self._with_step(taken, {**theirs.settings, **self.settings}))
+        self.alerts.append(alert)
 
     def claim(self, paths: Iterable[Path]) -> None:
         """Take these files, as they are now, for ones that may be replaced."""
         for path in filter(Path.exists, paths):
             self.set(f"file {path.name}", sha256(path))
 
+    def is_ours(self, path: Path) -> bool:
+        """Whether the file is there, as the review left it."""
+        return self.settings.get(f"file {path.name}", "") == _digest(path)
+
     @contextmanager
     def placing(self, notes: list[str], path: Path) -> Iterator[Path]:
         """A scratch file for `path`. What someone else has saved there is kept in a copy."""
         with self._place(path) as scratch:
             yield scratch
-            if path.exists() and self.settings.get(f"file {path.name}") != sha256(path):
-                copies = (path.with_stem(f"{path.stem}-before-{n}") for n in count(1))
-                copy = shutil.copy2(path, next(c for c in copies if not c.exists()))
+            if path.exists() and not self.is_ours(path):
+                copy = _keep_copy(path)
                 notes.append(f"{path} was changed outside this page. That copy is now {copy}.")
         self.claim([path])
 
-    def _load(self) -> None:
-        try:
-            with closing(sqlite3.connect(self.path)) as database:
-                maker, version, tables = database.execute(
-                    "SELECT *, (SELECT count(*) FROM sqlite_master)"
-                    " FROM pragma_application_id, pragma_user_version"
-                ).fetchone()
-                if not tables:  # killed while it was being made
-                    return
-                if maker != _OURS:
-                    raise sqlite3.DatabaseError("another program's database")
-                if version > VERSION:
-                    problem = f"a later ists wrote it, in version {version} of the format"
-                    raise FormatError.at(self.path, None, problem, "Upgrade ists.")
-                for answer, *cells, undone in database.execute("SELECT * FROM steps ORDER BY step"):
-                    entry = Entry(*cells)
-                    self._last = entry.step
-                    if not undone:
-                        self._steps.setdefault(entry.step, {})[answer] = entry
-                self.settings = dict(database.execute("SELECT * FROM settings"))
-        except sqlite3.Error as error:
-            remedy = "Restore it from a backup, or give another --out."
-            problem = f"the marks can't be read ({error})"
-            raise FormatError.at(self.path, None, problem, remedy) from error
-        self._made = True
-        self._replay()
+    def _news_in(self, theirs: Contents) -> tuple[dict[str, Entry], int]:
+        """The entries that carry on from ours, and how many others differ from ours."""
+        our_history, their_history = self._contents.ever(), theirs.ever()
+        taken, clashing = {}, 0
+        for answer, entry in theirs.latest().items():
+            ours = self.entries.get(answer)
+            if (answer, entry) in our_history or (ours and replace(ours, step=entry.step) == entry):
+                continue
+            if ours is None or (answer, ours) in their_history:
+                taken[answer] = entry
+            else:
+                clashing += 1
+        return taken, clashing
 
-    def _replay(self) -> None:
-        self.entries = {a: entry for step in self._steps.values() for a, entry in step.items()}
-        self.revision += 1
+    def _with_step(self, changes: Mapping[str, Entry], settings: Mapping[str, str]) -> Contents:
+        step = self.next_step
+        entries = {answer: replace(entry, step=step) for answer, entry in changes.items()}
+        steps = {**self._contents.steps, step: entries} if entries else self._contents.steps
+        return Contents(steps, self._contents.undone, settings)
 
-    def _write(self, statement: str, rows: Iterable[tuple[object, ...]]) -> None:
-        """It is opened each time, so that a file that has gone is noticed."""
+    def _save(self, contents: Contents) -> None:
+        with self._saving(), self._place(self.path) as scratch:
+            with scratch.open("wb") as file:
+                file.write(serialised(contents))
+                file.flush()
+                os.fsync(file.fileno())
+            digest = sha256(scratch)
+        with suppress(OSError):  # Windows can't open a folder, and needs no such step.
+            folder = os.open(self.path.resolve().parent, os.O_RDONLY)
+            os.fsync(folder)
+            os.close(folder)
+        entries = contents.latest()
+        self.revision += entries != self.entries
+        self._contents, self._digest, self.entries = contents, digest, entries
+
+    @contextmanager
+    def _saving(self) -> Iterator[None]:
         try:
-            if self._made:
-                self.path.stat()
-            with closing(sqlite3.connect(self.path)) as database, database:
-                database.execute("PRAGMA synchronous = FULL")
-                if not self._made:
-                    database.executescript(_SCHEMA)
-                    self._made = True
-                database.executemany(statement, rows)
-        except (sqlite3.Error, OSError) as error:
-            remedy = "Free some space or put the file back, and try again."
-            raise NotSaved(f"Not saved: {self.path} can't be written ({error}). {remedy}") from None
+            yield
+        except (OSError, IstsError) as error:
+            problem = f"{self.path} can't be written ({error.__cause__ or error})"
+            remedy = "Free some space or put its folder back, and try again."
+            raise NotSaved(f"Not saved: {problem}. {remedy}") from None
+
+
+def _digest(path: Path) -> str | None:
+    with suppress(OSError):
+        return sha256(path)
+    return None
+
+
+def _keep_copy(path: Path) -> Path:
+    names = (path.with_stem(f"{path.stem}-before-{n}") for n in count(1))
+    return Path(shutil.copy2(path, next(name for name in names if not name.exists())))

@@ -1,14 +1,14 @@
 """A review as the plain values that its pages show."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 from ists.classroom import Marked, Question
-from ists.classroom.gradebook import question_titles
 from ists.classroom.groups import Group
 from ists.grading.records import CONTRADICTED, COVERED, MISSING
+from ists.review.paper import fingerprint
 from ists.review.reader import Reading
 from ists.review.session import Review
 
@@ -26,6 +26,12 @@ class Standing:
     groups: list[Group]  # none until it is read
     marked: int
     to_check: int
+
+    @property
+    def scaled(self) -> dict[float, int]:
+        """How many of the teacher's marks were typed for each other total."""
+        marks = (item.teacher for group in self.groups for item in group.members)
+        return Counter(mark.out_of for mark in marks if mark.out_of and self.question.references)
 
     @property
     def answers(self) -> int:
@@ -52,16 +58,23 @@ class Piece:
 
 def standings(review: Review) -> list[Standing]:
     paper, groups = review.paper, review.groups()
-    titles = question_titles(paper.quiz) if paper.quiz else {}
-    found = []
+    quiz, standing = paper.quiz, []
     for id, question in paper.questions.items():
         name = question.name
-        own = groups.get(name, [])
-        marked = sum(len(group.members) for group in own if group.marked)
-        flagged = sum(m.counted and m.grade.needs_review for group in own for m in group.members)
+        title = quiz.title(name) if quiz and name in quiz.places else name
+        grouped = groups.get(name, [])
+        marked = sum(len(group.members) for group in grouped if group.marked)
+        flagged = sum(item.to_review for group in grouped for item in group.members)
         reading = review.reader.readings.get(name)
-        found.append(Standing(id, titles.get(name, name), question, reading, own, marked, flagged))
-    return found
+        standing.append(Standing(id, title, question, reading, grouped, marked, flagged))
+    return standing
+
+
+def state(review: Review) -> str:
+    """Changes whenever a page would be drawn differently."""
+    readings = [(len(r.grades), r.finished) for r in review.reader.readings.values()]
+    names = review.store.settings.get(NAMES)
+    return fingerprint((review.revision, review.written, review.store.alerts, readings, names))
 
 
 def misses(review: Review, questions: Sequence[Standing]) -> list[float]:

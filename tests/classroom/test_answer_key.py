@@ -21,7 +21,7 @@ def test_points_add_up_to_the_cap_and_each_has_its_marks(ists, save, records):
     answers = ["Plants need water.", "sunshine and CO2", "Sunshine, water, carbon dioxide", "Soil"]
     rows = [["student", "Q1", "Q2"]] + [[f"s{n}", a, f"9.{n + 6}"] for n, a in enumerate(answers)]
     files = [save("in.csv", rows), "--answer-key", save("k.csv", [HEADER, *NEEDS, FALL])]
-    ists("grade", *files, "--out", "out.csv", "--model", "neural")
+    ists("grade", *files, "--out", "out.csv")
     book = records("out-gradebook.csv")
     assert [(r["Q1"], r["Q2"], r["out of"]) for r in book] == [
         ("1", "0", "5"),

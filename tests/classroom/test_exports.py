@@ -78,7 +78,9 @@ def test_an_endless_numeral_costs_one_row_at_most(ists, files, records):
 
 def test_the_file_for_moodle_has_only_students_with_marks(book, records):
     book("moodle_unfinished.csv", "key_numbers.csv", "--moodle", "moodle.csv")
-    assert records("moodle.csv") == [{"Email address": "ann@example.org", "moodle_unfinished": "5"}]
+    assert records("moodle.csv") == [
+        {"Email address": "ann@example.org", "moodle_unfinished (out of 5)": "5"}
+    ]
 
 
 def test_moodle_needs_an_identifier(ists, files):

@@ -3,7 +3,6 @@
 import openpyxl
 import pytest
 
-import ists as library
 from ists import classroom
 from ists.classroom import Layout, Suggestions, TeacherMark
 
@@ -95,10 +94,11 @@ def test_a_marked_workbook_is_handed_straight_back(ists, folder):
     assert "without answers" in ists(*command, "--out", "d.xlsx", status=2).err
 
 
-def test_marks_are_applied_and_taken_back_without_the_model(save):
+def test_marks_are_applied_and_taken_back_without_the_model(save, model):
     quiz = classroom.read_class(save("in.csv", CLASS), Layout((REFERENCE,)))
-    grades = list(classroom.grade_submissions(library.load("baseline"), quiz))
-    suggestions = Suggestions(quiz, grades, "baseline")
+    grades = list(classroom.grade_submissions(model, quiz))
+    suggestions = Suggestions(quiz, grades, model.name)
+    before = suggestions.given().marked
     marked = suggestions.given({quiz.submissions[0].id: TeacherMark(5, "Good")}).marked
     assert (marked[0].marks, marked[0].teacher.comment, marked[3].marks) == (5, "Good", 5)
-    assert [item.grade for item in suggestions.given({}).marked] == grades
+    assert suggestions.given({}).marked == before

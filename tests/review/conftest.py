@@ -8,11 +8,10 @@ from pathlib import Path
 import pytest
 import requests
 
-from ists.api import load
 from ists.cli import grade
 from ists.cli.parser import parse
 from ists.review import Paper, Review, opened_store, serving
-from tests.cli.conftest import folder, ists, records, save  # noqa: F401
+from tests.classroom.conftest import files, folder, ists, model, records, save  # noqa: F401
 
 
 @dataclass
@@ -41,7 +40,7 @@ class Tab:
         origin = {"Origin": self.address.rsplit("/", 2)[0]}
         response = self.send("POST", f"do/{action}", json=sent, headers=origin)
         assert response.status_code == status, response.text
-        return response.text
+        return response.json() if response.ok else response.text
 
     def question(self, number):
         return list(self.review.paper.questions)[number - 1]
@@ -52,7 +51,9 @@ class Tab:
         return json.loads(html.unescape(re.search("data-answers='(.*?)'", page)[1]))
 
     def mark(self, find, marks, comment="", number=1):
-        self.do("mark", answers=self.seen(find, number), marks=marks, comment=comment)
+        """Returns the step, by which it can be undone."""
+        sent = {"answers": self.seen(find, number), "marks": marks, "comment": comment}
+        return self.do("mark", **sent)["step"]
 
     def key(self, number, *points, out_of="", status=200, seen=None):
         id = self.question(number)
@@ -67,13 +68,8 @@ class Tab:
         return {m.submission.student.name: m.marks for m in marked}
 
 
-@pytest.fixture(scope="session")
-def model():
-    return load("baseline")
-
-
 @contextmanager
-def started(model, table, *options, read=True):
+def started(model, table, *options, read=True):  # noqa: F811
     arguments = parse(["review", str(table), "--out", "grades.xlsx", *map(str, options)])
     with opened_store(Path(arguments.out)) as store:
         paper = Paper(str(table), grade.layout(arguments), grade.read_options(arguments), store)

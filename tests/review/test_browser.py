@@ -79,7 +79,7 @@ def test_from_no_key_to_the_gradebook_by_keyboard_through_a_kill(command, page, 
     page.goto(address)
     page.keyboard.type("The sun heats the water.")
     page.fill("[name=marks]", "1")
-    page.click("[data-add=point]")
+    page.click("[data-edit=point]")
     page.keyboard.type("The water evaporates.")
     press(page, "Control+Enter")
     page.wait_for_selector("#open")

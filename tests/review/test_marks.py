@@ -1,13 +1,9 @@
 """Marks given through the server: what they change, how they are kept, and what comes out."""
 
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import openpyxl
 import pytest
-
-from ists.errors import IstsError
 
 REFERENCE = ("--reference", "The sun heats the water and it evaporates.")
 
@@ -61,16 +57,21 @@ def test_marks_stay_on_their_answers_in_a_later_export(start, save):
 def test_a_stale_tab_can_neither_mark_nor_undo_over_another(start):
     tab = start()
     stale = tab.seen("s04")
-    tab.mark("s04", "2")
-    assert "another tab" in tab.do("mark", 409, answers=stale, marks="0", comment="")
-    tab.mark("s04", "1")
-    tab.do("undo", 409, step=1)
+    first = tab.mark("s04", "2", "Why?")
+    told = tab.do("mark", 409, answers=stale, marks="0", comment="")
+    assert "another tab" in told and "2 of 2, and the comment “Why?”" in told
+    second = tab.mark("s04", "1", "Why?")
+    tab.do("undo", 409, step=first)
     assert tab.given() == {"s04": 1}
-    tab.do("undo", step=2)
-    tab = start()
+    assert tab.do("undo", step=second)["said"] == "Undid 1 mark for “The ground is hard.” in Q1."
     assert tab.given() == {"s04": 2}
-    tab.do("undo", step=1)
+    tab.do("undo", step=first)
     assert tab.given() == {}
+    tab.do("redo", step=first)
+    tab.mark("s04", "0.5")
+    tab.do("redo", 409, step=second)
+    tab.do("undo", step=tab.mark("s04", "0"))
+    assert start().given() == {"s04": 0.5}
 
 
 def test_a_group_is_marked_together_but_for_those_taken_out(start):
@@ -100,17 +101,6 @@ def test_a_mark_off_the_scale_is_refused(start, marks):
     assert tab.given() == {}
 
 
-def test_a_failed_save_is_told_and_changes_nothing(start, folder):
-    tab = start()
-    tab.mark("s01", "2")
-    (folder / "grades-marks.sqlite").rename("away")
-    assert "Not saved" in tab.do("mark", 507, answers=tab.seen("s04"), marks="1", comment="")
-    assert tab.given() == {"s01": 2}
-    (folder / "away").rename("grades-marks.sqlite")
-    tab.mark("s04", "1")
-    assert start().given() == {"s01": 2, "s04": 1}
-
-
 def test_a_workbook_that_the_teacher_changed_is_kept(start, folder):
     tab = start()
     tab.do("write")
@@ -120,27 +110,6 @@ def test_a_workbook_that_the_teacher_changed_is_kept(start, folder):
     tab.do("write")
     assert (folder / "grades-before-1.xlsx").read_text() == "corrections"
     assert "grades-before-1.xlsx" in tab.get("finish")
-
-
-def test_version_1_of_the_store_opens_and_a_later_one_is_refused(start, folder):
-    def run(script):
-        with closing(sqlite3.connect(folder / "grades-marks.sqlite")) as database:
-            database.executescript(script)
-
-    run(Path(__file__).with_name("marks-1.sql").read_text())
-    tab = start()
-    assert tab.given() == {"s02": 1.5}
-    assert tab.review.graded().marked[3].teacher.comment == "Say what heats it."
-    run("PRAGMA user_version = 2")
-    with pytest.raises(IstsError, match="Upgrade ists"):
-        start()
-
-
-def test_a_damaged_store_is_named_and_left_alone(start, folder):
-    (folder / "grades-marks.sqlite").write_text("not a database")
-    with pytest.raises(IstsError, match=r"grades-marks\.sqlite: the marks can't be read"):
-        start()
-    assert (folder / "grades-marks.sqlite").read_text() == "not a database"
 
 
 def test_the_question_on_the_page_is_read_first_and_nothing_is_written_before_all(start, model):

@@ -24,16 +24,26 @@
       sheet.hidden = choice.value !== "" && sheet.dataset.student !== choice.value;
     }
   }
-  function handOut(on) {
-    document.body.classList.toggle("handing-out", on);
-    (on ? choice : byId("open-sheets")).focus();
-  }
+  // The sheets have an address of their own, so that the browser's Back returns to the class.
+  const wanted = () => location.hash === "#feedback";
+  const handOut = () => document.body.classList.toggle("handing-out", wanted());
+  addEventListener("popstate", () => {
+    handOut();
+    (wanted() ? choice : byId("open-sheets")).focus();
+  });
+  addEventListener("pageshow", choose); // The browser may have restored the choice.
+  handOut();
   choice.addEventListener("input", choose);
   byId("open-sheets").addEventListener("click", () => {
     choice.value = byId("student").value;
     choose();
-    handOut(true);
+    history.pushState("from the class", "", "#feedback");
+    handOut();
+    choice.focus();
   });
-  byId("close-sheets").addEventListener("click", () => handOut(false));
+  byId("close-sheets").addEventListener("click", () => {
+    if (history.state) history.back();
+    else location.hash = "";
+  });
   byId("print-sheets").addEventListener("click", () => print());
 })();

@@ -3,7 +3,6 @@
 (() => {
   const byId = (id) => document.getElementById(id);
   const here = () => byId("view").dataset.url;
-  const changed = (box) => box.value.trim() !== box.defaultValue.trim();
   const STOPPED = "ists review has stopped. Start it again: all that was confirmed is kept.";
   let busy = false;
   let fading;
@@ -12,7 +11,7 @@
     byId("said").textContent = said;
     byId("failure").textContent = failure;
     clearTimeout(fading);
-    fading = setTimeout(() => (byId("said").textContent = ""), 4000);
+    fading = setTimeout(() => (byId("said").textContent = ""), 3000 + 50 * said.length);
   }
 
   async function ask(url, sent) {
@@ -24,7 +23,7 @@
     if (response.ok) return response;
     const why = await response.text();
     const message = sent && !why.startsWith("Not ") ? `Not saved. ${why}` : why;
-    throw Object.assign(new Error(message), { status: response.status });
+    throw Object.assign(new Error(message), { status: response.status, url });
   }
 
   async function drawn(url) {
@@ -48,104 +47,170 @@
     const list = document.querySelector("#side nav");
     const current = list.querySelector("[aria-current]");
     if (current) list.scrollTo(current.offsetLeft - list.offsetLeft, current.offsetTop - 200);
+    showSteps();
   }
 
-  // One thing at a time, so that a key can't land on an answer that is not yet on the screen.
+  // One thing at a time. Keys that are pressed meanwhile wait for the view that it brings.
   async function attempt(work) {
     if (busy) return;
     document.body.ariaBusy = busy = true;
+    const boxes = document.querySelectorAll("#marking :is(input, textarea), #key :is(input, textarea)");
+    for (const box of boxes) box.readOnly = true;
     try {
       await work();
     } catch (error) {
-      if (error.status === 409) await keepingComment(() => drawn(here()).then(put)).catch(() => {});
+      if (error.status === 409) await redraw(here(), error.url.endsWith("/key")).catch(() => {});
+      history.replaceState(null, "", here()); // Back may have changed it.
       tell("", error.message);
+      dropWaitingKeys();
     } finally {
+      for (const box of boxes) box.readOnly = false;
       document.body.ariaBusy = busy = false;
+      pressWaitingKeys();
     }
   }
 
-  async function keepingComment(work) {
-    const box = byId("marking")?.comment;
-    const before = box && JSON.parse(byId("marking").dataset.answers);
-    await work();
-    const form = byId("marking");
-    const same = box && form && Object.keys(JSON.parse(form.dataset.answers)).some((id) => id in before);
-    if (same && changed(box)) form.comment.value = box.value;
-  }
-
-  async function send(action, sent, go) {
+  async function send(action, sent) {
     const reply = await (await ask(`do/${action}`, sent)).json();
-    put(await drawn(reply.go ?? go ?? here()));
-    tell(reply.said);
+    if (reply.step !== undefined) keepSteps({ undo: [...steps.undo, reply], redo: [] });
+    return reply;
   }
 
-  function marking(marks) {
+  // What is typed and not yet saved. It is saved, carried to the next view, or asked about.
+
+  const typedIn = (box) => box.value.trim() !== box.defaultValue.trim();
+  // A mark counts as typed even if it is the one that was suggested.
+  const markTyped = (form) => "typed" in form.dataset && form.marks.value.trim() !== "";
+  const unsavedMarking = (form = byId("marking")) => form && (markTyped(form) || typedIn(form.comment));
+  const unsavedKey = () => "typed" in (byId("key")?.dataset ?? {});
+  const unsaved = () => unsavedMarking() || unsavedKey();
+  const mayDiscard = () => !unsaved() || confirm("What you typed is not saved. Go on without it?");
+
+  function noteTypedMark(form) {
+    form.dataset.typed = "";
+    form.querySelector(".main span").textContent = "Save";
+  }
+
+  // `informed` is for when the teacher is being told of the key that another tab saved.
+  async function redraw(url, informed) {
+    const view = await drawn(url);
+    const [key, newKey] = [byId("key"), view.querySelector("#key")];
+    const [form, newForm] = [byId("marking"), view.querySelector("#marking")];
+    const answers = (one) => Object.keys(JSON.parse(one.dataset.answers));
+    if (unsavedKey() && newKey) {
+      if (informed) key.dataset.seen = newKey.dataset.seen;
+      newKey.replaceWith(key);
+    } else if (form && newForm && answers(newForm).some((id) => answers(form).includes(id))) {
+      if (typedIn(form.comment)) newForm.comment.value = form.comment.value;
+      if (markTyped(form)) {
+        newForm.marks.value = form.marks.value;
+        noteTypedMark(newForm);
+      }
+    } else if (!mayDiscard()) return;
+    put(view);
+  }
+
+  async function saveMarking(marks) {
     const form = byId("marking");
-    return { answers: JSON.parse(form.dataset.answers), marks, comment: form.comment.value };
+    const reply = await send("mark", { answers: JSON.parse(form.dataset.answers), marks, comment: form.comment.value });
+    delete form.dataset.typed;
+    form.comment.defaultValue = form.comment.value;
+    return reply.said;
   }
-
-  const unsavedComment = () => byId("marking") && changed(byId("marking").comment);
-  const unsavedKey = () => [...document.querySelectorAll("#key :is(input, textarea)")].some(changed);
-  const mayLeaveKey = () => !unsavedKey() || confirm("Leave without saving the key?");
 
   function visit(url, remember = true) {
     attempt(async () => {
-      if (!mayLeaveKey()) return;
-      const commented = unsavedComment();
-      if (commented) await ask("do/mark", marking(byId("marking").dataset.given));
-      put(await drawn(url), remember);
-      tell(commented ? "Saved the comment." : "");
+      const form = byId("marking");
+      let said = "";
+      if (unsavedMarking()) said = await saveMarking(markTyped(form) ? form.marks.value : form.dataset.given);
+      if (mayDiscard()) put(await drawn(url), remember);
+      else history.replaceState(null, "", here());
+      tell(said);
     });
   }
 
   function give(marks) {
-    attempt(() => send("mark", marking(marks), marks ? byId("marking").dataset.go : here()));
+    attempt(async () => {
+      const said = await saveMarking(marks);
+      put(await drawn(marks ? byId("marking").dataset.go : here()));
+      tell(said);
+      if (!byId("marking")) dropWaitingKeys(); // They were meant for another answer.
+    });
   }
 
-  // The key
-
-  function saveKey(form) {
-    const field = (parent, name) => parent.querySelector(`[name="${name}"]`).value;
-    const points = [...form.querySelectorAll(".point")].map((point) => ({
-      name: field(point, "name"),
-      marks: field(point, "marks"),
-      wordings: [...point.querySelectorAll("textarea")].map((box) => box.value),
-    }));
-    const { question, seen, go } = form.dataset;
-    const sent = { question, seen, points, wording: field(form, "asked"), out_of: field(form, "out_of") };
-    attempt(() => send("key", sent, go));
+  function act({ do: action, send: sent, go }) {
+    attempt(async () => {
+      const reply = await send(action, JSON.parse(sent));
+      await redraw(go ?? here());
+      tell(reply.said);
+    });
   }
 
-  function addToKey(button) {
-    const isPoint = button.dataset.add === "point";
-    const last = isPoint
-      ? [...document.querySelectorAll(".point")].at(-1)
-      : button.closest(".point").querySelector("textarea:last-child");
-    const whole = isPoint && !last.querySelector(".rubric").checkVisibility();
-    const marks = whole && last.querySelector("[name=marks]");
-    if (marks && !changed(marks)) marks.value = "1"; // They were the whole question's.
-    const added = last.cloneNode(true);
-    last.after(added);
-    for (const extra of added.querySelectorAll("textarea + textarea")) extra.remove();
-    for (const box of isPoint ? added.querySelectorAll("input, textarea") : [added]) {
-      box.value = box.defaultValue = box.name === "marks" ? "1" : "";
+  function download(link) {
+    attempt(async () => {
+      const response = await ask(link.href).catch((error) => {
+        throw new Error(`Not downloaded. ${error.message}`);
+      });
+      const copy = Object.assign(document.createElement("a"), { download: link.download });
+      copy.href = URL.createObjectURL(await response.blob());
+      copy.click();
+      tell(`Downloaded ${link.download}.`);
+    });
+  }
+
+  // Undo and Redo. The steps are this tab's own, and outlast a reload but not the server.
+
+  const stepsName = location.pathname.split("/")[1];
+  let steps = JSON.parse(sessionStorage.getItem(stepsName)) ?? { undo: [], redo: [] };
+
+  function keepSteps(changed) {
+    steps = changed;
+    sessionStorage.setItem(stepsName, JSON.stringify(steps));
+    showSteps();
+  }
+
+  function showSteps() {
+    for (const [way, list] of Object.entries(steps)) {
+      byId(way).disabled = !list.length;
+      byId(way).title = list.length ? `${byId(way).textContent} ${list.at(-1).what}` : "";
     }
-    (added.querySelector("textarea") ?? added).focus();
   }
 
-  // Mouse, touch and keyboard
+  function travel(way) {
+    attempt(async () => {
+      if (!mayDiscard()) return;
+      const [last, back] = [steps[way].at(-1), way === "undo" ? "redo" : "undo"];
+      const rest = { ...steps, [way]: steps[way].slice(0, -1) };
+      const reply = await send(way, { step: last.step }).catch((error) => {
+        if (error.status === 409) keepSteps(rest); // It would stand in the way of the earlier ones.
+        throw error;
+      });
+      keepSteps({ ...rest, [back]: [...steps[back], last] });
+      put(await drawn(reply.go));
+      tell(reply.said);
+    });
+  }
+
+{% include "key.js" %}
+
+
+{% include "keyboard.js" %}
+
+
+  // Mouse and touch
 
   document.addEventListener("click", (event) => {
-    const target = event.target.closest("a:not([download]), button");
+    const target = event.target.closest("a, button");
     if (!target) return;
     const data = target.dataset;
     if (target.href && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
       event.preventDefault();
-      visit(target.href);
-    } else if (data.do && mayLeaveKey()) {
-      attempt(() => keepingComment(() => send(data.do, JSON.parse(data.send), data.go)));
-    } else if ("marks" in data && event.detail < 2) give(data.marks); // not twice for a double click
-    else if (data.add) addToKey(target);
+      if (target.download) download(target);
+      else visit(target.href);
+    } else if (data.do) act(data);
+    else if (target.id in steps) travel(target.id);
+    else if ("marks" in data && event.detail < 2) give(data.marks); // not twice for a double click
+    else if (data.edit && !busy) editKey(target);
     else if (target.id === "print-sheets") print();
     if (event.detail > 1 && target.form?.id === "marking") event.preventDefault();
   });
@@ -160,74 +225,41 @@
 
   document.addEventListener("input", ({ target }) => {
     if (target.id === "sheet-for") target.form.requestSubmit();
-    if (target === byId("marking")?.marks) target.form.querySelector(".main span").textContent = "Save";
+    if (target === byId("marking")?.marks) noteTypedMark(target.form);
+    if (target.form?.id === "key") noteTypedKey(target.form, target);
   });
-
-  document.addEventListener("keydown", (event) => {
-    const { target, key } = event;
-    const form = byId("marking");
-    if (event.isComposing || event.altKey) return;
-    if (document.querySelector(":popover-open") && key !== "?") return;
-    if (key === "Escape") return settleOn(target);
-    if (key === "Enter" && event.repeat && !target.closest("#key")) return event.preventDefault();
-    const control = event.ctrlKey || event.metaKey;
-    if (key === "Enter" && target.form && (control || (target === form?.comment && !event.shiftKey))) {
-      event.preventDefault();
-      return target.form.requestSubmit();
-    }
-    if (control) return;
-    // The box for the mark takes only numbers, so letters are shortcuts there too.
-    if (target.matches("input, textarea, select") && !(target === form?.marks && /^[a-z?]$/i.test(key))) return;
-    if (key === "Enter" && target.matches("a, button, summary")) return;
-    if (form && /^[\d.,]$/.test(key)) {
-      form.marks.focus();
-      return form.marks.select();
-    }
-    const name = key.length === 1 ? key.toLowerCase() : key;
-    const round = [...document.querySelectorAll("[data-focus]")].filter(
-      (each) => each.dataset.focus === name && each.checkVisibility(),
-    );
-    const keyed = [...document.querySelectorAll("[data-key]")];
-    const pressed = keyed.find((each) => each.dataset.key.split(" ").includes(name));
-    const next = round[(round.indexOf(target) + 1) % round.length] ?? pressed;
-    if (!next) return;
-    event.preventDefault();
-    if (round.length || next.matches("input, textarea")) next.focus();
-    else next.click();
-  });
-
-  function settleOn(box) {
-    box.blur();
-    byId("open")?.focus({ preventScroll: true });
-  }
 
   document.addEventListener("mouseover", ({ target }) => {
     const points = target.closest("[data-points]")?.dataset.points.split(" ") ?? [];
-    for (const each of document.querySelectorAll("[data-points]")) {
-      each.classList.toggle("lit", each.dataset.points.split(" ").some((n) => points.includes(n)));
+    for (const part of document.querySelectorAll("[data-points]")) {
+      part.classList.toggle("lit", part.dataset.points.split(" ").some((n) => points.includes(n)));
     }
   });
 
   addEventListener("popstate", () => visit(location.href, false));
   addEventListener("beforeunload", (event) => {
-    if (unsavedComment() || unsavedKey()) event.preventDefault();
+    if (unsaved() || waitingKeys.length) event.preventDefault();
   });
 
-  // While the class is being read, the progress follows, and what is being typed is left alone.
+  // The view follows the reading and the other tabs. An open answer or key is left as it is.
   async function follow() {
     const view = byId("view");
-    if (!busy && "reading" in view.dataset) {
-      const fresh = await drawn(here()).catch((error) => tell("", error.message));
+    try {
+      const stale = !busy && (await (await ask("state")).text()) !== view.dataset.state;
+      const fresh = stale && (await drawn(here()));
       if (fresh && !busy && view.isConnected) {
-        if (view.querySelector("[data-waiting]")) put(fresh);
+        if (!view.querySelector("#marking, #key, .find")) put(fresh);
         else {
           for (const link of view.querySelectorAll("#side a")) {
-            const own = fresh.querySelector(`#side a[href="${link.getAttribute("href")}"]`);
-            if (own) link.replaceChildren(...own.childNodes);
+            const twin = fresh.querySelector(`#side a[href="${link.getAttribute("href")}"]`);
+            if (twin) link.replaceChildren(...twin.childNodes);
           }
-          view.toggleAttribute("data-reading", "reading" in fresh.dataset);
+          byId("alerts").replaceWith(fresh.querySelector("#alerts"));
+          view.dataset.state = fresh.dataset.state;
         }
       }
+    } catch (error) {
+      if (!byId("failure").textContent) tell("", error.status === 403 ? STOPPED : error.message);
     }
     setTimeout(follow, 1000);
   }
