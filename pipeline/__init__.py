@@ -1,5 +1,6 @@
 """What `luigi --module pipeline` sees. Importing it also sets Luigi's defaults."""
 
+from pipeline.build_model import BuildModel
 from pipeline.defaults import apply_defaults
 from pipeline.extended_experiment import ExtendedExperiment
 from pipeline.full_experiment import FullExperiment
@@ -19,7 +20,6 @@ from tasks.multichunk.align_tokens import AlignTokens
 from tasks.multichunk.choose_thresholds import ChooseThresholds
 from tasks.multichunk.propose_links import ProposeLinks
 from tasks.multichunk.train_multichunk import TrainMultichunk
-from tasks.neural.build_model import BuildModel
 from tasks.prepare.chunk import Chunk
 from tasks.prepare.fetch_corpus import FetchCorpus
 from tasks.prepare.postprocess_chunks import PostprocessChunks

@@ -1,4 +1,4 @@
-"""Small files in the layout of the public sets that people judged, and a tiny real DeBERTa."""
+"""Small files in the layout of the public sets that people judged, and tiny real encoders."""
 
 import gzip
 import json
@@ -171,4 +171,27 @@ def write_deberta(folder):
         id2label={0: "ENTAILMENT", 1: "NEUTRAL", 2: "CONTRADICTION"},
     )
     transformers.DebertaV2ForSequenceClassification(config).save_pretrained(folder)
+    return folder
+
+
+def write_bert(folder):
+    """With random weights."""
+    import torch
+    import transformers
+
+    gold = read_split(resources_folder() / "sample", "images", "train")
+    words = Counter(token.lower() for pair in gold for token in pair.a.tokens)
+    letters = [mark + letter for mark in ("", "##") for letter in "abcdefghijklmnopqrstuvwxyz"]
+    pieces = dict.fromkeys(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *words])
+    folder.mkdir()
+    (folder / "vocab.txt").write_text("\n".join(pieces), encoding="utf-8")
+    torch.manual_seed(0)
+    config = transformers.BertConfig(
+        vocab_size=len(pieces),
+        hidden_size=64,
+        num_hidden_layers=2,
+        num_attention_heads=4,
+        intermediate_size=96,
+    )
+    transformers.BertModel(config).save_pretrained(folder)
     return folder

@@ -11,13 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ists.evaluation.bootstrap import SEED
+from ists.evaluation.edit_sets import KEPT
 from ists.evaluation.judged_sets import SOUND, JudgedPair
 
 RESAMPLES = 2000
 # The kinds of damage that a difference should be found for.
 FOUND = ("name", "tense", "number", "negation", "antonym")
 MEASURED = (SOUND, *FOUND, "addition")
-SCORED = "sts"
+SCORED, ASKED = "sts", "nq301"
 
 _STANCE_OF = {"same": "entailment", "first_says_more": "entailment", "conflict": "contradiction"}
 
@@ -66,6 +67,22 @@ def figures(pairs: Sequence[JudgedPair], said: Sequence[Said]) -> Iterator[Figur
     def share(section: str, measure: str, values: Sequence[bool | None]) -> Iterator[Figure]:
         yield from figure(section, measure, [[x] for x in values if x is not None], np.mean)
 
+    def area(section: str, measure: str, corpus: str, label: str) -> Iterator[Figure]:
+        rows = [[pair.label == label, x.same_probability] for pair, x in sets[corpus]]
+        yield from figure(section, measure, rows, roc_area, [pair.id for pair, _ in sets[corpus]])
+
+    for section, corpus in (("SummEdits", "summedits"), ("arXivEdits", "arxivedits")):
+        yield from area(section, "area under the ROC curve", corpus, KEPT)
+        changes = [x.verdict != "same" for pair, x in sets[corpus] if pair.label != KEPT]
+        rewordings = [x.verdict == "same" for pair, x in sets[corpus] if pair.label == KEPT]
+        yield from share(section, "changes: not same", changes)
+        yield from share(section, "rewordings: same", rewordings)
+    yield from share("BUMP", "one error: not same", [x.verdict != "same" for _, x in sets["bump"]])
+    yield from area("NQ301, as pairs", "area under the ROC curve", ASKED, "correct")
+    for name in sorted(name for name in sets if name.startswith(f"{SCORED}/")):
+        rows = [[float(pair.label), x.similarity] for pair, x in sets[name]]
+        yield from figure("Similarity", f"Pearson, {name.partition('/')[2]}", rows, correlation)
+
     for kind in FOUND:
         yield from share(
             "DEMETR", f"{kind}: a difference is found", [x.differs for _, x in sets[kind]]
@@ -90,9 +107,6 @@ def figures(pairs: Sequence[JudgedPair], said: Sequence[Said]) -> Iterator[Figur
 
     right = [_STANCE_OF.get(x.verdict, "neutral") == pair.label for pair, x in sets["entailment"]]
     yield from share("Entailment", "the verdict gives the right class", right)
-    for name in sorted(name for name in sets if name.startswith(f"{SCORED}/")):
-        rows = [[float(pair.label), x.similarity] for pair, x in sets[name]]
-        yield from figure("Similarity", f"Pearson, {name.partition('/')[2]}", rows, correlation)
 
 
 def figure(

@@ -79,6 +79,7 @@ class JudgedPair:
     b: str
     label: str
     undamaged: str = ""
+    context: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

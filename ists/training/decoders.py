@@ -3,18 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 
 from ists.alignment import Alignment, Link, Sentence
 from ists.evaluation.metric import score, token_pairs
-from ists.progress import track
-from ists.systems import is_reversed
 from ists.systems.neural.decoding import Decoder
-from ists.systems.neural.labels import LABELS
-from ists.systems.neural.network import Network
-from ists.training.examples.example import Example, judged_example, linked_example
+from ists.systems.neural.opinion import Opinion
+from ists.systems.neural.packing import Texts
 
 # With fewer links than this, a search would only fit noise.
 _ENOUGH_LINKS = 300
@@ -31,28 +27,16 @@ class Band:
     right: float
 
 
-def opinions(folder: Path, examples: Sequence[Example]) -> list[Example]:
-    """An exported network's chunks and class probabilities, as a teacher would give them."""
-    ordered = (x.mirrored() if is_reversed(x.a, x.b) else x for x in examples)
-    verdicts = Network(folder).read((x.a, x.b) for x in ordered)
-    found = []
-    for x, verdict in zip(examples, track(verdicts, "Labelling", len(examples)), strict=True):
-        a, b, classes, _, _, opinion = verdict
-        said = judged_example(opinion) if opinion else linked_example(a, b, classes)
-        found.append(said.mirrored() if is_reversed(x.a, x.b) else said)
-    return found
-
-
-def calibrated(
-    read: Callable[[Sequence[Example]], list[Example]], gold: Sequence[Alignment], default: Decoder
+def fitted_decoder(
+    read: Callable[[Sequence[Texts]], list[Opinion]], gold: Sequence[Alignment]
 ) -> Decoder:
     """The thresholds with the best Type+Score on given and own chunks, then Platt scaling."""
     from sklearn.linear_model import LogisticRegression
 
     if sum(link.aligned for pair in gold for link in pair.links) < _ENOUGH_LINKS:
-        return default
-    given = read([Example(x.a, x.b) for x in gold])
-    own = read([Example(Sentence(x.a.tokens), Sentence(x.b.tokens)) for x in gold])
+        return Decoder()
+    given = read([(x.a, x.b, None) for x in gold])
+    own = read([(Sentence(x.a.tokens), Sentence(x.b.tokens), None) for x in gold])
     best = max(
         (Decoder(*thresholds) for thresholds in product(_STARTS, _JOINS)),
         key=lambda d: sum(score(gold, _decoded(d, gold, x)).type_score_f1 for x in (given, own)),
@@ -77,19 +61,11 @@ def reliability(gold: Sequence[Alignment], system: Sequence[Alignment]) -> list[
 
 
 def _decoded(
-    decoder: Decoder, gold: Sequence[Alignment], said: Sequence[Example]
+    decoder: Decoder, gold: Sequence[Alignment], opinions: Sequence[Opinion]
 ) -> list[Alignment]:
     return [
-        Alignment(
-            pair.id,
-            x.a,
-            x.b,
-            decoder.links(
-                np.reshape(x.classes, (-1, len(LABELS))), x.a.chunks or (), x.b.chunks or ()
-            ),
-        )
-        for pair, x in zip(gold, said, strict=True)
-        if x.classes is not None
+        Alignment(pair.id, x.a, x.b, decoder.links(x.classes, x.a.chunks or (), x.b.chunks or ()))
+        for pair, x in zip(gold, opinions, strict=True)
     ]
 
 

@@ -1,74 +1,44 @@
-"""Setting an exported model's scales and decoder on held-out pairs."""
+"""Fitting a network's scales on held-out pairs: its probabilities, threshold and similarity."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, replace
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ists.alignment import Alignment
+from ists.evaluation.edit_sets import KEPT
 from ists.evaluation.judged_sets import SOUND
-from ists.progress import track
-from ists.systems.deep.network import GRAPH_VERSION, Network
-from ists.systems.model_file import write_model_file
-from ists.systems.neural.decoding import Decoder
 from ists.systems.neural.opinion import Opinion
-from ists.systems.neural.runtime import in_threads
 from ists.systems.neural.verdicts import Scales, measures, signs
-from ists.training.decoders import calibrated
 from ists.training.examples.example import Example
-from ists.training.examples.judged import Lesson
 
-# The share of sound translations in which the network may see a change. Rules add a few more.
-_FALSE_ALARMS = 0.05
+# The share of harmless pairs in which a network may see a change: free translations, and small
+# edits. The threshold is the lowest that keeps within both. The exact rules add a few more.
+_FALSE_ALARMS = {f"demetr/{SOUND}": 0.08, f"/{KEPT}": 0.12}
 _ENOUGH = 30
 
 
-def finish_model(
-    folder: Path, gold: Sequence[Alignment], lessons: Sequence[Lesson]
-) -> dict[str, Any]:
-    """Write `model.json`, and return its settings. No training has seen the pairs."""
-    network = Network(folder)
-
-    def opinions(pairs: Sequence[Example | Lesson]) -> list[Opinion]:
-        read = in_threads(lambda pair: network.read(pair.a, pair.b), pairs)
-        return list(track(read, "Reading", len(pairs), "pair"))
-
-    def linked(examples: Sequence[Example]) -> list[Example]:
-        return [Example(x.a, x.b, x.classes) for x in opinions(examples)]
-
-    settings = {
-        "graph_version": GRAPH_VERSION,
-        "decoder": asdict(calibrated(linked, gold, Decoder())),
-        "scales": asdict(fitted_scales(lessons, opinions(lessons))),
-    }
-    write_model_file(folder, "deep", {}, settings)
-    return settings
-
-
-def fitted_scales(
-    lessons: Sequence[Lesson], opinions: Sequence[Opinion], teacher: Scales | None = None
-) -> Scales:
-    """What has too few pairs to be fitted keeps its default.
-
-    A student weighs the signs of a change as its `teacher` does. Its own signs move too closely
-    together for a fit to tell them apart, and fitted weights gave more false alarms.
-    """
+def fitted_scales(examples: Sequence[Example], opinions: Sequence[Opinion]) -> Scales:
+    """What has too few pairs to be fitted keeps its default."""
     from sklearn.linear_model import Ridge
 
-    default, found = Scales(), np.array([signs(opinion) for opinion in opinions])
-    same = [x.forward == x.backward == "e" if x.backward else None for x in lessons]
+    default, table = Scales(), np.array([signs(opinion) for opinion in opinions])
+    same = [_is_same(x) for x in examples]
     # An inference that is contradicted has seldom changed in one place, as a rewrite has.
-    changed = [None if x.source.startswith("entailment") else x.changed for x in lessons]
+    changed = [None if x.source.startswith("entailment") else x.changed for x in examples]
+    corpora = [x.source.partition("/")[0] for x in examples]
     scales = Scales(
-        _odds(found, same) or default.same,
-        teacher.changed if teacher else _odds(found, changed) or default.changed,
+        _odds(table, same, corpora) or default.same,
+        _odds(table, changed, corpora) or default.changed,
     )
-    read = list(zip(lessons, opinions, strict=True))
-    sound = [scales.odds(opinion)[1] for x, opinion in read if x.source == f"demetr/{SOUND}"]
-    if len(sound) >= _ENOUGH:
-        scales = replace(scales, threshold=round(float(np.quantile(sound, 1 - _FALSE_ALARMS)), 3))
+    read = list(zip(examples, opinions, strict=True))
+    thresholds = []
+    for source, share in _FALSE_ALARMS.items():
+        harmless = [scales.odds(opinion)[1] for x, opinion in read if x.source.endswith(source)]
+        if len(harmless) >= _ENOUGH:
+            thresholds.append(round(float(np.quantile(harmless, 1 - share)), 3))
+    scales = replace(scales, threshold=max(thresholds, default=default.threshold))
     scored = [(x, opinion) for x, opinion in read if x.similarity is not None]
     if len(scored) < _ENOUGH:
         return scales
@@ -81,15 +51,31 @@ def fitted_scales(
     return replace(scales, similarity=_weights(fitted))
 
 
-def _odds(found: Any, labels: Sequence[bool | None]) -> tuple[float, ...]:
-    """Logistic regression, for a world in which either answer is as likely."""
+def _is_same(example: Example) -> bool | None:
+    stances = example.forward, example.backward
+    if any(stance and "e" not in stance for stance in stances):
+        return False
+    return all(stances) or None
+
+
+def _odds(table: Any, labels: Sequence[bool | None], corpora: Sequence[str]) -> tuple[float, ...]:
+    """Logistic regression, in which each corpus that has both answers weighs the two alike."""
     from sklearn.linear_model import LogisticRegression
 
-    if min(labels.count(True), labels.count(False)) < _ENOUGH:
+    groups = list(zip(corpora, labels, strict=True))
+    sizes = Counter(groups)
+    rows = [
+        n
+        for n, (corpus, label) in enumerate(groups)
+        if label is not None and min(sizes[corpus, True], sizes[corpus, False]) >= _ENOUGH
+    ]
+    if not rows:
         return ()
-    known = [n for n, label in enumerate(labels) if label is not None]
-    model = LogisticRegression(class_weight="balanced")
-    return _weights(model.fit(found[known], [labels[n] for n in known]))
+    weights = np.array([1 / sizes[groups[n]] for n in rows])
+    model = LogisticRegression().fit(
+        table[rows], [labels[n] for n in rows], weights / weights.mean()
+    )
+    return _weights(model)
 
 
 def _weights(model: Any) -> tuple[float, ...]:

@@ -63,7 +63,7 @@ class MakeExamples(Drawing, Stage):
         return {
             "annotator": annotator_identity(self.annotator),
             "written": file_digest(_WRITTEN),
-            "amount": f"{self.scale} {'continuing' if self.start_model else 'pretrained'}",
+            "amount": f"{self.scale} {'continuing' if self.start_models else 'pretrained'}",
         }
 
     def build(self, out: StageFolder) -> Mapping[str, Any]:
@@ -76,7 +76,7 @@ class MakeExamples(Drawing, Stage):
         judged, scored = inputs["judged"], read_alignments(inputs["scored"])
         material = Material(read_pairs(judged), read_answers(judged), scored, written)
         annotator, rng = load_annotator(self.annotator), random.Random(self.seed)
-        mixer = Mixer(annotator, wordnet_reader(), self.scale, bool(self.start_model), rng)
+        mixer = Mixer(annotator, wordnet_reader(), self.scale, bool(self.start_models), rng)
         banned = self._banned_keys()
         kept = [
             x

@@ -24,6 +24,7 @@ PAIRS = described(
     b=(TEXT, "The second text."),
     label=(TEXT, "What people judged, or the kind of damage that was done."),
     undamaged=(TEXT, "In DEMETR, the translation from which `b` was made."),
+    context=(TEXT, "The question that both texts answer, if any."),
 )
 ANSWERS = described(
     "A row for each answer that people marked.",

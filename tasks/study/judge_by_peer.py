@@ -9,10 +9,11 @@ from tasks.cache.checked_parameters import OneOf
 from tasks.cache.stage import Stage
 from tasks.cache.stage_folder import StageFolder
 from tasks.prepare.read_judged import ReadJudged, read_pairs
-from tasks.study.judging import OnPart, pair_sources, pairs_to_judge, write_said
+from tasks.study.judging import TABLES, OnPart, pair_sources, pairs_to_judge, write_said
 
 
 class JudgeByPeer(OnPart, Stage):
+    tables = TABLES
     peer = OneOf(("cosine", "entailment"))
     pretrained = luigi.Parameter(description="a hub name or a folder")
 
@@ -25,4 +26,6 @@ class JudgeByPeer(OnPart, Stage):
         pairs = pairs_to_judge(self.input())
         sound = [(x.a, x.b) for x in read_pairs(self.input()["held-out"]) if x.label == SOUND]
         judge = by_cosine if self.peer == "cosine" else by_entailment
-        write_said(out, pairs, judge(self.pretrained, [(x.a, x.b) for x in pairs], sound))
+        contexts = [f"{x.context} " if x.context else "" for x in pairs]
+        texts = [(before + x.a, before + x.b) for before, x in zip(contexts, pairs, strict=True)]
+        write_said(out, pairs, judge(self.pretrained, texts, sound))

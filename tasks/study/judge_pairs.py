@@ -13,7 +13,7 @@ from tasks.cache.stage import Stage
 from tasks.cache.stage_folder import StageFolder
 from tasks.neural.settings import LARGE_ENCODER, SMALL_ENCODER
 from tasks.study.judge_by_peer import JudgeByPeer
-from tasks.study.judging import OnPart, pair_sources, pairs_to_judge, write_said
+from tasks.study.judging import TABLES, OnPart, pair_sources, pairs_to_judge, write_said
 from tasks.study.measured_systems import COSINE, PEERS, identity_of, modules_of
 
 
@@ -31,6 +31,7 @@ class Judging(OnPart):
 
 
 class JudgePairs(OnPart, Stage):
+    tables = TABLES
     system = luigi.Parameter(default="deep", description="a system, or a trained model's folder")
 
     def requires(self) -> dict[str, Any]:
@@ -47,7 +48,9 @@ class JudgePairs(OnPart, Stage):
         from ists.systems.loading import load_aligner
 
         pairs = pairs_to_judge(self.input())
-        results = Model(load_aligner(self.system)).compare_many((x.a, x.b) for x in pairs)
+        results = Model(load_aligner(self.system)).compare_many(
+            (x.a, x.b, x.context) for x in pairs
+        )
         both = zip(pairs, track(results, "Comparing", len(pairs), "pair"), strict=True)
         write_said(out, pairs, [_said(pair, result) for pair, result in both])
 

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from dataclasses import astuple
 from pathlib import Path
 
-import pyarrow as pa
-
 import ists.report
+from ists.columns import TEXT, described, description
 from ists.digest import file_digest
 from ists.evaluation.judged_figures import Figure, Said, figures
 from tasks.cache.checked_parameters import Names
@@ -18,7 +17,11 @@ from tasks.study.grade_figures import CosineFigures, GradeFigures, OnMarks
 from tasks.study.judge_pairs import Judging
 from tasks.study.measured_systems import COSINE, ENTAILMENT, PEERS
 
-FIGURES = grade_figures.FIGURES.insert(0, pa.field("system", pa.string()))
+FIGURES = described(
+    "A row for each system, set and measure.",
+    system=(TEXT, "The system, model folder or peer."),
+    **{x.name: (x.type, description(x)) for x in grade_figures.FIGURES},
+)
 _SETS = ("pairs", "answers")
 
 
@@ -28,6 +31,8 @@ class Measuring(Judging, OnMarks):
 
 
 class JudgedReport(Measuring, Stage):
+    tables = {"figures": FIGURES}
+
     def requires(self) -> dict[str, dict[str, Stage]]:
         judging = self.systems if "pairs" in self.sets else ()
         grading = [s for s in self.systems if "answers" in self.sets and s != ENTAILMENT]

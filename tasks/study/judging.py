@@ -4,23 +4,25 @@ from collections.abc import Sequence
 from dataclasses import astuple
 from typing import Any
 
-import pyarrow as pa
-
-from ists.evaluation.judged_figures import MEASURED, SCORED, Said
+from ists.columns import FLAG, REAL, TEXT, described
+from ists.evaluation.judged_figures import ASKED, MEASURED, SCORED, Said
 from ists.evaluation.judged_sets import JudgedPair
 from ists.formats.sts import read_sts
 from tasks.cache.checked_parameters import OneOf
 from tasks.cache.stage_folder import StageFolder
 from tasks.prepare.fetch_corpus import FetchCorpus
 from tasks.prepare.parameters import OnCorpus
-from tasks.prepare.read_judged import PAIRS, OnJudgements, ReadJudged, read_pairs
+from tasks.prepare.read_judged import PAIRS, OnJudgements, ReadJudged, read_answers, read_pairs
 
-SAID = pa.schema(
-    {
-        **{"similarity": pa.float64(), "same_probability": pa.float64(), "verdict": pa.string()},
-        **{"differs": pa.bool_(), "placed": pa.bool_()},
-    }
+SAID = described(
+    "A row for each row of `pairs`, with what the system says of it.",
+    similarity=(REAL, "From 0 to 5."),
+    same_probability=(REAL, "The probability that the two texts mean the same."),
+    verdict=(TEXT, "`same`, `conflict`, `different`, or which text says more."),
+    differs=(FLAG, "Whether it reports a difference."),
+    placed=(FLAG, "In DEMETR, whether a difference lies on the words that were damaged."),
 )
+TABLES = {"pairs": PAIRS, "said": SAID}
 _SCORED_DOMAINS = ("answers-forums", "belief")
 
 
@@ -40,6 +42,11 @@ def pair_sources(task: OnPart) -> dict[str, Any]:
 
 def pairs_to_judge(inputs: dict[str, Any]) -> list[JudgedPair]:
     pairs = [x for x in read_pairs(inputs["pairs"]) if x.corpus != "demetr" or x.label in MEASURED]
+    pairs += [
+        JudgedPair(ASKED, x.question_id, x.answer, x.reference, x.label, context=x.question)
+        for x in read_answers(inputs["pairs"])
+        if x.corpus == ASKED and any(map(str.isalnum, x.answer))
+    ]
     for domain, files in inputs["scored"].items():
         found = [x for row in files.rows("files") for x in read_sts(files.path / row["file"])]
         scored = [x for x in found if x.score is not None]

@@ -26,5 +26,7 @@ class DeepAligner:
         return in_one_order(self.align_ordered, pairs)
 
     def align_ordered(self, pairs: Iterable[Pair]) -> Iterator[Alignment]:
-        read = in_threads(lambda pair: (pair.id, self._network.read(pair.a, pair.b)), pairs)
+        read = in_threads(
+            lambda pair: (pair.id, self._network.read(pair.a, pair.b, pair.context)), pairs
+        )
         return (settle(decoded(*said, self._decoder, self._scales)) for said in read)

@@ -8,50 +8,65 @@ import numpy as np
 from ists.alignment import Sentence
 from ists.meaning import same_values
 from ists.systems.deep.reading import SECOND_READER, load_reader
-from ists.systems.neural import network as second
+from ists.systems.neural import network as small
+from ists.systems.neural.kinships import Lexicon
 from ists.systems.neural.labels import MIRRORED
 from ists.systems.neural.opinion import Opinion, wary_of
 from ists.systems.neural.packing import Feeds, chunked, given_starts
 from ists.systems.neural.reading import Reading
-from ists.systems.neural.runtime import open_session
+from ists.systems.neural.runtime import open_session, reads_context
 
-GRAPH_VERSION = 1
+GRAPH_VERSION = 2
 NETWORK_FILE = "network.onnx"
 # Attention takes memory by the square of this: about 150 MB a thread at the limit.
 MAX_PIECES = 640
 
-# The second reader is less accurate, but errs in other places.
-_OWN_SHARE = np.float32(2 / 3)
+# Of the links. The small network is less accurate, but errs in other places.
+_LARGE_SHARE = np.float32(2 / 3)
 
 Words = list[list[Reading]]  # of A and of B
 
 
 class Network:
     def __init__(self, folder: Path) -> None:
-        self._second = second.Network(folder / SECOND_READER)
-        self._reader, special = load_reader(folder, self._second.lexicon)
-        self._first, self._last, self._unknown = special
-        self._session = open_session(folder / NETWORK_FILE)
+        self._small = small.Network(folder / SECOND_READER)
+        self._large = LargeAlone(folder, self._small.lexicon)
 
-    def read(self, a: Sentence, b: Sentence) -> Opinion:
-        """The pair is read in both orders, and alone. Safe in many threads at once."""
-        second.require_words(a, b)
+    def read(self, a: Sentence, b: Sentence, context: str | None = None) -> Opinion:
+        """Safe in many threads at once."""
+        opinion = self._large.read(a, b, context)
+        (second,) = self._small.read([(opinion.a, opinion.b, None)])
+        assert second.vectors is not None
+        return opinion._replace(
+            classes=_LARGE_SHARE * opinion.classes + (1 - _LARGE_SHARE) * second.classes,
+            second_similarity=second.similarity,
+            vectors=second.vectors,
+        )
+
+
+class LargeAlone:
+    """The large network, which gives all but the sentences' vectors."""
+
+    def __init__(self, folder: Path, lexicon: Lexicon) -> None:
+        self._reader, (self._first, self._last, self._unknown) = load_reader(folder, lexicon)
+        self._session = open_session(folder / NETWORK_FILE)
+        self._reads_context = reads_context(self._session)
+
+    def read(self, a: Sentence, b: Sentence, context: str | None = None) -> Opinion:
+        """The pair is read in both orders, and in a call of its own."""
+        small.require_words(a, b)
         words = self._words(a, b)
         shown = _shortened(words)
-        feeds = self._feeds(a, b, shown)
+        feeds = self._feeds(
+            a, b, shown, self._reader.context(context) if self._reads_context else ()
+        )
         starts, ahead, back, stances, scores, changes = self._session.run(None, feeds)
         middle = len(a.tokens)
-        a, b = (
-            chunked(a, starts[:middle].tolist()),
-            chunked(b, starts[middle:].tolist()),
-        )
-        (said,) = self._second.read([(a, b)])
-        assert said.vectors is not None
-        own = (ahead + back.transpose(1, 0, 2)[..., MIRRORED]).reshape(said.classes.shape) / 2
-        classes = _OWN_SHARE * own + (1 - _OWN_SHARE) * said.classes
-        similarities = float(scores[:, 0].mean()), said.similarity
+        a, b = chunked(a, starts[:middle].tolist()), chunked(b, starts[middle:].tolist())
+        classes = (ahead + back.transpose(1, 0, 2)[..., MIRRORED]).reshape(-1, len(MIRRORED)) / 2
+        similarity, vectors = float(scores[:, 0].mean()), np.zeros((2, 0), np.float32)
         opinion = Opinion(
-            a, b, classes, stances, scores[:, 1], changes, *similarities, said.vectors
+            a, b, classes, stances, scores[:, 1], changes, similarity, similarity, vectors
         )
         whole = [*chain(*words)]
         hidden = [
@@ -61,14 +76,17 @@ class Network:
         ]
         return wary_of(opinion, whole, hidden)
 
-    def _feeds(self, a: Sentence, b: Sentence, words: Words) -> Feeds:
-        sizes = [sum(len(word.pieces) for word in side) for side in words]
+    def _feeds(self, a: Sentence, b: Sentence, words: Words, context: tuple[int, ...]) -> Feeds:
+        sizes = [len(context) + sum(len(word.pieces) for word in side) for side in words]
         length = sum(sizes) + 3
         pieces, shapes = np.full((2, length), self._last), np.zeros((2, length), np.int64)
         pieces[:, 0] = self._first
         members = np.zeros((2, len(a.tokens) + len(b.tokens), length), np.float32)
-        for order, (first_of_a, first_of_b) in enumerate(((1, sizes[0] + 2), (sizes[1] + 2, 1))):
-            spans = chain(_spans(words[0], first_of_a), _spans(words[1], first_of_b))
+        for order, firsts in enumerate(((1, sizes[0] + 2), (sizes[1] + 2, 1))):
+            spans = []
+            for side, first in zip(words, firsts, strict=True):
+                pieces[order, first : first + len(context)] = context
+                spans += _spans(side, first + len(context))
             for n, (word, span) in enumerate(zip(chain(*words), spans, strict=True)):
                 members[order, n, span] = 1
                 if word.pieces:
@@ -105,7 +123,7 @@ def _shortened(words: Words) -> Words:
     while most >= 2 and np.minimum(sizes, most).sum() + 3 > MAX_PIECES:
         most -= 1
     if most < 2:
-        raise second.too_long(int(sizes.sum()) + 3, MAX_PIECES)
+        raise small.too_long(int(sizes.sum()) + 3, MAX_PIECES)
     return [[word._replace(pieces=word.pieces[:most]) for word in side] for side in words]
 
 

@@ -32,7 +32,7 @@ class NeuralAligner:
 
     def align_ordered(self, pairs: Iterable[Pair]) -> Iterator[Alignment]:
         given, kept = tee(pairs)
-        verdicts = self._network.read((pair.a, pair.b) for pair in given)
+        verdicts = self._network.read((pair.a, pair.b, pair.context) for pair in given)
         said = in_turns(map(self._decode, verdicts, kept))
         return in_turns(back_up(x) if x.judgement else correct(x) for x in said)
 

@@ -1,4 +1,4 @@
-"""Version 2 of the graph, which takes a block of pairs of about one length.
+"""Versions 2 and 3 of the graph, which take a block of pairs of about one length.
 
 A pair is padded to a length that follows from its own, so that its numbers are added up in the same
 order in any company.
@@ -51,7 +51,7 @@ def pack(pairs: Sequence[Prepared], laid: Laid) -> Feeds:
     related = laid.kinships.nonzero()[0]
     kinships, (pair, i, j) = laid.kinships[related], (x[related] for x in laid.cells)
     j += size_a[pair]
-    of_word = np.zeros((len(pairs), width + 1), np.uint8)  # the last stands for no word
+    of_word = np.zeros((len(pairs), width + 2), np.uint8)  # the last two stand for no word
     np.bitwise_or.at(of_word, (pair, i), kinships)
     np.bitwise_or.at(of_word, (pair, j), REVERSED[kinships])
     kin = np.zeros((len(pairs), KINSHIPS, width, width), np.float32)

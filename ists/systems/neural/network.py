@@ -11,11 +11,11 @@ from ists.errors import PairError
 from ists.systems.neural import blocks, looped
 from ists.systems.neural.kinships import Lexicon
 from ists.systems.neural.opinion import wary_of
-from ists.systems.neural.packing import Feeds, Prepared, Verdict, laid_out
+from ists.systems.neural.packing import Feeds, Prepared, Texts, Verdict, laid_out
 from ists.systems.neural.reading import Reader
-from ists.systems.neural.runtime import in_threads, open_session
+from ists.systems.neural.runtime import in_threads, open_session, reads_context
 
-GRAPH_VERSION = 2
+GRAPH_VERSION = 3
 NETWORK_FILE, TOKENIZER_FILE = "network.onnx", "tokenizer.json"
 # Attention takes memory by the square of this.
 MAX_PIECES = 1400
@@ -56,12 +56,13 @@ class Network:
         (self._unknown,) = self._reader.read(_UNKNOWN).pieces
         self.lexicon = self._reader.lexicon
         self._session = open_session(folder / NETWORK_FILE)
+        self._reads_context = reads_context(self._session)
         loops = any(given.name == "bounds" for given in self._session.get_inputs())
         self._pack, self._unpack = (
             (looped.pack, looped.unpack) if loops else (blocks.pack, blocks.unpack)
         )
 
-    def read(self, pairs: Iterable[tuple[Sentence, Sentence]]) -> Iterator[Verdict]:
+    def read(self, pairs: Iterable[Texts]) -> Iterator[Verdict]:
         """Lazily and in order, some hundred pairs ahead. A `PairError` is raised in its turn."""
         calls = (call for window in self._windows(pairs) for call in self._calls(window))
         found: dict[int, Verdict] = {}
@@ -80,12 +81,12 @@ class Network:
             return verdict
         return verdict._replace(opinion=wary_of(verdict.opinion, pair.words, hidden))
 
-    def _windows(self, pairs: Iterable[tuple[Sentence, Sentence]]) -> Iterator[_Window]:
+    def _windows(self, pairs: Iterable[Texts]) -> Iterator[_Window]:
         prepared: list[Prepared] = []
         pieces = 0
-        for a, b in pairs:
+        for texts in pairs:
             try:
-                prepared.append(self._prepared(a, b))
+                prepared.append(self._prepared(*texts))
             except PairError as error:
                 yield _Window(prepared, error)
                 return
@@ -96,13 +97,14 @@ class Network:
         if prepared:
             yield _Window(prepared, None)
 
-    def _prepared(self, a: Sentence, b: Sentence) -> Prepared:
+    def _prepared(self, a: Sentence, b: Sentence, context: str | None) -> Prepared:
         require_words(a, b)
         words = list(map(self._reader.read, a.tokens + b.tokens))
         pieces = blocks.SPECIAL + sum([len(word[0]) for word in words])
         if pieces > MAX_PIECES:
             raise too_long(pieces, MAX_PIECES)
-        return Prepared(a, b, words, pieces)
+        before = self._reader.context(context) if self._reads_context else ()
+        return Prepared(a, b, words, before, pieces + 2 * len(before))
 
     def _calls(self, window: _Window) -> Iterator[_Call]:
         if not window.pairs:

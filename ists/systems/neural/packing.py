@@ -10,16 +10,18 @@ from numpy.typing import NDArray
 
 from ists.alignment import Chunk, Sentence
 from ists.systems.neural.opinion import Floats, Opinion
-from ists.systems.neural.reading import Reader, Reading
+from ists.systems.neural.reading import IN_CONTEXT, Reader, Reading
 
 Feeds = dict[str, NDArray[Any]]
 Integers = NDArray[np.int64]
+Texts = tuple[Sentence, Sentence, str | None]  # A, B and their context
 
 
 class Prepared(NamedTuple):
     a: Sentence
     b: Sentence
     words: list[Reading]  # of both
+    context: tuple[int, ...]  # its pieces
     pieces: int
 
 
@@ -37,7 +39,7 @@ class Verdict(NamedTuple):
 class Laid(NamedTuple):
     """Some pairs end to end."""
 
-    text: Integers  # a column a piece: id, shape, word within the pair (or -1), side, position
+    text: Integers  # a column a piece: id, shape, word in the pair (or below 0), side, position
     given: Floats  # for each word, as `given_starts` has it
     sizes: Integers  # the words of each sentence
     cells: tuple[Integers, Integers, Integers]  # each word of A with each of B: pair, i and j
@@ -59,9 +61,10 @@ def laid_out(pairs: Sequence[Prepared], reader: Reader, first: int, last: int) -
     )
 
     counts = np.fromiter(map(len, pieces), np.int64, len(pieces))
-    lengths = np.add.reduceat(counts, firsts) + 2
+    before = np.array([len(pair.context) for pair in pairs]).repeat(2)
+    lengths = before + np.add.reduceat(counts, firsts) + 2
     sentence, position = spread(lengths)
-    inner = (position > 0) & (position < lengths[sentence] - 1)
+    inner = (position > before[sentence]) & (position < lengths[sentence] - 1)
     word = np.arange(len(pieces)).repeat(counts)
     text = np.zeros((5, len(position)), np.int64)
     text[0] = np.where(position == 0, first, last)
@@ -69,6 +72,10 @@ def laid_out(pairs: Sequence[Prepared], reader: Reader, first: int, last: int) -
     text[1, inner] = facts[0][word]
     text[2] = -1
     text[2, inner] = word - firsts[sentence[inner] & ~1]
+    if before.any():
+        in_context = (position > 0) & (position <= before[sentence])
+        text[0, in_context] = [piece for pair in pairs for piece in pair.context * 2]
+        text[2, in_context] = IN_CONTEXT
     text[3], text[4] = sentence & 1, position
     return Laid(text, given_starts(sentences), sizes, (pair, i, j), kinships)
 

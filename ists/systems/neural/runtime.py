@@ -44,6 +44,11 @@ def open_session(path: Path) -> Any:
     return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
 
 
+def reads_context(session: Any) -> bool:
+    """The graphs of earlier releases carry no metadata, and were never trained with a context."""
+    return bool(session.get_modelmeta().custom_metadata_map)
+
+
 def in_threads(work: Callable[[T], R], items: Iterable[T], ahead: int = 1) -> Iterator[R]:
     """`map`, with a few items at work in other threads while this one makes and uses them."""
     items, threads = iter(items), usable_threads()

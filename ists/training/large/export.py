@@ -1,4 +1,4 @@
-"""The judge as one ONNX graph, which reads a pair in both orders."""
+"""The large network as one ONNX graph, which reads a pair in both orders."""
 
 import shutil
 from pathlib import Path
@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ists.systems.deep.network import NETWORK_FILE
-from ists.systems.deep.reading import SECOND_READER, TOKENIZER_FILE
-from ists.systems.neural.kinships import REVERSED
+from ists.systems.deep.network import GRAPH_VERSION, NETWORK_FILE
+from ists.systems.deep.reading import TOKENIZER_FILE
+from ists.systems.neural.kinships import LEXICON_FILE, REVERSED
 from ists.training.large import head_graphs as heads
 from ists.training.large.encoder import EPSILON, REACH, SPECIAL, Shape, position_rows
-from ists.training.large.network import MIDDLE, UNIT, Judge, load_judge
+from ists.training.large.network import MIDDLE, UNIT, LargeNetwork, load_network
 from ists.training.layers.graph import BOOL, FLOAT, INT64, Graph, save_graph
 
 # The first axis of 2 is the order: A before B, and B before A.
@@ -24,15 +24,15 @@ _INPUTS = {
 }
 
 
-def export_judge(checkpoint: Path, folder: Path) -> None:
-    """All of a model but its `model.json`, which waits for the calibration."""
-    shutil.copytree(checkpoint / SECOND_READER, folder / SECOND_READER)
-    save_graph(_graph(load_judge(checkpoint)), folder / NETWORK_FILE)
-    shutil.copyfile(checkpoint / TOKENIZER_FILE, folder / TOKENIZER_FILE)
+def export_network(checkpoint: Path, folder: Path) -> None:
+    """The graph, with the tokenizer and the lexicon that it reads with."""
+    save_graph(_graph(load_network(checkpoint)), GRAPH_VERSION, folder / NETWORK_FILE)
+    for name in (TOKENIZER_FILE, LEXICON_FILE):
+        shutil.copyfile(checkpoint / name, folder / name)
 
 
-def _graph(judge: Judge) -> Any:
-    weights = {name: value.cpu().numpy() for name, value in judge.state_dict().items()}
+def _graph(network: LargeNetwork) -> Any:
+    weights = {name: value.cpu().numpy() for name, value in network.state_dict().items()}
     g = Graph(weights)
     embedded = _embedded(g, weights["encoder.steps"])
     kin = g.Min(
@@ -41,7 +41,7 @@ def _graph(judge: Judge) -> Any:
     hints = g.Add(
         g.Gather(g.weight("hints.shapes"), "shapes"), g.MatMul(kin, g.weight("hints.kin"))
     )
-    states = _encoder(g, judge.encoder.shape, embedded, hints)
+    states = _encoder(g, network.encoder.shape, embedded, hints)
 
     first = g.Gather(states, 0, axis=1)
     stances = g.linear(g.Gelu(g.linear(first, "pool")), "stances")
@@ -61,7 +61,7 @@ def _graph(judge: Judge) -> Any:
         ("scores", scores, (FLOAT, 2)),  # the similarity, and the logit of the mark
         ("changes", g.ReduceMean(changes, axes=[0], keepdims=0), (FLOAT, 2)),
     ]
-    return g.finished("judge", _INPUTS, outputs)
+    return g.finished("large", _INPUTS, outputs)
 
 
 def _embedded(g: Graph, steps: Any) -> Any:

@@ -123,10 +123,7 @@ def _memberships(examples: Sequence[Example]) -> tuple[Tensor, Tensor]:
 
 
 def _members(sentence: Sentence) -> NDArray[np.float32]:
-    """Without chunks, the whole sentence stands as one."""
-    if not sentence.chunks:
-        return np.ones((1, len(sentence.tokens)), np.float32)
-    members = np.zeros((len(sentence.chunks), len(sentence.tokens)), np.float32)
-    for row, chunk in zip(members, sentence.chunks, strict=True):
+    members = np.zeros((len(sentence.chunks or ()), len(sentence.tokens)), np.float32)
+    for row, chunk in zip(members, sentence.chunks or (), strict=True):
         row[chunk.start : chunk.end] = 1
     return members

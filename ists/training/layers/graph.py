@@ -12,7 +12,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 BOOL, FLOAT, INT64 = TensorProto.BOOL, TensorProto.FLOAT, TensorProto.INT64
 RUNTIME_DOMAIN = "com.microsoft"
-SCALE = ":scale"
+SCALE, _STEP, _ZERO = ":scale", ":step", ":zero"
 
 _RUNTIME_OPERATORS = (
     "DynamicQuantizeMatMul",
@@ -76,8 +76,9 @@ class Graph:
         if self._ranges is None:
             return self.DynamicQuantizeMatMul(x, stored, scales, "", self.weight(bias))
         low, high = self._ranges[name]
-        step = (max(high, 1e-6) - min(low, 0.0)) / 255
-        zero = np.uint8(round(-min(low, 0.0) / step))
+        size = (max(high, 1e-6) - min(low, 0.0)) / 255
+        step = self.constant(size, name + _STEP)
+        zero = self.constant(np.uint8(round(-min(low, 0.0) / size)), name + _ZERO)
         x = self.QuantizeLinear(x, step, zero)
         return self.MatMulIntegerToFloat(x, stored, step, scales, zero, "", self.weight(bias))
 
@@ -129,9 +130,11 @@ class Graph:
         )
 
 
-def save_graph(graph: Any, path: Path) -> None:
+def save_graph(graph: Any, version: int, path: Path) -> None:
     versions = [helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME_DOMAIN, 1)]
-    onnx.save(helper.make_model(graph, opset_imports=versions, ir_version=8), path)
+    model = helper.make_model(graph, opset_imports=versions, ir_version=8)
+    helper.set_model_props(model, {"graph_version": str(version)})
+    onnx.save(model, path)
 
 
 def stored_weights(graph: Any) -> dict[str, NDArray[np.float32]]:
@@ -145,6 +148,13 @@ def stored_weights(graph: Any) -> dict[str, NDArray[np.float32]]:
             if attribute.HasField("g"):
                 found |= stored_weights(attribute.g)
     return found
+
+
+def stored_ranges(weights: Mapping[str, Any]) -> dict[str, tuple[float, float]]:
+    """The `ranges` that a graph with these `stored_weights` was written with."""
+    layers = [name.removesuffix(_STEP) for name in weights if name.endswith(_STEP)]
+    scales = {x: (float(weights[x + _STEP]), int(weights[x + _ZERO])) for x in layers}
+    return {x: (-zero * step, (255 - zero) * step) for x, (step, zero) in scales.items()}
 
 
 def _quantised(matrix: NDArray[np.float32], limit: int) -> tuple[NDArray[np.int8], NDArray[Any]]:

@@ -1,86 +1,94 @@
-"""Training the student on gold alignments, the teachers' labels and the made pairs, all mixed."""
+"""Training the small network on the gold links, the examples' labels and the large one's logits."""
 
 import random
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ists.alignment import Chunk, Sentence
 from ists.systems.neural.kinships import ANTONYM, SYNONYM
-from ists.systems.neural.labels import LABELS
 from ists.systems.neural.reading import Reader
 from ists.training.examples.example import Example
+from ists.training.layers import losses
 from ists.training.layers.arithmetic import best_device
 from ists.training.layers.batches import Frame, collate, in_blocks
-from ists.training.layers.fitting import fit, link_loss, start_loss
-from ists.training.small.meaning_head import meaning_losses
-from ists.training.small.network import Student
+from ists.training.layers.fitting import Curves, fit
+from ists.training.small.meaning_head import distillation_losses, label_losses
+from ists.training.small.network import Outputs, SmallNetwork
 from ists.training.small.renaming import Renamer
 
 _PIECES_A_STEP = 700
 _MEASURED = 100  # steps
 _ENCODER_RATE, _HEAD_RATE, _LEANING_RATE = 2e-4, 1.5e-3, 1e-2
-_VECTOR_WEIGHT, _SIMILARITY_WEIGHT = 4.0, 0.7
+_CONTINUING_PACE = 0.5
+# A step's losses are sums over its examples, divided by about the number that it has.
+_USUAL_EXAMPLES = 18
+_LINK_WEIGHT, _VECTOR_WEIGHT, _SIMILARITY_WEIGHT, _LABEL_WEIGHT = 1.5, 8.0, 0.7, 0.5
 # Hiding the lexicon now and then makes the network learn opposites that WordNet lacks.
 _HIDDEN_KIN = 0.3
-_LOWERED, _JOINED = 0.08, 0.015
-
-
-@dataclass(frozen=True)
-class Lesson:
-    """Examples, and how many times the student sees each."""
-
-    examples: Sequence[Example]
-    times: float
-    renamed: float = 0.0  # the share of those times in which its shared words are replaced
+_LOWERED, _RENAMED = 0.08, 0.5
+# These have few texts, each of which comes many times.
+_REPEATED = ("demetr", "summedits", "swords", "paws", "written")
 
 
 def distil(
-    student: Student,
+    network: SmallNetwork,
     reader: Reader,
     frame: Frame,
-    lessons: Sequence[Lesson],
+    examples: Sequence[Example],
     seed: int,
-    pace: float,
-) -> list[tuple[int, str, float]]:
-    """Train in place, with the learning rates times `pace`. Returns the loss curves."""
+    *,
+    continuing: bool,
+) -> Curves:
+    """One pass over the examples, in place."""
     rng, device = random.Random(seed), best_device()
-    student.to(device)
-    steps = in_blocks(_syllabus(lessons, rng), reader, _PIECES_A_STEP, rng)
+    network.to(device)
+    renamer = Renamer(examples, rng)
+    examples = [
+        renamer.renamed(x) if x.source.startswith(_REPEATED) and rng.random() < _RENAMED else x
+        for x in examples
+    ]
+    examples = [x.lowered() if rng.random() < _LOWERED else x for x in examples]
+    steps = in_blocks(examples, reader, _PIECES_A_STEP, rng)
 
-    def losses(examples: Sequence[Example]) -> dict[str, Tensor]:
-        examples = [x.mirrored() if rng.random() < 0.5 else x for x in examples]
-        batch = collate(examples, reader, frame)
-        hidden = torch.tensor([rng.random() < _HIDDEN_KIN for _ in examples])
+    def losses_of(step: Sequence[Example]) -> dict[str, Tensor]:
+        step = [x.mirrored() if rng.random() < 0.5 else x for x in step]
+        batch = collate(step, reader, frame)
+        hidden = torch.tensor([rng.random() < _HIDDEN_KIN for _ in step])
         batch.kinships[hidden] &= ~(ANTONYM | SYNONYM)
-        opinion = student(batch.to(device))
-        found = {
-            "links": link_loss(opinion.classes, examples),
-            "starts": start_loss(opinion.starts, examples),
-        }
-        if scored := [n for n, x in enumerate(examples) if x.similarity is not None]:
-            wanted = torch.tensor([examples[n].similarity for n in scored], device=device)
-            error = functional.huber_loss(opinion.similarity[scored], wanted)
-            found["similarity"] = _SIMILARITY_WEIGHT * error
-        if encoded := [n for n, x in enumerate(examples) if x.vectors]:
-            vectors = torch.from_numpy(np.array([examples[n].vectors for n in encoded])).to(device)
-            cosines = (opinion.vectors[encoded] * vectors).sum(-1)
-            found["vectors"] = _VECTOR_WEIGHT * (1 - cosines.mean())
-        return found | (meaning_losses(opinion.judged, examples) if opinion.judged else {})
+        sums = _losses(network(batch.to(device)), step)
+        return {name: loss / _USUAL_EXAMPLES for name, loss in sums.items()}
 
     groups = defaultdict(list)
-    for name, parameter in student.named_parameters():
+    for name, parameter in network.named_parameters():
         if parameter.requires_grad:
-            groups[_rate(name) * pace].append(parameter)
-    rates = [(parameters, rate) for rate, parameters in groups.items()]
-    curves = list(fit(rates, steps, losses, "Student"))
-    student.measure_ranges(collate(step, reader, frame).to(device) for step in steps[:_MEASURED])
+            groups[_rate(name) * (_CONTINUING_PACE if continuing else 1)].append(parameter)
+    curves = fit(
+        [(group, rate) for rate, group in groups.items()], steps, losses_of, "Small network"
+    )
+    network.measure_ranges(collate(step, reader, frame).to(device) for step in steps[:_MEASURED])
     return curves
+
+
+def _losses(out: Outputs, examples: Sequence[Example]) -> dict[str, Tensor]:
+    device = out.similarity.device
+    scores, scored = losses.known([x.similarity for x in examples], device)
+    errors = functional.huber_loss(out.similarity, scores, reduction="none")
+    of_links = losses.link_losses(out.classes, out.starts, examples)
+    sums = {
+        "similarity": _SIMILARITY_WEIGHT * errors[scored].sum(),
+        **{name: _LINK_WEIGHT * loss for name, loss in of_links.items()},
+        **{name: _LABEL_WEIGHT * x for name, x in label_losses(out.meaning, examples).items()},
+        **distillation_losses(out.meaning, examples),
+    }
+    if encoded := [n for n, x in enumerate(examples) if x.vectors is not None]:
+        vectors = torch.from_numpy(np.array([examples[n].vectors for n in encoded])).to(device)
+        cosines = (out.vectors[encoded] * vectors).sum(-1).mean(1)
+        sums["vectors"] = _VECTOR_WEIGHT * (1 - cosines).sum()
+    return sums
 
 
 def _rate(name: str) -> float:
@@ -90,44 +98,3 @@ def _rate(name: str) -> float:
         ("layers", "norm", "sides", "similarity.vector", "similarity.weigh")
     )
     return _ENCODER_RATE if pretrained else _HEAD_RATE
-
-
-def _syllabus(lessons: Sequence[Lesson], rng: random.Random) -> list[Example]:
-    seen: list[Example] = []
-    renamer = Renamer((x for lesson in lessons if lesson.renamed for x in lesson.examples), rng)
-    for lesson in lessons:
-        whole, part = divmod(lesson.times, 1)
-        own = [*lesson.examples] * int(whole)
-        own += rng.sample(lesson.examples, round(part * len(lesson.examples)))
-        seen += [renamer.renamed(x) if rng.random() < lesson.renamed else x for x in own]
-    linked = [x for x in seen if x.classes is not None and x.similarity is not None]
-    for _ in range(int(_JOINED * len(linked))):
-        seen.append(_joined(rng.sample(linked, rng.randint(2, 4)), rng))
-    return [x.lowered() if rng.random() < _LOWERED else x for x in seen]
-
-
-def _joined(parts: list[Example], rng: random.Random) -> Example:
-    """Several pairs end to end, since little of the training text is long."""
-    parts = [replace(x, b=x.a, classes=None) if rng.random() < 0.3 else x for x in parts]
-    a, b = _end_to_end([x.a for x in parts]), _end_to_end([x.b for x in parts])
-    classes = np.zeros((len(a.chunks or ()), len(b.chunks or ()), len(LABELS)), np.float32)
-    classes[..., 0] = 1
-    row = column = 0
-    scores = []
-    for part in parts:
-        rows, columns = len(part.a.chunks or ()), len(part.b.chunks or ())
-        same = np.eye(len(LABELS))[np.eye(rows, dtype=int)]  # class 1 is EQUI
-        block = classes[row : row + rows, column : column + columns]
-        block[:] = same if part.classes is None else part.classes
-        scores.append(5.0 if part.classes is None else part.similarity or 0.0)
-        row, column = row + rows, column + columns
-    return Example(a, b, classes, None, 0.75 * sum(scores) / len(scores) + 0.25 * min(scores))
-
-
-def _end_to_end(sentences: list[Sentence]) -> Sentence:
-    tokens: tuple[str, ...] = ()
-    chunks: list[Chunk] = []
-    for sentence in sentences:
-        chunks += [Chunk(c.start + len(tokens), c.end + len(tokens)) for c in sentence.chunks or ()]
-        tokens += sentence.tokens
-    return Sentence(tokens, tuple(chunks))

@@ -1,4 +1,4 @@
-"""The student as one ONNX graph, which takes a block of pairs that are padded to one length.
+"""The small network as one ONNX graph, which takes a block of pairs that are padded to one length.
 
 No pair affects another, to the last bit. Activations are scaled to 8 bits by fixed ranges, and a
 sum either has a length that the block's other pairs don't change, or is exact in any order.
@@ -12,13 +12,16 @@ import numpy as np
 
 from ists.systems.neural.blocks import PADDING
 from ists.systems.neural.kinships import BITS, KINSHIPS
+from ists.systems.neural.network import GRAPH_VERSION, NETWORK_FILE
+from ists.systems.neural.reading import IN_CONTEXT
 from ists.training.layers.graph import BOOL, FLOAT, INT64, Graph, save_graph
 from ists.training.layers.heads import WIDTH
+from ists.training.small.files import copy_reader, load_network
 from ists.training.small.link_graph import Linked, linked
-from ists.training.small.network import ATTENDED, EPSILON, Shape, Student
+from ists.training.small.network import ATTENDED, EPSILON, Shape, SmallNetwork
 
 _INPUTS = {
-    "text": (INT64, 3),  # id, shape, word (or -1), side, position and the word's kinships: N P
+    "text": (INT64, 3),  # id, shape, word (or below 0), side, position and its kinships: N P
     "words": (FLOAT, 3),  # the side; 1 to start a chunk, -1 not to, 0 to leave it open: N W
     "kin": (FLOAT, 4),  # N, a kinship, W W: 1 at both places of two words that have it
 }
@@ -32,9 +35,15 @@ class _Words(NamedTuple):
     alike: str  # N W 1: its best likeness to a word of the other side
 
 
-def write_network(student: Student, path: Path) -> None:
-    weights = {name: value.cpu().numpy() for name, value in student.state_dict().items()}
-    g = Graph(weights, student.ranges)
+def export_network(checkpoint: Path, folder: Path) -> None:
+    """All of a model but its `model.json`, which waits for the calibration."""
+    write_network(load_network(checkpoint), folder / NETWORK_FILE)
+    copy_reader(checkpoint, folder)
+
+
+def write_network(network: SmallNetwork, path: Path) -> None:
+    weights = {name: value.cpu().numpy() for name, value in network.state_dict().items()}
+    g = Graph(weights, network.ranges)
     ids, shapes, word, sides, positions, kin = (g.Gather("text", row) for row in range(6))
     numbers = g.Unsqueeze(g.Range(0, g.Gather(g.Shape("words"), 2), 1), [1])
     members = g.Cast(g.Equal(numbers, g.Unsqueeze(word, [1])), to=FLOAT)
@@ -47,38 +56,35 @@ def write_network(student: Student, path: Path) -> None:
         embedded,
         g.Gather(g.weight("hints.shapes"), shapes),
         g.Gather(g.MatMul(BITS, g.weight("hints.kin")), kin),
-        g.Gather(g.weight("positions"), g.Min(positions, student.shape.positions - 1)),
+        g.Gather(g.weight("positions"), g.Min(positions, network.shape.positions - 1)),
         g.Gather(g.weight("sides"), g.Min(sides, 1)),
     )
-    states = _encoder(g, student.shape, states, _ties(g, members, sides))
+    states = _encoder(g, network.shape, states, _ties(g, members, sides))
 
     likeness = _likeness(g, g.Sub(embedded, g.weight("centre")), members, word_sides)
     word_states = g.MatMul(g.LpNormalization(members, p=1), states)
     words = _Words(members, word_sides, word_states, g.ReduceMax(likeness, axes=[2]))
     starts = g.Greater(g.Add(_start_logits(g, word_states), g.Mul(g.Squeeze(given, [0]), 1e6)), 0.0)
     links = linked(g, starts, word_sides, word_states, likeness)
-    similarity, vectors = _similarity(g, states, sides, words, links)
-    judged = []
-    if student.shape.judges:
-        scores, changes = _meaning(g, words, links)
-        stances, marks, more = g.Split(scores, [3, 1, 1], axis=2, outputs=3)
-        similarity = g.Add(similarity, g.Reshape(g.Add(*g.Split(more, axis=1, outputs=2)), [-1]))
-        judged = [
-            ("stances", stances, (FLOAT, 3)),
-            ("marks", g.Squeeze(marks, [2]), (FLOAT, 2)),
-            ("changes", changes, (FLOAT, 3)),
-        ]
+    pooled_sides = g.Where(g.Equal(word, IN_CONTEXT), PADDING, sides)
+    similarity, vectors = _similarity(g, states, pooled_sides, words, links)
+    scores, changes = _meaning(g, words, links)
+    stances, marks, more = g.Split(scores, [3, 1, 1], axis=2, outputs=3)
+    similarity = g.Add(similarity, g.Reshape(g.Add(*g.Split(more, axis=1, outputs=2)), [-1]))
     outputs = [
         ("starts", starts, (BOOL, 2)),
         ("classes", links.classes, (FLOAT, 2)),  # the pairs' cells, end to end
         ("similarity", similarity, (FLOAT, 1)),
         ("vectors", vectors, (FLOAT, 3)),
+        ("stances", stances, (FLOAT, 3)),
+        ("marks", g.Squeeze(marks, [2]), (FLOAT, 2)),
+        ("changes", changes, (FLOAT, 3)),
     ]
-    save_graph(g.finished("student", _INPUTS, outputs + judged), path)
+    save_graph(g.finished("small", _INPUTS, outputs), GRAPH_VERSION, path)
 
 
 def _ties(g: Graph, members: str, sides: str) -> Any:
-    """N, a tie, P P. After the student's own ties comes one that hides the padding."""
+    """N, a tie, P P. After the small network's own ties comes one that hides the padding."""
     table = [[bits >> bit & 1 for bit in range(KINSHIPS)] for bits in ATTENDED]
     kin = g.MatMul(np.array(table, np.float32), g.Reshape("kin", [0, 0, -1]))
     kin = g.Reshape(g.Clip(kin, "", 1.0), g.Concat([0, -1], g.Shape("kin", start=2), axis=0))

@@ -1,4 +1,4 @@
-"""`LinkHead` as a piece of the student's graph, for a block of N pairs.
+"""`LinkHead` as a piece of the small network's graph, for a block of N pairs.
 
 A pair's chunks are padded to C, the most in the block. Its cells, each a chunk of A with one of B,
 are not padded: those of all the pairs lie end to end.

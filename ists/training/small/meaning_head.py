@@ -1,4 +1,4 @@
-"""The student's head for what `deep` teaches it, and its losses."""
+"""The small network's head for meaning, and its losses."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from torch.nn import functional
 
 from ists.systems.neural.opinion import KINDS, STANCES
 from ists.training.examples.example import Example
+from ists.training.layers import losses
 from ists.training.layers.batches import Batch, padded
 from ists.training.layers.heads import WIDTH
 
@@ -18,8 +19,8 @@ _TEMPERATURE = 2.0
 _NEVER = -1e4
 
 
-class Judging(NamedTuple):
-    """Logits, as in `Judged`, and what is to be added to the similarity."""
+class Meaning(NamedTuple):
+    """Logits, as in `Logits`, and what is to be added to the similarity."""
 
     stances: Tensor
     marks: Tensor
@@ -44,7 +45,7 @@ class MeaningHead(nn.Module):
 
     def forward(
         self, a: Tensor, b: Tensor, likeness: Tensor, hidden: Tensor, batch: Batch
-    ) -> Judging:
+    ) -> Meaning:
         words, pooled = [], []
         for states, chunks, others in ((a, batch.chunks_a, 2), (b, batch.chunks_b, 1)):
             own = self.word(states) + chunks.mT @ self.linked(hidden.amax(others))
@@ -59,39 +60,53 @@ class MeaningHead(nn.Module):
             self.changes(torch.relu(self.again(own) + whole[:, side, None]))
             for side, own in enumerate(words)
         )
-        return Judging(scores[..., :-2], scores[..., -2], first, second, scores[..., -1].sum(1))
+        return Meaning(scores[..., :-2], scores[..., -2], first, second, scores[..., -1].sum(1))
 
 
-def meaning_losses(said: Judging, examples: Sequence[Example]) -> dict[str, Tensor]:
-    rows = [n for n, x in enumerate(examples) if x.judged]
+def label_losses(meaning: Meaning, examples: Sequence[Example]) -> dict[str, Tensor]:
+    """Against what people judged or rules know."""
+    allowed = [stance for x in examples for stance in (x.forward, x.backward)]
+    marks = [mark for x in examples for mark in (x.mark_a, x.mark_b)]
+    return {
+        "stance": losses.stance_loss(meaning.stances.flatten(0, 1), allowed) / 2,
+        "mark": losses.mark_loss(meaning.marks.flatten(), marks),
+        **losses.change_losses(meaning.changes_a, meaning.changes_b, examples),
+    }
+
+
+def distillation_losses(meaning: Meaning, examples: Sequence[Example]) -> dict[str, Tensor]:
+    """Against the large network's logits."""
+    rows = [n for n, x in enumerate(examples) if x.logits]
     if not rows:
         return {}
-    targets = [x.judged for x in examples if x.judged]
-    device = said.stances.device
+    targets = [x.logits for x in examples if x.logits]
+    device = meaning.stances.device
     stances, marks, *sides = (padded(column).to(device) for column in zip(*targets, strict=True))
     wanted = torch.cat(sides, 1)
-    found = torch.cat([x[rows, : y.shape[1]] for x, y in zip(said[2:4], sides, strict=True)], 1)
+    predicted = torch.cat(
+        [x[rows, : y.shape[1]] for x, y in zip(meaning[2:4], sides, strict=True)], 1
+    )
     sizes = [[np.ones(len(x[side]), bool) for x in targets] for side in (2, 3)]
     absent = ~torch.cat([padded(side) for side in sizes], 1).to(device)
-    words, taught = (x[..., 0].masked_fill(absent, _NEVER) for x in (found, wanted))
+    words, taught = (x[..., 0].masked_fill(absent, _NEVER) for x in (predicted, wanted))
     # Only in a pair that has changed do the place and the kind of the change matter.
     changed, where = taught.logsumexp(1).sigmoid(), taught.softmax(1)
-    kinds = _apart(found[..., 1:], wanted[..., 1:]) * where
+    kinds = _apart(predicted[..., 1:], wanted[..., 1:]) * where
     return {
-        "stances": _apart(said.stances[rows], stances).mean(),
-        "marks": 0.2 * _odds_apart(said.marks[rows], marks).mean(),
-        "changed": _odds_apart(words.logsumexp(1), taught.logsumexp(1)).mean(),
-        "place": 0.1 * (_odds_apart(words, taught).sum(1) * (0.25 + changed)).mean(),
-        "kind": 0.2 * (kinds.sum(1) * changed).mean(),
+        "distilled stance": _apart(meaning.stances[rows], stances).sum() / 2,
+        "distilled mark": 0.2 * _odds_apart(meaning.marks[rows], marks).sum(),
+        "distilled change": _odds_apart(words.logsumexp(1), taught.logsumexp(1)).sum(),
+        "distilled place": 0.1 * (_odds_apart(words, taught).sum(1) * (0.25 + changed)).sum(),
+        "distilled kind": 0.2 * (kinds.sum(1) * changed).sum(),
     }
 
 
 def _apart(logits: Tensor, taught: Tensor) -> Tensor:
     """The Kullback-Leibler divergence over the last axis."""
-    found, wanted = ((x / _TEMPERATURE).log_softmax(-1) for x in (logits, taught))
-    return _TEMPERATURE * functional.kl_div(found, wanted, reduction="none", log_target=True).sum(
-        -1
-    )
+    predicted, wanted = ((x / _TEMPERATURE).log_softmax(-1) for x in (logits, taught))
+    return _TEMPERATURE * functional.kl_div(
+        predicted, wanted, reduction="none", log_target=True
+    ).sum(-1)
 
 
 def _odds_apart(odds: Tensor, taught: Tensor) -> Tensor:

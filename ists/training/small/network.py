@@ -1,4 +1,4 @@
-"""The student: a small transformer over both sentences, with heads for all that a model says.
+"""The small network: a transformer over both sentences, with heads for all that a model says.
 
 `export.py` writes the same computation as an ONNX graph; a test holds the two together.
 """
@@ -6,7 +6,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
@@ -25,7 +25,7 @@ from ists.training.layers.heads import (
     mean_by,
     word_likeness,
 )
-from ists.training.small.meaning_head import Judging, MeaningHead
+from ists.training.small.meaning_head import Meaning, MeaningHead
 
 # An attention head has a bias towards the other sentence, and one towards kin of each of these.
 ATTENDED = (SAME | FORM, SYNONYM, ANTONYM | OTHER_NUMBER)
@@ -44,16 +44,15 @@ class Shape:
     head_size: int
     heads: tuple[int, ...]  # for each layer
     inner: tuple[int, ...]  # for each layer, its feed-forward width
-    judges: bool = False  # whether it has learnt from `deep` what changes a meaning
 
 
 @dataclass(frozen=True)
-class Said:
+class Outputs:
     starts: tuple[Tensor, Tensor]  # logits
     classes: Tensor  # logits
     vectors: Tensor  # examples × 2 × size, of length one
     similarity: Tensor  # not yet bounded
-    judged: Judging | None
+    meaning: Meaning
 
 
 class Layer(nn.Module):
@@ -103,7 +102,8 @@ class SimilarityHead(nn.Module):
     def forward(
         self, states: Tensor, likeness: Tensor, hidden: Tensor, linked: Tensor, batch: Batch
     ) -> tuple[Tensor, Tensor]:
-        own = torch.stack([batch.sides == 0, batch.sides == 1], 1) & batch.present[:, None]
+        own = torch.stack([batch.sides == 0, batch.sides == 1], 1)
+        own &= (batch.present & ~batch.in_context)[:, None]
         weights = self.weigh(states).mT.masked_fill(~own, -1e4).softmax(-1)
         vectors = functional.normalize(self.vector(weights @ states), dim=-1)
         cosine = (vectors[:, 0] * vectors[:, 1]).sum(-1, keepdim=True)
@@ -124,7 +124,7 @@ class SimilarityHead(nn.Module):
         return vectors, (self.out(mixed) + self.direct(scalars))[:, 0]
 
 
-class Student(nn.Module):
+class SmallNetwork(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
         self.shape = shape
@@ -141,7 +141,7 @@ class Student(nn.Module):
         self.starts = StartHead(shape.size)
         self.links = LinkHead(shape.size)
         self.similarity = SimilarityHead(shape.size)
-        self.meaning = MeaningHead(shape.size) if shape.judges else None
+        self.meaning = MeaningHead(shape.size)
         self.ranges: dict[str, tuple[float, float]] = {}  # of the inputs of its linear layers
 
     @torch.no_grad()
@@ -173,17 +173,31 @@ class Student(nn.Module):
         ties = torch.cat([across.to(kin.dtype), kin + kin.mT], 1)
         return states, ties, ~batch.present[:, None, None] * -1e4
 
-    def forward(self, batch: Batch) -> Said:
+    def forward(self, batch: Batch) -> Outputs:
         states, ties, padding = self.embedded(batch)
         for layer in self.layers:
             states = layer(states, ties, padding)
         a, b = mean_by(batch.words_a, states), mean_by(batch.words_b, states)
         likeness = word_likeness(self.pieces[batch.pieces] - self.centre, batch)
-        classes, hidden = self.links(a, b, likeness, batch)
         starts = self.starts(a), self.starts(b)
+        batch = replace(
+            batch,
+            chunks_a=_chunks(batch.chunks_a, starts[0], batch.words_a),
+            chunks_b=_chunks(batch.chunks_b, starts[1], batch.words_b),
+        )
+        classes, hidden = self.links(a, b, likeness, batch)
         linked = (1 - classes.detach().softmax(-1)[..., 0]) * cell_mask(batch)
         vectors, similarity = self.similarity(states, likeness, hidden, linked, batch)
-        judged = self.meaning(a, b, likeness, hidden, batch) if self.meaning else None
-        if judged:
-            similarity = similarity + judged.similarity
-        return Said(starts, classes, vectors, similarity, judged)
+        meaning = self.meaning(a, b, likeness, hidden, batch)
+        return Outputs(starts, classes, vectors, similarity + meaning.similarity, meaning)
+
+
+def _chunks(given: Tensor, start_logits: Tensor, words: Tensor) -> Tensor:
+    """The given chunks, and the network's own for a text that has none."""
+    present = words.any(2)
+    starts = (start_logits > 0) & present & ~given.any((1, 2))[:, None]
+    starts[:, 0] = ~given.any((1, 2))
+    numbers = (starts.cumsum(1) - 1).masked_fill(~present, -1)
+    count = max(given.shape[1], int(numbers.max()) + 1)
+    predicted = numbers[:, None] == torch.arange(count, device=given.device)[:, None]
+    return functional.pad(given, (0, 0, 0, count - given.shape[1])) + predicted

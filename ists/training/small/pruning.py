@@ -1,4 +1,4 @@
-"""A student's first weights: a pretrained BERT encoder, made thin.
+"""A small network's first weights: a pretrained BERT encoder, made thin.
 
 Every layer stays, since depth is what tells "A bit B" from "B was bitten by A". Each loses the
 attention heads and feed-forward units that are easiest to do without, and least squares refits
@@ -17,22 +17,22 @@ from torch.nn import functional
 from ists.errors import IstsError
 from ists.progress import track
 from ists.training.layers.batches import Batch
-from ists.training.small.network import Layer, Shape, Student
+from ists.training.small.network import Layer, Shape, SmallNetwork
 
 _APART = -30.0
 _RIDGE = 0.01
 
 
-def whole_student(encoder: Any) -> Student:
-    """The encoder in the student's form, each sentence attending only to itself."""
+def whole_network(encoder: Any) -> SmallNetwork:
+    """The encoder in the small network's form, each sentence attending only to itself."""
     config = encoder.config
     if config.model_type != "bert":
         raise IstsError(
-            f"A student can't start from a {config.model_type} encoder. Give --encoder a BERT "
-            "sentence encoder, such as sentence-transformers/all-MiniLM-L6-v2."
+            f"The small network can't start from a {config.model_type} encoder. Give --encoder a "
+            "BERT sentence encoder, such as sentence-transformers/all-MiniLM-L6-v2."
         )
     heads, depth = config.num_attention_heads, config.num_hidden_layers
-    student = Student(
+    network = SmallNetwork(
         Shape(
             config.vocab_size,
             config.max_position_embeddings,
@@ -44,12 +44,12 @@ def whole_student(encoder: Any) -> Student:
     )
     embeddings = encoder.embeddings
     with torch.no_grad():
-        student.pieces.copy_(embeddings.word_embeddings.weight)
-        student.centre.copy_(student.pieces.mean(0))
-        student.positions.copy_(embeddings.position_embeddings.weight)
-        student.sides.copy_(embeddings.token_type_embeddings.weight[0])
-        student.norm.load_state_dict(embeddings.LayerNorm.state_dict())
-        for ours, theirs in zip(layers_of(student), encoder.encoder.layer, strict=True):
+        network.pieces.copy_(embeddings.word_embeddings.weight)
+        network.centre.copy_(network.pieces.mean(0))
+        network.positions.copy_(embeddings.position_embeddings.weight)
+        network.sides.copy_(embeddings.token_type_embeddings.weight[0])
+        network.norm.load_state_dict(embeddings.LayerNorm.state_dict())
+        for ours, theirs in zip(layers_of(network), encoder.encoder.layer, strict=True):
             parts = [getattr(theirs.attention.self, name) for name in ("query", "key", "value")]
             ours.attend.weight.copy_(torch.cat([part.weight for part in parts]))
             ours.attend.bias.copy_(torch.cat([part.bias for part in parts]))
@@ -59,17 +59,17 @@ def whole_student(encoder: Any) -> Student:
             ours.widen.load_state_dict(theirs.intermediate.dense.state_dict())
             ours.narrow.load_state_dict(theirs.output.dense.state_dict())
             ours.second_norm.load_state_dict(theirs.output.LayerNorm.state_dict())
-    return student
+    return network
 
 
-def layers_of(student: Student) -> list[Layer]:
-    return [layer for layer in student.layers if isinstance(layer, Layer)]
+def layers_of(network: SmallNetwork) -> list[Layer]:
+    return [layer for layer in network.layers if isinstance(layer, Layer)]
 
 
 @torch.no_grad()
-def thinned(whole: Student, batches: Sequence[Batch], heads: int, inner: int) -> Student:
+def thinned(whole: SmallNetwork, batches: Sequence[Batch], heads: int, inner: int) -> SmallNetwork:
     """A copy with at most `heads` heads and `inner` feed-forward units in a layer."""
-    student, shape = deepcopy(whole), whole.shape
+    network, shape = deepcopy(whole), whole.shape
     states, ties, padding = zip(*map(whole.embedded, batches), strict=True)
     present = torch.cat([batch.present.flatten() for batch in batches])
 
@@ -82,7 +82,7 @@ def thinned(whole: Student, batches: Sequence[Batch], heads: int, inner: int) ->
 
     wanted = found = torch.cat([x.flatten(0, 1) for x in states])
     for full, thin in track(
-        list(zip(layers_of(whole), layers_of(student), strict=True)), "Pruning"
+        list(zip(layers_of(whole), layers_of(network), strict=True)), "Pruning"
     ):
         wanted = wanted + full.merge(attended(full, wanted))
         mixed = attended(thin, found)
@@ -98,18 +98,18 @@ def thinned(whole: Student, batches: Sequence[Batch], heads: int, inner: int) ->
         thin.widen = _rows(thin.widen, kept)
         wanted = full.second_norm(wanted)
         found = thin.second_norm(found + thin.narrow(units[:, kept]))
-    student.shape = replace(
+    network.shape = replace(
         shape,
         heads=tuple(min(heads, n) for n in shape.heads),
         inner=tuple(min(inner, n) for n in shape.inner),
     )
-    return student
+    return network
 
 
-def open_attention(student: Student) -> None:
+def open_attention(network: SmallNetwork) -> None:
     """Let some heads of a pruned encoder look at the other sentence, and at kin there above all."""
     with torch.no_grad():
-        for depth, layer in enumerate(layers_of(student)):
+        for depth, layer in enumerate(layers_of(network)):
             layer.leanings[:, 0] = -6.0
             if depth:
                 layer.leanings[-2:] = torch.tensor([-3.0, 3.0, 3.0, 3.0])

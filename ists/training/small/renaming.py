@@ -1,6 +1,6 @@
 """A labelled pair made new for nothing: words that both sentences have become other words.
 
-What differs between the two stays as it was, and so do the targets. A student that sees a pair
+What differs between the two stays as it was, and so do the targets. A network that sees a pair
 many times can then not answer from its subject.
 """
 

@@ -1,4 +1,4 @@
-"""The teacher of the sentence score: a pretrained sentence encoder, put on the scale of 0 to 5."""
+"""The vectors of a pretrained sentence encoder, and their cosines on the scale of 0 to 5."""
 
 from collections.abc import Sequence
 
@@ -13,8 +13,6 @@ from ists.training.layers.arithmetic import best_device, fast_arithmetic
 from ists.training.layers.batches import padded
 from ists.training.layers.pretrained import load_pretrained, splitter
 
-# Gold scores of different years and sources are on scales of their own, so the encoder has a say.
-GOLD_SHARE = 0.5
 # Cosines, and the scores that they stand for. Between them the scale is straight.
 _COSINES, _SCORES = (0.12, 0.45, 0.98, 1.0), (0.0, 1.3, 4.8, MAX_SCORE)
 

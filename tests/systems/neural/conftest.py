@@ -1,12 +1,12 @@
 import pytest
 
-from ists.paths import data_folder
+from ists.systems.model_file import shipped_models
 from ists.systems.neural import load
 
 
 @pytest.fixture(scope="session")
 def shipped():
-    return data_folder() / "model"
+    return shipped_models()["neural"]
 
 
 @pytest.fixture(scope="session")

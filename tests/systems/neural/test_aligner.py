@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
-from itertools import count, islice
+from itertools import count, cycle, islice
 
 import numpy as np
 import pytest
@@ -69,7 +69,10 @@ def test_pairs_of_any_length_have_the_same_bits_in_any_company(shipped, gold):
     rng, tokens = random.Random(0), [token for x in gold for token in x.a.tokens]
     sizes = [rng.choice([1, 2, 3, 8, 9, 10, 28, 29, 30, 70]) for _ in range(240)]
     sides = [Sentence(tuple(rng.sample(tokens, size))) for size in sizes]
-    pairs, network = list(zip(sides[::2], sides[1::2], strict=True)), Network(shipped)
+    pairs, network = (
+        list(zip(sides[::2], sides[1::2], cycle([None, None, "Why?"]))),
+        Network(shipped),
+    )
     for both, together in zip(pairs, network.read(pairs), strict=True):
         (alone,) = network.read([both])
         np.testing.assert_equal(tuple(together.opinion), tuple(alone.opinion))

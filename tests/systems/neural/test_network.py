@@ -12,7 +12,7 @@ def say(shipped):
     network = Network(shipped)
 
     def said(a, b):
-        (verdict,) = network.read([(Sentence(tuple(a.split())), Sentence(tuple(b.split())))])
+        (verdict,) = network.read([(Sentence(tuple(a.split())), Sentence(tuple(b.split())), None)])
         links = Decoder().links(verdict.classes, verdict.a.chunks, verdict.b.chunks)
         return {link.relation for link in links}, verdict.similarity
 

@@ -1,0 +1,68 @@
+"""BuildModel: the large network, the small one distilled from it, calibration, and the grade."""
+
+from collections.abc import Iterator
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from ists.errors import IstsError
+from ists.fetch.corpora import SAMPLE
+from ists.paths import outputs_folder
+from pipeline.refit_grading import RefitGrading
+from tasks.cache.checked_parameters import OneOf
+from tasks.cache.publishing import Publisher, copy_folder
+from tasks.cache.stage import Stage
+from tasks.neural.calibrate import Calibrate
+from tasks.neural.measure_model import MeasureModel
+from tasks.neural.recipe import Recipe
+
+SYSTEMS = ("neural", "deep")
+
+_EXTRA = ("torch", "transformers", "onnx", "safetensors", "lemminflect")
+_SHOWN = ("type_score_f1", "pearson")
+
+
+class BuildModel(Recipe, Publisher):
+    """Publishes both models under `outputs/<corpus>/models/` on every run, cached or not."""
+
+    measure = OneOf(("held-out", "test"), description="the data for the closing figures")
+
+    def requires(self) -> dict[str, dict[str, Stage]]:
+        if missing := [name for name in _EXTRA if find_spec(name) is None]:
+            raise IstsError(
+                f"BuildModel needs {', '.join(missing)}. Install the extra with "
+                "`pip install '.[train]'` in a checkout."
+            )
+        return {
+            "models": {x: self.clone(Calibrate, system=x) for x in SYSTEMS},
+            "figures": {x: self.clone(MeasureModel, system=x, part=self.measure) for x in SYSTEMS},
+        }
+
+    def run(self) -> Iterator[Any]:  # type: ignore[override]
+        """The grade's stages are keyed by the models' weights, so they are asked for only now."""
+        if not self.is_own_corpus:
+            refit = self.clone(RefitGrading, systems=[str(self._built(x)) for x in SYSTEMS])
+            yield refit.requires()
+            refit.publish()
+        super().run()
+
+    def publish(self) -> None:
+        for system in SYSTEMS:
+            # Not the system's own name, which `--model` would then load in place of the shipped.
+            folder = outputs_folder() / self.source.label / "models" / f"{system}-trained"
+            copy_folder(self._built(system), folder)
+            print(f"\n{self._figures(system)}\n\nModel: {folder}")
+            print(f"Use it with: ists compare --model {folder} A B", flush=True)
+
+    def _built(self, system: str) -> Path:
+        folder: Path = self.input()["models"][system].path / "model"
+        return folder
+
+    def _figures(self, system: str) -> str:
+        figures = self.input()["figures"][system].frame("figures")
+        shown = figures[figures["measure"].str.startswith(_SHOWN)]
+        if shown.empty:
+            return f"The corpus has no {self.measure} pairs to measure {system} on."
+        note = " (the sample corpus is not a benchmark)" if self.corpus == SAMPLE else ""
+        table = shown.pivot(index=["measure", "domain", "pairs"], columns="model", values="value")
+        return f"{system} on the {self.measure} data{note}:\n{table.round(4).to_string()}"

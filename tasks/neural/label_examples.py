@@ -1,0 +1,94 @@
+"""LabelExamples: what the large network says of examples that the small one is to learn from."""
+
+import random
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+
+from ists.alignment import Chunk, Sentence
+from ists.columns import INTEGER, INTEGERS, REAL, described
+from ists.systems.neural.labels import LABELS
+from ists.systems.neural.opinion import KINDS
+from ists.training.examples.example import Example, Logits
+from tasks.cache.stage import Stage
+from tasks.cache.stage_folder import StageFolder
+from tasks.neural.export_large import ExportLarge
+from tasks.neural.make_examples import MakeExamples, read_examples
+from tasks.neural.recipe import LargeRecipe
+
+_FLOATS = pa.list_(pa.float32())
+LABELS_TABLE = described(
+    "A row for each example that the large network has read. Arrays are flattened.",
+    example=(INTEGER, "The example's row in `MakeExamples`, from 0."),
+    a_starts=(INTEGERS, "The positions at which the chunks of the first text start."),
+    b_starts=(INTEGERS, "The same for the second text."),
+    similarity=(REAL, "The similarity to learn, from 0 to 5."),
+    classes=(_FLOATS, "For each chunk of `a` and each of `b`, the probability of each link class."),
+    vectors=(_FLOATS, "The sentence encoder's two vectors, where it has read the texts."),
+    stances=(_FLOATS, "For each text, logits of contradiction, entailment and neither."),
+    marks=(_FLOATS, "For each text, the logit of its mark as an answer."),
+    changes_a=(_FLOATS, "For each token of `a`, logits that it changes, and of each kind."),
+    changes_b=(_FLOATS, "The same for `b`."),
+)
+# The small network takes so many times the large one's examples, and the large one labels this
+# share of the shorter ones: from the pretrained encoders, and from an earlier build.
+_MORE, _LABELLED = (3.0, 1.5), (0.7, 0.36)
+_LONGEST = 64
+
+
+class LabelExamples(LargeRecipe, Stage):
+    """The examples are drawn afresh, so the large network has seen few of the synthetic ones."""
+
+    tables = {"labels": LABELS_TABLE}
+
+    def requires(self) -> dict[str, Stage]:
+        effort = self.effort * _MORE[bool(self.start_models)]
+        examples = self.clone(MakeExamples, effort=effort, seed=self.seed + 1)
+        return {"examples": examples, "large": self.clone(ExportLarge)}
+
+    def build(self, out: StageFolder) -> None:
+        from ists.training.small.teaching import labelled
+
+        examples = read_examples(self.input()["examples"])
+        rng, share = random.Random(self.seed), _LABELLED[bool(self.start_models)]
+        # Sentence scores come with the kind of text that the gold links have.
+        numbers = [
+            n
+            for n, x in enumerate(examples)
+            if x.words <= _LONGEST and (x.source == "sts" or rng.random() < share)
+        ]
+        taught = labelled([examples[n] for n in numbers], self.input()["large"].path, self.encoder)
+        rows = []
+        for number, x in zip(numbers, taught, strict=True):
+            starts = ([chunk.start for chunk in side.chunks or ()] for side in (x.a, x.b))
+            arrays = (x.classes, x.vectors, *(x.logits or ()))
+            flat = (None if values is None else values.ravel().round(3) for values in arrays)
+            rows.append((number, *starts, x.similarity, *flat))
+        out.write("labels", LABELS_TABLE, rows)
+
+
+def labelled_examples(examples: StageFolder, labels: StageFolder) -> list[Example]:
+    """All the examples, with the labels of those that have them."""
+    results, table = read_examples(examples), labels.table("labels")
+    columns = [column.to_numpy() for column in table.columns]  # no Python object for each number
+    for n, a_starts, b_starts, score, classes, vectors, stances, marks, *changes in zip(
+        *columns, strict=True
+    ):
+        words = (side.reshape(-1, 1 + len(KINDS)) for side in changes)
+        results[n] = replace(
+            results[n],
+            a=_chunked(results[n].a, a_starts),
+            b=_chunked(results[n].b, b_starts),
+            similarity=float(score),
+            classes=classes.reshape(len(a_starts), len(b_starts), len(LABELS)),
+            vectors=None if vectors is None else vectors.reshape(2, -1),
+            logits=Logits(stances.reshape(2, -1), marks, *words),
+        )
+    return results
+
+
+def _chunked(sentence: Sentence, starts: np.typing.NDArray[np.int32]) -> Sentence:
+    edges = pairwise([*starts.tolist(), len(sentence.tokens)])
+    return Sentence(sentence.tokens, tuple(Chunk(*span) for span in edges))

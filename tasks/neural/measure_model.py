@@ -1,0 +1,62 @@
+"""MeasureModel: a new model's links and similarity, on the held-out part or on the test sets."""
+
+from dataclasses import astuple
+
+from ists.columns import INTEGER, REAL, TEXT, described
+from ists.systems.loading import load_aligner
+from tasks.cache.checked_parameters import OneOf
+from tasks.cache.stage import Stage
+from tasks.cache.stage_folder import StageFolder
+from tasks.neural.calibrate import Calibrate
+from tasks.neural.read_scored import ReadScored
+from tasks.neural.recipe import Recipe
+from tasks.neural.split_gold import SplitGold
+from tasks.prepare.alignment_tables import read_alignments
+
+_MODEL = TEXT, "`new`, or `start` for the model that it was trained on from."
+FIGURES = described(
+    "A row for each model, domain and measure.",
+    model=_MODEL,
+    domain=(TEXT, "The domain of the pairs."),
+    measure=(TEXT, "An F1 of the official metric on gold or own chunks, or `pearson`."),
+    pairs=(INTEGER, "The number of pairs."),
+    value=(REAL, "The figure."),
+)
+RELIABILITY = described(
+    "A row for each model and band of link confidence.",
+    model=_MODEL,
+    lowest=(REAL, "The band's lower edge."),
+    links=(INTEGER, "The number of links in it."),
+    confidence=(REAL, "Their mean confidence."),
+    right=(REAL, "The share of them whose relation is the gold one."),
+)
+
+
+class MeasureModel(Recipe, Stage):
+    """A fine-tuned model is measured beside the one that it started from."""
+
+    tables = {"figures": FIGURES, "reliability": RELIABILITY}
+    system = OneOf(("neural", "deep"))
+    part = OneOf(("held-out", "test"))
+
+    def requires(self) -> dict[str, Stage]:
+        kinds = {"model": Calibrate, "gold": SplitGold, "scored": ReadScored}
+        return {name: self.clone(kind) for name, kind in kinds.items()}
+
+    def extra_modules(self) -> tuple[str, ...]:
+        return (f"ists.systems.{self.system}",)
+
+    def build(self, out: StageFolder) -> None:
+        from ists.training.measuring import measure
+
+        gold, scored = (read_alignments(self.input()[name]) for name in ("gold", "scored"))
+        folders = {"new": self.input()["model"].path / "model"}
+        if start := self.start_models:
+            folders["start"] = start.large if self.system == "deep" else start.small
+        figures, bands = [], []
+        for name, folder in folders.items():
+            measured, reliability = measure(load_aligner(folder), gold, scored)
+            figures += [(name, *astuple(figure)) for figure in measured]
+            bands += [(name, *astuple(band)) for band in reliability]
+        out.write("figures", FIGURES, figures)
+        out.write("reliability", RELIABILITY, bands)
