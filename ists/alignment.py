@@ -10,7 +10,13 @@ TAGS = ("FACT", "POL")
 MAX_SCORE = 5.0
 
 VERDICTS = ("same", "first_says_more", "second_says_more", "conflict", "different")
-KINDS = ("number", "negation", "opposite", "role", "name", "time", "certainty", "scope", "term")
+KINDS = (
+    *("number", "negation", "opposite", "role", "name", "time", "certainty", "scope", "term"),
+    *("literal", "order"),
+)
+NUMBER, NEGATION, OPPOSITE, ROLE, NAME, TIME, CERTAINTY, SCOPE, TERM, LITERAL, ORDER = KINDS
+# Below this similarity two texts are not about one thing, and so can't conflict.
+RELATED = 1.75
 
 _MIRRORED = {"SPE1": "SPE2", "SPE2": "SPE1"}
 _MIRRORED_VERDICTS = {"first_says_more": "second_says_more", "second_says_more": "first_says_more"}

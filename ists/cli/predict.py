@@ -4,6 +4,7 @@ import argparse
 
 from ists.cli import console
 from ists.cli.destinations import check_destination, destination
+from ists.comparing.judge import judged
 from ists.formats.sentence_files import read_pairs
 from ists.formats.wa import write_wa
 from ists.progress import track
@@ -17,6 +18,7 @@ def run(arguments: argparse.Namespace) -> None:
     if bracketed and not arguments.chunked:
         console.warn([f"Every line of {arguments.first} starts with [. For chunks give --chunked."])
     aligner = load_aligner(arguments.model)
+    alignments = judged(aligner.align(pairs))
     with destination(arguments.out, arguments.overwrite) as scratch:
-        write_wa(scratch, track(aligner.align(pairs), "Aligning", len(pairs), unit=" pairs"))
+        write_wa(scratch, track(alignments, "Aligning", len(pairs), unit=" pairs"))
     console.tell(f"Wrote {console.counted(len(pairs), 'pair')} to {arguments.out}.")

@@ -1,19 +1,24 @@
-"""Two whole texts aligned: the pieces' alignments put together, in token positions."""
+"""Two whole texts judged: the pieces' alignments put together, in token positions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
-from ists.alignment import MAX_SCORE, Alignment, Finding, Judgement, Link, Positions, Sentence
-from ists.comparing.judgements import Part, combined
-from ists.comparing.pieces import Piece
+from ists.alignment import MAX_SCORE, TERM, Alignment, Finding, Judgement, Link, Positions
+from ists.comparing.judge import DESPITE_PROOF, overruled, settle
+from ists.comparing.judgements import Part, combined, ruled
+from ists.comparing.piece import Piece
 from ists.comparing.text import Text
-from ists.meaning.words import CONTENT, NEGATOR, PUNCTUATION, Reading, read
+from ists.meaning.words import CONTENT, NEGATOR, PUNCTUATION, SYMBOL, Reading, read
 
 # Sentences of a long text that were paired for want of better, and proved unrelated.
 _UNRELATED = 1.0
 # One contradiction matters more than its share of a long text's words.
 _WEIGHT_OF_WORST = 0.2
 _NOT_IDENTICAL = 4.99
+_REARRANGED = 3.5  # at most, where the same words stand in another order or context
+_CLAUSE_ENDS = frozenset(".!?;:,")
 
 
 class Side(NamedTuple):
@@ -29,68 +34,98 @@ class Analysis(NamedTuple):
     differences: list[Finding]
     similarity: float
     judgement: Judgement | None = None  # from an aligner that knows entailment
+    proven: frozenset[Finding] = frozenset()  # the differences that rest on no network
+
+    def mirrored(self) -> "Analysis":
+        return self._replace(
+            a=self.b,
+            b=self.a,
+            links=sorted([link.mirrored() for link in self.links], key=lambda link: link.a),
+            differences=_in_order([finding.mirrored() for finding in self.differences]),
+            judgement=self.judgement and self.judgement.mirrored(),
+            proven=frozenset([finding.mirrored() for finding in self.proven]),
+        )
 
 
-def assemble(a: Text, b: Text, pieces: list[Piece], alignments: Sequence[Alignment]) -> Analysis:
-    """`alignments` has one, with its findings, for each piece with two sides, in order."""
-    # Whole long texts stay out of the cache of sentences, which would otherwise fill memory.
-    reader = read if len(pieces) == 1 else Reading
-    side_a, side_b = Side(a, reader(a.tokens), []), Side(b, reader(b.tokens), [])
+class Plan(NamedTuple):
+    a: Text
+    b: Text
+    pieces: list[Piece]
+    rearranged: list[Finding]  # what the pieces, each by itself, can't show
+
+
+def assemble(plan: Plan, alignments: Iterator[Alignment]) -> Analysis:
+    """Takes an alignment for each piece that has two sides and no ruling, in order."""
+    a, b = _Growing(plan.a, len(plan.pieces)), _Growing(plan.b, len(plan.pieces))
     links: list[Link] = []
-    found: list[Finding] = []
+    findings: list[Finding] = []
+    proven = list(plan.rearranged)
     parts: list[Part] = []
-    total, worst = 0.0, MAX_SCORE
-    aligned = iter(alignments)
-    for piece in pieces:
+    total, size, worst = 0.0, 0, MAX_SCORE
+    for piece in plan.pieces:
+        size += len(piece.a) + len(piece.b)
+        if piece.ruling is not None:
+            proven += piece.ruling
         if not (piece.a and piece.b):
-            (side_a if piece.a else side_b).chunks.append(piece.a or piece.b)
-            parts.append(Part(_content(side_a, piece.a), _content(side_b, piece.b), None))
+            a.cut(piece.a)
+            b.cut(piece.b)
+            parts.append(Part(a.content(piece.a), b.content(piece.b), matched=False))
             continue
-        alignment = next(aligned)
-        similarity = min(MAX_SCORE, max(0.0, alignment.similarity or 0.0))
+        if piece.ruling is None:
+            literals = a.literals(piece.a), b.literals(piece.b)
+            alignment, proofs = settle(next(alignments), literals, piece.context)
+            similarity = min(MAX_SCORE, max(0.0, alignment.similarity or 0.0))
+            judgement = alignment.judgement
+            if len(plan.pieces) > 1 and similarity < _UNRELATED and not (piece.keyed or proofs):
+                a.cut(piece.a)
+                b.cut(piece.b)
+                parts.append(Part(len(piece.a), len(piece.b), matched=False))
+                total += similarity * (len(piece.a) + len(piece.b))
+                continue
+            a.cut(piece.a, [n for x in alignment.a.chunks or () for n in (x.start, x.end)])
+            b.cut(piece.b, [n for x in alignment.b.chunks or () for n in (x.start, x.end)])
+            new_links: Sequence[Link] = alignment.links
+            differences = [_in_whole(piece, finding) for finding in alignment.findings or ()]
+            proven += [_in_whole(piece, finding) for finding in proofs]
+            if piece.keyed and not differences and judgement and judgement.verdict == "different":
+                differences = [Finding(TERM, tuple(piece.a), tuple(piece.b))]
+                judgement = overruled(judgement, differences, proven=False)
+        else:
+            new_links, similarity = _ruled_links(plan.a, piece)
+            judgement, differences = ruled(same=not piece.ruling), list(piece.ruling)
+            a.cut(piece.a, [link.a[0] for link in new_links])
+            b.cut(piece.b, [link.b[0] for link in new_links])
+        parts.append(Part(len(piece.a), len(piece.b), True, judgement))
         total += similarity * (len(piece.a) + len(piece.b))
-        if len(pieces) > 1 and similarity < _UNRELATED:
-            side_a.chunks.append(piece.a)
-            side_b.chunks.append(piece.b)
-            parts.append(Part(len(piece.a), len(piece.b), None))
-            continue
-        parts.append(Part(len(piece.a), len(piece.b), alignment.judgement))
-        i, j = piece.a.start, piece.b.start
-        _add_chunks(side_a.chunks, alignment.a, piece.a)
-        _add_chunks(side_b.chunks, alignment.b, piece.b)
-        for link in alignment.links:
-            x, y = trimmed(side_a, _moved(link.a, i)), trimmed(side_b, _moved(link.b, j))
+        worst = min(worst, similarity) if differences else worst
+        findings += differences
+        for link in new_links:
+            x, y = a.free(piece.a, link.a), b.free(piece.b, link.b)
             if x and y:
-                same = x is link.a and y is link.b
-                links.append(
-                    link
-                    if same
-                    else Link(x, y, link.relation, link.score, link.tags, link.confidence)
-                )
-        if own := alignment.findings:
-            found += [Finding(each.kind, _moved(each.a, i), _moved(each.b, j)) for each in own]
-            worst = min(worst, similarity)
-    similarity = total / (len(a.tokens) + len(b.tokens))
-    if len(pieces) > 1:
-        side_a.chunks.sort(key=lambda chunk: chunk.start)
-        side_b.chunks.sort(key=lambda chunk: chunk.start)
+                links.append(link if (x, y) == (link.a, link.b) else replace(link, a=x, b=y))
+                a.linked.update(x)
+                b.linked.update(y)
+    similarity = total / size
+    if len(plan.pieces) > 1:
         similarity -= _WEIGHT_OF_WORST * max(0.0, similarity - worst)
-        if similarity < MAX_SCORE:
-            similarity = min(similarity, _NOT_IDENTICAL)
+        similarity = MAX_SCORE if similarity > 4.9999 else min(similarity, _NOT_IDENTICAL)
+    judgement = combined(parts)
+    if proven and judgement and judgement.same_probability > DESPITE_PROOF:
+        judgement = replace(judgement, same_probability=DESPITE_PROOF)
+    if plan.rearranged:
+        findings = [
+            x for x in findings if x in proven or not any(_adjoin(x, y) for y in plan.rearranged)
+        ]
+        judgement = judgement and overruled(judgement, plan.rearranged, proven=True)
+        similarity = min(similarity, _REARRANGED)
+    findings = _in_order([x for x in dict.fromkeys(findings + proven) if x.a or x.b])
     links.sort(key=lambda link: link.a)
-    found.sort(key=lambda finding: finding.a[:1])
-    return Analysis(side_a, side_b, links, found, similarity, combined(parts))
+    return Analysis(a.side(), b.side(), links, findings, similarity, judgement, frozenset(proven))
 
 
-def _content(side: Side, span: range) -> int:
-    """The number of tokens, or none if they say nothing."""
-    terms = side.reading.terms
-    return len(span) * any(terms[i].flags & (CONTENT | NEGATOR) for i in span)
-
-
-def trimmed(side: Side, positions: Positions) -> Positions:
+def trimmed(reading: Reading, positions: Positions) -> Positions:
     """The positions less the punctuation at either end."""
-    terms = side.reading.terms
+    terms = reading.terms
     while positions and terms[positions[-1]].flags & PUNCTUATION:
         positions = positions[:-1]
     while positions and terms[positions[0]].flags & PUNCTUATION:
@@ -98,17 +133,73 @@ def trimmed(side: Side, positions: Positions) -> Positions:
     return positions
 
 
-def _moved(positions: Positions, offset: int) -> Positions:
-    return tuple([i + offset for i in positions]) if offset else positions
+class _Growing:
+    """One text's share of the pieces so far."""
+
+    def __init__(self, text: Text, pieces: int) -> None:
+        self._text = text
+        # Whole long texts stay out of the cache of sentences, which would otherwise fill memory.
+        self._reading = (read if pieces == 1 else Reading)(text.tokens)
+        self._borders = {0, len(text.tokens)}
+        self.linked: set[int] = set()
+
+    def cut(self, positions: Sequence[int], borders: Sequence[int] = ()) -> None:
+        """Chunks begin at these places within a piece, and wherever the piece is broken."""
+        self._borders.update([positions[n] for n in borders if n < len(positions)])
+        if isinstance(positions, range):
+            self._borders.update((positions.start, positions.stop))
+        else:
+            self._borders.update({*positions} ^ {i + 1 for i in positions if i >= 0})
+
+    def content(self, positions: Sequence[int]) -> int:
+        """The number of tokens, or none if they say nothing."""
+        terms, literals = self._reading.terms, self._text.literals
+        flags = CONTENT | NEGATOR | SYMBOL
+        return len(positions) * any(
+            i in literals or terms[i].flags & flags for i in positions if i >= 0
+        )
+
+    def literals(self, positions: Sequence[int]) -> frozenset[int]:
+        marked = self._text.literals
+        return marked and frozenset([n for n, i in enumerate(positions) if i in marked])
+
+    def free(self, positions: Sequence[int], some: Positions) -> Positions:
+        """A link's side in the whole text. A borrowed word is linked only the first time."""
+        if isinstance(positions, range):
+            moved = tuple([n + positions.start for n in some]) if positions.start else some
+            if self.linked.isdisjoint(moved):
+                return trimmed(self._reading, moved)
+        return trimmed(self._reading, tuple(sorted({*_whole(positions, some)} - self.linked)))
+
+    def side(self) -> Side:
+        borders = sorted([i for i in self._borders if i >= 0])
+        return Side(self._text, self._reading, list(map(range, borders, borders[1:])))
 
 
-def _add_chunks(chunks: list[range], sentence: Sentence, span: range) -> None:
-    done = span.start
-    for chunk in sentence.chunks or ():
-        start, end = span.start + chunk.start, span.start + chunk.end
-        if start > done:
-            chunks.append(range(done, start))
-        chunks.append(range(start, end))
-        done = end
-    if done < span.stop:
-        chunks.append(range(done, span.stop))
+def _whole(positions: Sequence[int], some: Positions) -> Positions:
+    return tuple(sorted({positions[n] for n in some if positions[n] >= 0}))
+
+
+def _in_whole(piece: Piece, finding: Finding) -> Finding:
+    return Finding(finding.kind, _whole(piece.a, finding.a), _whole(piece.b, finding.b))
+
+
+def _adjoin(one: Finding, other: Finding) -> bool:
+    sides = ((one.a, other.a), (one.b, other.b))
+    return any(abs(i - j) <= 1 for mine, theirs in sides for i in mine for j in theirs)
+
+
+def _in_order(findings: list[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: (finding.a[:1], finding.b[:1]))
+
+
+def _ruled_links(a: Text, piece: Piece) -> tuple[list[Link], float]:
+    """For a piece that no aligner saw: its links, clause by clause if the same, and similarity."""
+    x, y = tuple(range(len(piece.a))), tuple(range(len(piece.b)))
+    if piece.ruling:
+        changed = sum([len(finding.a) + len(finding.b) for finding in piece.ruling])
+        return [Link(x, y, "SIMI", 3.0, (), 1.0)], MAX_SCORE * (1 - changed / (2 * len(x + y)))
+    ends = [n + 1 for n, i in enumerate(piece.a[:-1]) if i < 0 or a.tokens[i] in _CLAUSE_ENDS]
+    clauses = [x[start:end] for start, end in pairwise([0, *ends, len(x)])]
+    twins = [(clause, clause) for clause in clauses] if x == y else [(x, y)]
+    return [Link(*twin, "EQUI", MAX_SCORE, (), 1.0) for twin in twins], MAX_SCORE

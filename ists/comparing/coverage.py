@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from ists.alignment import Link
+from ists.alignment import ORDER, ROLE, Link
 from ists.comparing.analysis import Analysis
-from ists.meaning.context import ROLE
 from ists.meaning.words import CONTENT, NEGATOR, PRONOUN, PUNCTUATION, Reading, Term, alike
 
 # A word that the other text has, though outside the phrase that it is linked to.
@@ -32,7 +31,7 @@ def credits(analysis: Analysis, first: bool = True) -> list[float]:
                 credit[i] = max(credit[i], share)
     for difference in analysis.differences:
         for i in difference.a if first else difference.b:
-            credit[i] = min(credit[i], 0.5) if difference.kind == ROLE else 0.0
+            credit[i] = min(credit[i], 0.5) if difference.kind in (ROLE, ORDER) else 0.0
     return credit
 
 

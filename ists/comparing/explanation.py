@@ -4,12 +4,14 @@ It claims nothing of its own. Only words in no link are said to be in one text a
 same meaning is at most a rewording, and nothing is told that goes against the verdict.
 """
 
-from ists.alignment import Finding, Link, Positions
+from collections import Counter
+
+from ists.alignment import LITERAL, NEGATION, Finding, Link, Positions
 from ists.comparing.analysis import Analysis, Side
 from ists.comparing.coverage import is_summary
+from ists.comparing.keyed import place_of
 from ists.comparing.phrases import MEANINGFUL, extras, said, tidied
-from ists.comparing.wording import listed
-from ists.meaning.context import NEGATION
+from ists.comparing.wording import listed, quote
 from ists.meaning.words import DETERMINER, NEGATOR, PUNCTUATION
 
 _UNRELATED = 1.0
@@ -27,6 +29,8 @@ _KINDS = {
     "opposite": ("They say opposite things", "has"),
     "negation": ("One denies what the other says", "has a denial:"),
     "role": ("The roles are swapped", "has"),
+    "order": ("Another step comes first", "has"),
+    "literal": ("What has to be exact differs", "has"),
     "time": ("They differ on when", "says when:"),
     "number": ("The numbers differ", "gives a number:"),
     "name": ("The names differ", "names"),
@@ -57,6 +61,8 @@ def explain(
         return f"{opening}, though both have {listed(shared)}." if shared else f"{opening}."
     told_a = {i for each in analysis.differences for i in each.a}
     told_b = {j for each in analysis.differences for j in each.b}
+    only_a = _unsaid(analysis.a, only_a, analysis.b)
+    only_b = _unsaid(analysis.b, only_b, analysis.a)
     extra_a, extra_b = [], []
     if only_a and verdict != "second_says_more":
         extra_a = extras(analysis.a, only_a, told_a.union(*[link.a for link in analysis.links]))
@@ -73,6 +79,15 @@ def explain(
     if summary:
         rest.append("This matches wording, and is no check of facts")
     return ". ".join([lead, *_differences(analysis), *rest]) + "."
+
+
+def _unsaid(side: Side, phrases: list[Positions], other: Side) -> list[Positions]:
+    """A phrase may be in no link although the other text has its words just as often."""
+    if not phrases:
+        return phrases
+    words = side.reading.words
+    surplus = Counter(words) - Counter(other.reading.words)
+    return [phrase for phrase in phrases if any(words[i] in surplus for i in phrase)]
 
 
 def _same(analysis: Analysis, lead: str) -> str:
@@ -100,6 +115,8 @@ def _has_more(analysis: Analysis, link: Link, told_a: set[int], told_b: set[int]
         return x != y
     x = {a[i].stem for i in link.a if i not in told_a and a[i].flags & MEANINGFUL}
     y = {b[j].stem for j in link.b if j not in told_b and b[j].flags & MEANINGFUL}
+    if told_a or told_b:  # a word beside a difference may have slipped into the next link
+        return bool(x - analysis.b.reading.stems or y - analysis.a.reading.stems)
     return bool(x - {t.stem for t in theirs} or y - {t.stem for t in mine})
 
 
@@ -130,23 +147,33 @@ def _shared(analysis: Analysis) -> list[str]:
 def _differences(analysis: Analysis) -> list[str]:
     a, b = analysis.a, analysis.b
     sentences = []
-    seen = set()  # "legal" against "illegal" is of two kinds, and is told once
     kinds = {finding.kind for finding in analysis.differences}
     for kind in [kind for kind in _KINDS if kind in kinds] + sorted(kinds - _KINDS.keys()):
         opening, alone = _KINDS.get(kind, ("They differ", "has"))
-        own = [f for f in analysis.differences if f.kind == kind and (f.a, f.b) not in seen]
-        seen.update([(f.a, f.b) for f in own])
+        own = [f for f in analysis.differences if f.kind == kind]
         if both := [f for f in own if f.a and f.b]:
             opening = (kind == NEGATION and _denial(analysis, both)) or opening
-            pairs = list(dict.fromkeys([f"{said(a, f.a)} against {said(b, f.b)}" for f in both]))
+            pairs = list(dict.fromkeys([_against(analysis, finding) for finding in both]))
             sentences.append(f"{opening}: {_pairs(pairs) if len(pairs) < 3 else listed(pairs, 5)}")
         for name, quoted in (
-            ("first", [said(a, f.a) for f in own if f.a and not f.b]),
-            ("second", [said(b, f.b) for f in own if f.b and not f.a]),
+            ("first", [said(a, f.a) + _at(a, f.a) for f in own if f.a and not f.b]),
+            ("second", [said(b, f.b) + _at(b, f.b) for f in own if f.b and not f.a]),
         ):
             if quoted:
                 sentences.append(f"Only the {name} {alone} {listed(quoted, 5)}")
     return sentences
+
+
+def _against(analysis: Analysis, finding: Finding) -> str:
+    mine, theirs = said(analysis.a, finding.a), said(analysis.b, finding.b)
+    indented = mine == theirs and finding.kind == LITERAL
+    told = f"the indentation of {mine}" if indented else f"{mine} against {theirs}"
+    return told + _at(analysis.a, finding.a)
+
+
+def _at(side: Side, positions: Positions) -> str:
+    place = place_of(side.text, positions)
+    return f" at {quote(place)}" if place else ""
 
 
 def _denial(analysis: Analysis, negations: list[Finding]) -> str:

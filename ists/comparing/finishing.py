@@ -73,6 +73,6 @@ def _unlinked(side: Side, linked: set[int]) -> list[Positions]:
     for chunk in side.chunks:
         if linked.issuperset(chunk):
             continue
-        if rest := trimmed(side, tuple([i for i in chunk if i not in linked])):
+        if rest := trimmed(side.reading, tuple([i for i in chunk if i not in linked])):
             found.append(rest)
     return found

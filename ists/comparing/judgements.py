@@ -4,27 +4,40 @@ from math import hypot
 from typing import NamedTuple
 
 from ists.alignment import Judgement, Stance
+from ists.comparing.judge import DESPITE_PROOF
 
 # That the texts mean the same although a whole sentence has no match: it may be a repetition.
 _DESPITE_UNMATCHED = 0.05
+_SAME = Judgement("same", 1.0, Stance(1.0, 0.0, 1.0, ()), Stance(1.0, 0.0, 1.0, ()))
+_UNEQUAL = Judgement(
+    "conflict", DESPITE_PROOF, Stance(0.0, 1.0, 0.0, ()), Stance(0.0, 1.0, 0.0, ())
+)
 
 
 class Part(NamedTuple):
-    """A piece's tokens on each side, and its judgement unless it has no match."""
+    """A piece's tokens on each side, and its judgement if the aligner gives any."""
 
     a: int
     b: int
-    judgement: Judgement | None
+    matched: bool
+    judgement: Judgement | None = None
+
+
+def ruled(same: bool) -> Judgement:
+    """Of a piece that no aligner saw, and so with no vectors."""
+    return _SAME if same else _UNEQUAL
 
 
 def combined(parts: list[Part]) -> Judgement | None:
     """Texts are no more the same than their worst piece, and one conflict is a conflict."""
     judged = [part.judgement for part in parts if part.judgement]
-    if not judged or len(parts) == 1:
-        return judged[0] if judged else None
+    if not judged or any(part.matched and not part.judgement for part in parts):
+        return None
+    if len(parts) == 1:
+        return judged[0]
     verdicts = {judgement.verdict for judgement in judged}
     probability = min(judgement.same_probability for judgement in judged)
-    for a, b, judgement in parts:
+    for a, b, _, judgement in parts:
         if judgement is None and (a or b):
             verdicts.add("different" if a and b else "first_says_more" if a else "second_says_more")
             probability = min(probability, _DESPITE_UNMATCHED)
@@ -33,8 +46,8 @@ def combined(parts: list[Part]) -> Judgement | None:
         verdict = "conflict"
     else:
         verdict = "different" if len(verdicts) > 1 else verdicts.pop() if verdicts else "same"
-    first = _stance([(a, b, judgement.a if judgement else None) for a, b, judgement in parts])
-    second = _stance([(b, a, judgement.b if judgement else None) for a, b, judgement in parts])
+    first = _stance([(a, b, judgement.a if judgement else None) for a, b, _, judgement in parts])
+    second = _stance([(b, a, judgement.b if judgement else None) for a, b, _, judgement in parts])
     return Judgement(verdict, probability, first, second)
 
 
@@ -44,7 +57,7 @@ def _stance(parts: list[tuple[int, int, Stance | None]]) -> Stance:
     entails = min(stance.entails if stance else 0.0 for _, other, stance in parts if other)
     contradicts = max(stance.contradicts for _, _, stance in known)
     answered = sum(other * stance.answers for _, other, stance in known)
-    scaled = [[own * x for x in stance.vector] for own, _, stance in known]
+    scaled = [[own * x for x in stance.vector] for own, _, stance in known if stance.vector]
     total = [sum(column) for column in zip(*scaled, strict=True)]
     length = hypot(*total) or 1.0
     vector = tuple([x / length for x in total])

@@ -2,19 +2,19 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import islice, tee
-from typing import Literal, NamedTuple, overload
+from itertools import tee
+from typing import Literal, overload
 
-from ists.alignment import Alignment, Pair, Sentence
-from ists.comparing.analysis import Analysis, assemble
+from ists.alignment import Pair, Sentence
+from ists.comparing.analysis import Analysis, Plan, assemble
 from ists.comparing.finishing import comparison_of
-from ists.comparing.pieces import Piece, pieces_of
-from ists.comparing.text import Text, read_text, unnumbered
+from ists.comparing.order import order_findings
+from ists.comparing.piece import Piece, shown
+from ists.comparing.pieces import pieces_of
+from ists.comparing.pleasantries import without_pleasantries
+from ists.comparing.text import Text, read_context, read_text
 from ists.comparison import Comparison
 from ists.errors import IstsError, PairError, pair_error
-from ists.meaning import differences
-from ists.meaning.relinking import identical
 from ists.systems import Aligner, in_one_order
 
 # The most pairs that are taken and not yet answered. An aligner's threads want some hundreds.
@@ -22,13 +22,6 @@ _MOST_AHEAD = 500
 
 # Two texts, and perhaps the question or heading that both stand under.
 Texts = tuple[str, str] | tuple[str, str, str | None]
-
-
-class _Plan(NamedTuple):
-    a: Text
-    b: Text
-    pieces: list[Piece]
-    pairs: list[Pair]  # the pieces that have two sides
 
 
 class _Source:
@@ -121,25 +114,17 @@ class Model:
         return result
 
     def _analyses(self, batch: Iterable[Texts], whole: bool) -> Iterator[Analysis | PairError]:
-        plans, ahead = tee(_plan(pair, whole) for pair in batch)
-        pairs = (pair for plan in ahead if isinstance(plan, _Plan) for pair in plan.pairs)
-        alignments = in_one_order(self._align, pairs)
-        for plan in plans:
+        plans, ahead = tee(_planned(pair, whole) for pair in batch)
+        pairs = (pair for plan, _ in ahead if isinstance(plan, Plan) for pair in _asked(plan))
+        alignments = in_one_order(
+            getattr(self._aligner, "align_ordered", self._aligner.align), pairs
+        )
+        for plan, swapped in plans:
             if isinstance(plan, PairError):
                 yield plan
             else:
-                own = list(islice(alignments, len(plan.pairs)))
-                yield assemble(plan.a, plan.b, plan.pieces, own)
-
-    def _align(self, pairs: Iterable[Pair]) -> Iterator[Alignment]:
-        """Alignments with their differences, of pairs that are in canonical order."""
-        for alignment in getattr(self._aligner, "align_ordered", self._aligner.align)(pairs):
-            if alignment.a.tokens == alignment.b.tokens:  # whatever the aligner says
-                yield identical(alignment)
-            elif alignment.findings is None:
-                yield replace(alignment, findings=differences(alignment))
-            else:
-                yield alignment
+                analysis = assemble(plan, alignments)
+                yield analysis.mirrored() if swapped else analysis
 
     def _comparisons(
         self, pairs: Iterable[Texts], strict: bool
@@ -157,26 +142,39 @@ class Model:
             yield result
 
 
-def _plan(pair: Texts, whole: bool) -> _Plan | PairError:
+def _planned(pair: Texts, whole: bool) -> tuple[Plan | PairError, bool]:
+    """The plan has the texts in canonical order, so that swapping them only mirrors the result."""
     try:
         first, second, *rest = () if isinstance(pair, str | dict) else pair
         (context,) = rest or [None]
     except (TypeError, ValueError):
-        return PairError("not_a_pair", "Each item must be two texts, such as (a, b).")
+        return PairError("not_a_pair", "Each item must be two texts, such as (a, b)."), False
     try:
         a, b = read_text(first, "The first text"), read_text(second, "The second text")
+        context = "" if context is None else read_context(context)
     except PairError as error:
-        return error.with_traceback(None)
-    a, b = unnumbered(a, b), unnumbered(b, a)
-    pieces = [Piece(range(len(a.tokens)), range(len(b.tokens)))] if whole else pieces_of(a, b)
-    pairs = [
-        Pair(
-            str(n),
-            Sentence(a.tokens[x.start : x.stop]),
-            Sentence(b.tokens[y.start : y.stop]),
-            context,
-        )
-        for n, (x, y) in enumerate(pieces)
-        if x and y
-    ]
-    return _Plan(a, b, pieces, pairs)
+        return error.with_traceback(None), False
+    a, b = without_pleasantries(a, b)
+    swapped = (a.tokens, a.raw) > (b.tokens, b.raw)
+    return _plan(*((b, a) if swapped else (a, b)), context, whole), swapped
+
+
+def _plan(a: Text, b: Text, context: str, whole: bool) -> Plan:
+    if whole:
+        piece = Piece(range(len(a.tokens)), range(len(b.tokens)), context)
+        return Plan(a, b, [piece], order_findings(a, b))
+    pieces, moved = pieces_of(a, b)
+    for n, piece in enumerate(pieces):
+        if piece.ruling is None and shown(a, piece.a) == shown(b, piece.b):
+            pieces[n] = piece._replace(ruling=())
+        elif context:
+            pieces[n] = piece._replace(context=f"{context} {piece.context}".rstrip())
+    return Plan(a, b, pieces, moved + order_findings(a, b))
+
+
+def _asked(plan: Plan) -> Iterator[Pair]:
+    """The pieces that take an aligner."""
+    for n, piece in enumerate(plan.pieces):
+        if piece.a and piece.b and piece.ruling is None:
+            a, b = Sentence(shown(plan.a, piece.a)), Sentence(shown(plan.b, piece.b))
+            yield Pair(str(n), a, b, piece.context or None)

@@ -17,13 +17,13 @@ _PARTNERS = {**BRACKETS, **{closer: opener for opener, closer in BRACKETS.items(
 
 def said(side: Side, positions: Sequence[int], avoid: Set[int] = frozenset()) -> str:
     """The tokens as they were written, in quotation marks, made whole without those to `avoid`."""
-    runs = [[positions[0], positions[0]]]
+    text, runs = side.text, [[positions[0], positions[0]]]
     for last, i in pairwise(positions):
-        if i - last == 1 or (i - last <= 4 and avoid.isdisjoint(range(last + 1, i))):
+        near = i - last <= 4 and "\n" not in text.raw[text.spans[last][1] : text.spans[i][0]]
+        if i - last == 1 or (near and avoid.isdisjoint(range(last + 1, i))):
             runs[-1][1] = i
         else:
             runs.append([i, i])
-    text = side.text
     return quote(" … ".join([text.between(*_whole(text, x, y, avoid)) for x, y in runs]))
 
 

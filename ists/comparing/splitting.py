@@ -10,7 +10,7 @@ LONGEST_UNIT = 60
 _SHORTEST_UNIT = 3
 _SHORTEST_CUT = 10
 
-_ENDS = frozenset({".", "!", "?", "...", "。"})
+ENDS = frozenset({".", "!", "?", "...", "。"})
 _CLOSERS = frozenset({'"', "'", ")", "]", "»"})
 _STRONG_PAUSES = frozenset({";", ":", "-", "--"})
 _CONJUNCTIONS = word_set(
@@ -19,17 +19,18 @@ _CONJUNCTIONS = word_set(
 _PHRASE_OPENERS = word_set("the a an in on at for with to from by we they he she it")
 
 
-def units_of(text: Text) -> list[range]:
-    """Token ranges that cover the text: its sentences, with the overlong ones cut up."""
-    return [unit for sentence in sentences_of(text) for unit in cut(text, sentence)]
+def units_of(text: Text, span: range | None = None) -> list[range]:
+    """Token ranges that cover the text or a span: its sentences, with the overlong ones cut up."""
+    return [unit for sentence in sentences_of(text, span) for unit in cut(text, sentence)]
 
 
-def sentences_of(text: Text) -> list[range]:
-    starts = [0]
-    for i in range(_SHORTEST_UNIT, len(text.tokens) - 1):
+def sentences_of(text: Text, span: range | None = None) -> list[range]:
+    span = span or range(len(text.tokens))
+    starts = [span.start]
+    for i in span[_SHORTEST_UNIT:-1]:
         if i - starts[-1] >= _SHORTEST_UNIT and _starts_sentence(text, i):
             starts.append(i)
-    return list(map(range, starts, [*starts[1:], len(text.tokens)]))
+    return list(map(range, starts, [*starts[1:], span.stop]))
 
 
 def weight(tokens: Sequence[str]) -> int:
@@ -40,14 +41,14 @@ def weight(tokens: Sequence[str]) -> int:
 def _starts_sentence(text: Text, i: int) -> bool:
     tokens = text.tokens
     gap = text.raw[text.spans[i - 1][1] : text.spans[i][0]]
-    if tokens[i] in _ENDS or (not gap and tokens[i] in _CLOSERS):
+    if tokens[i] in ENDS or (not gap and tokens[i] in _CLOSERS):
         return False
     if "\n" in gap and (gap.count("\n") > 1 or gap.rpartition("\n")[2].strip() or tokens[i] == "-"):
         return True
     last = i - 1
     while last > 0 and tokens[last] in _CLOSERS:
         last -= 1
-    if tokens[last] not in _ENDS or not (gap or tokens[i][0].isupper() or tokens[last] == "。"):
+    if tokens[last] not in ENDS or not (gap or tokens[i][0].isupper() or tokens[last] == "。"):
         return False
     before = tokens[last - 1]
     initial = len(before) == 1 and before.isupper() and tokens[last - 2].istitle()

@@ -1,11 +1,15 @@
 """A text that is fit to compare, with its tokens."""
 
+from bisect import bisect_left
+from collections.abc import Collection
 from typing import NamedTuple
 
 from ists.comparison import Span
 from ists.errors import PairError
-from ists.exact.numerals import starts_number
-from ists.structure.markup import HIDDEN, without_markup
+from ists.structure.blocks import CODE, KEY, PARAGRAPH, VALUE, Block
+from ists.structure.cutting import blocks_of
+from ists.structure.literals import inline_code, literal_spans, spelling
+from ists.structure.markup import HIDDEN, filled, without_markup
 from ists.text.tokens import token_texts, tokenize
 
 MAX_WORDS = 2_000
@@ -19,10 +23,26 @@ class Text(NamedTuple):
     spans: list[Span]
     tokens: tuple[str, ...]  # markup makes none
     plain: str  # `raw` with its markup hidden
+    literals: frozenset[int] = frozenset()  # positions of addresses, paths, code and the like
+    blocks: tuple[Block, ...] = ()  # none if it is all paragraphs
 
     def between(self, first: int, last: int) -> str:
         """The text from one token to another, both included, less its markup."""
         return self.plain[self.spans[first][0] : self.spans[last][1]].replace(HIDDEN, "")
+
+    def within(self, start: int, end: int) -> range:
+        """The tokens that start between two offsets."""
+        return range(bisect_left(self.spans, (start,)), bisect_left(self.spans, (end,)))
+
+    def without(self, positions: Collection[int]) -> "Text":
+        """The text with these tokens passed over, as markup is."""
+        kept = [i for i in range(len(self.tokens)) if i not in positions]
+        return self._replace(
+            spans=[self.spans[i] for i in kept],
+            tokens=tuple([self.tokens[i] for i in kept]),
+            plain=filled(self.plain, [self.spans[i] for i in positions], HIDDEN),
+            literals=frozenset([n for n, i in enumerate(kept) if i in self.literals]),
+        )
 
 
 def read_text(raw: object, name: str) -> Text:
@@ -35,33 +55,56 @@ def read_text(raw: object, name: str) -> Text:
     if len(raw) > MAX_WORD_LENGTH:
         _refuse_past(len(raw), MAX_CHARACTERS, "characters", name)
         _refuse_past(len(raw.split()), MAX_WORDS, "words", name)
-    spans = tokenize(plain := without_markup(raw)) or tokenize(plain := raw)
-    if not spans:
-        raise _empty(name)
-    if len(raw) > MAX_WORD_LENGTH:
+        spans = tokenize(raw)
         _refuse_past(len(spans), MAX_TOKENS, "words and punctuation marks", name)
-        if (longest := max(end - start for start, end in spans)) > MAX_WORD_LENGTH:
+        if (longest := max([end - start for start, end in spans], default=0)) > MAX_WORD_LENGTH:
             raise PairError(
                 "too_long",
                 f"{name} has a word of {longest:,} characters, and the limit is "
                 f"{MAX_WORD_LENGTH}. Remove it, or put its spaces back.",
             )
-    return Text(raw, spans, token_texts(raw, spans), plain)
-
-
-def unnumbered(text: Text, other: Text) -> Text:
-    """The text less an opening "3.", unless that may be the other text's number, as an answer."""
-    if not _is_numbered(text):
+    text = _tokenised(raw)
+    if text.tokens:
         return text
-    listed = _is_numbered(other) or other.tokens[0] == text.tokens[2]
-    if listed or not any(starts_number(token.lower()) for token in other.tokens):
-        return text._replace(spans=text.spans[2:], tokens=text.tokens[2:])
-    return text
+    if not (spans := tokenize(raw)):
+        raise _empty(name)
+    return Text(raw, spans, token_texts(raw, spans), raw)
 
 
-def _is_numbered(text: Text) -> bool:
-    tokens = text.tokens
-    return len(tokens) > 2 and tokens[1] == "." and tokens[0].isdecimal() and len(tokens[0]) < 3
+def read_context(raw: object) -> str:
+    """The question or heading, which may be lacking, as a table's empty cell is."""
+    try:
+        text = read_text(raw, "The context")
+    except PairError as error:
+        if error.code == "empty":
+            return ""
+        raise
+    return text.between(0, len(text.tokens) - 1)
+
+
+def _tokenised(raw: str) -> Text:
+    """A literal is one token. So is a JSON key, and a JSON value unless it is prose."""
+    blocks = blocks_of(raw) if "\n" in raw or raw.lstrip()[:1] in "{[" else []
+    if all(block.kind == PARAGRAPH for block in blocks):
+        blocks = []
+    literals = [(block.start, block.end) for block in blocks if is_data(block)]
+    literals = sorted(literals + literal_spans(filled(raw, literals, " ")))
+    code = inline_code(raw) + [(block.start, block.end) for block in blocks if block.kind == CODE]
+    plain = without_markup(raw, literals + code)
+    if not (literals or code):
+        spans = tokenize(plain)
+        return Text(raw, spans, token_texts(raw, spans), plain, blocks=tuple(blocks))
+    literals = [(start, end) for start, end in literals if plain[start] != HIDDEN]
+    spans = sorted(tokenize(filled(plain, literals, " ")) + literals)
+    text = Text(raw, spans, token_texts(raw, spans), plain, blocks=tuple(blocks))
+    marked = frozenset([i for span in literals + code for i in text.within(*span)])
+    tokens = [spelling(token) if i in marked else token for i, token in enumerate(text.tokens)]
+    return text._replace(tokens=tuple(tokens), literals=marked)
+
+
+def is_data(block: Block) -> bool:
+    """Whether it is a part of JSON that a program reads, and no sentence."""
+    return block.kind == KEY or (block.kind == VALUE and " " not in block.text.strip("{}[] "))
 
 
 def _empty(name: str) -> PairError:

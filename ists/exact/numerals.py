@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import takewhile
 from math import copysign, log10
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ _CARDINALS |= {word: 10 * n for n, word in enumerate(_TENS.split(), start=2)}
 _ORDINALS = {word: n for n, word in enumerate(_FIRSTS.split(), start=1)}
 _ORDINALS |= {word[:-1] + "ieth": 10 * n for n, word in enumerate(_TENS.split(), start=2)}
 _ORDINALS |= {"hundredth": 100, "thousandth": 1000}
+_SPOKEN = {word: str(n) for word, n in _CARDINALS.items() if n < 10} | {"oh": "0"}
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "lakh": 1e5, "million": 1e6, "crore": 1e7}
 _SCALES |= {"billion": 1e9, "trillion": 1e12, "k": 1e3, "mn": 1e6, "mln": 1e6, "bn": 1e9}
 _PARTS = {"half": 2, "halves": 2, "quarter": 4, "quarters": 4}
@@ -115,6 +117,8 @@ def _split(token: str) -> tuple[tuple[str, ...], bool]:
     token = token.rstrip('.,;:?!"').lstrip('"') or token
     if len(token) == 2 and token[0] == "-" and unicodedata.category(token[1]) == "Sc":
         return ("minus", token[1]), False
+    if re.fullmatch("[eE]-[0-9]{1,2}", token):  # 1.6 E-19
+        return ("×", "10", "^", token[1:]), False
     numeric = starts_number(token.lower())
     plain = _RAISED.sub(lambda raised: f"^{raised[0].translate(_LOWERED)}", token)
     if not (numeric or "-" in token or plain != token):
@@ -206,6 +210,9 @@ def _spelt(parts: list[str], start: int) -> tuple[float, int]:
     if parts[start] in _ORDINALS:
         return _ORDINALS[parts[start]], start + 1
     group, end = _below_hundred(parts, start) or (1.0, start)
+    rest = list(takewhile(_SPOKEN.__contains__, parts[end : end + _LONGEST]))
+    if end > start and len(rest) > 1:  # digit by digit: three oh five
+        return float(f"{group:.0f}" + "".join([_SPOKEN[word] for word in rest])), end + len(rest)
     if 13 <= group <= 20 and (year := _below_hundred(parts, end)) and year[0] >= 10:
         return group * 100 + year[0], year[1]
     if parts[end] == "point" and parts[end + 1] in _CARDINALS:

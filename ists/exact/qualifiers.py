@@ -12,9 +12,9 @@ def _phrases(listed: dict[str, str]) -> dict[tuple[str, ...], str]:
 _BEFORE = _phrases(
     {
         "≤": "at most, no more than, not more than, up to, a maximum of, no greater than, "
-        "no longer than, no higher than, not exceeding, not over, < =, ≤",
+        "no longer than, no higher than, not exceeding, not over, < =, <=, ≤",
         "≥": "at least, no less than, not less than, no fewer than, not fewer than, a minimum of, "
-        "no lower than, not under, > =, ≥",
+        "no lower than, not under, > =, >=, ≥",
         "<": "less than, fewer than, lower than, under, below, <",
         ">": "more than, greater than, higher than, over, above, in excess of, upwards of, >",
         "~": "about, around, approximately, approx, roughly, circa, ~, ≈",
@@ -36,6 +36,7 @@ _CHANGES = frozenset(
         ),
     )
 )
+_COMPARING = word_set("warmer hotter colder cooler higher lower above below more less")
 _PERIODS = {"hourly": "hour", "daily": "day", "weekly": "week", "fortnightly": "fortnight"}
 _PERIODS |= {"monthly": "month", "yearly": "year", "annually": "year"}
 _TIMES = word_set("second minute hour day week fortnight month year")
@@ -65,6 +66,22 @@ def step_before(words: list[str], first: int, after_from: bool) -> str:
         return ""
     near = words[max(0, first - 5) : first - 1]
     return word if after_from or any(stem(each) in _CHANGES for each in near) else ""
+
+
+def is_change(words: list[str], first: int, end: int) -> bool:
+    """Whether a number is the size of a change: by 10 °C, a rise of 10 °C, 10 °C warmer."""
+    before = words[first - 1]
+    if before == "by" or words[end] in _COMPARING or stem(words[end]) in _CHANGES:
+        return True
+    noun = words[first - 2] if before in ("of", "is", "was") else before
+    return stem(noun) in _CHANGES or noun == "difference"
+
+
+def asks_for_change(question: str) -> bool:
+    """As in "By how much did it rise?"."""
+    words = question.lower().replace("?", " ").split()
+    changes = any(stem(word) in _CHANGES or word in (*_COMPARING, "difference") for word in words)
+    return changes and "to" not in (words[0], words[-1])
 
 
 def rate_at(atoms: Atoms, end: int, counted: bool) -> tuple[Units, int, int] | None:

@@ -9,7 +9,7 @@ from math import isclose
 
 from ists.exact.dates import Moment, dates_among
 from ists.exact.numerals import Atoms, Numeral, numeral_at
-from ists.exact.qualifiers import bound_of, rate_at, step_before
+from ists.exact.qualifiers import bound_of, is_change, rate_at, step_before
 from ists.exact.units import PERCENT, Unit, Units, conversion, unit_at, units_spelt
 
 # People round when they convert miles to kilometres, months to days or a third to 33%.
@@ -17,6 +17,7 @@ _ROUNDED = 0.02
 _ROUNDED_DEGREES = 0.6
 _EXACT = 1e-15
 _CONVERTED = 1e-9
+_BEFORE_A_LOSS = ("", ":", "|", "=", "is", "are", "was", "were", "of", "to", "at", "from")
 _LETTERS = {"m": 1e6, "b": 1e9}
 # These are often no count at all, as in "the one who" and "at first".
 _LOOSE = frozenset({"one", "first", "second", "quarter", "once", "fortnight"})
@@ -37,6 +38,7 @@ class Quantity:
     per_span: range = range(0)
     bound: str = ""  # one of < ≤ > ≥ ~
     step: str = ""  # "by", "to" or "from", after a word of change
+    change: bool = False  # it is the size of one, so a scale's zero doesn't count
     span: range = range(0)  # with the bound
     rest: tuple[str, ...] = ()  # what else its last token holds: the "star" of "5-star"
 
@@ -45,11 +47,14 @@ class Quantity:
         return self._matches(other, rounded=True)
 
     def is_same(self, other: "Quantity") -> bool:
-        """Whether they are two spellings of one amount, and neither tells more."""
-        mine, theirs = ((x.form, x.bound, x.rest, bool(x.per)) for x in (self, other))
+        """Whether they are two spellings of one amount, and neither tells more: 1 mile, 1.6 km."""
+        mine, theirs = ((x.form, x.bound, x.rest, x._is_rate) for x in (self, other))
         if mine != theirs or self.form == "vague" or self.contradicts(other):
             return False
         lacks_unit = bool(self.units) != bool(other.units) and not (self._share or other._share)
+        names = {unit.name for unit in self.units + other.units}
+        if names & {"month", "year"} and names & {"day", "week"}:  # their lengths vary
+            return False
         return not lacks_unit and self._matches(other, rounded=False)
 
     def contradicts(self, other: "Quantity", denied: bool = False) -> bool:
@@ -70,6 +75,11 @@ class Quantity:
         return bool(rates) and same_unit and self.values[0] == other.values[0]
 
     @property
+    def _is_rate(self) -> bool:
+        """Revolutions a minute are none: they are a frequency, as hertz is."""
+        return bool(self.per) and all(unit.name != "count" for unit in self.units)
+
+    @property
     def _share(self) -> bool:
         return PERCENT in self.units
 
@@ -79,7 +89,7 @@ class Quantity:
         pairs = [(x, y) for x in self.values for y in other.values]
         if self.units and other.units:
             return any(
-                _converts(x, y, factor, offset, rounded)
+                _converts(x, y, factor, 0.0 if self.change or other.change else offset, rounded)
                 for factor, offset in self._conversions(other)
                 for x, y in pairs
             )
@@ -110,15 +120,25 @@ class Quantity:
 
 
 def _converts(x: float, y: float, factor: float, offset: float, rounded: bool) -> bool:
+    """Unless `rounded`, one has to be the other to the last digit that is written."""
     if factor == 1 and not offset:
         return isclose(x, y, rel_tol=_EXACT)
-    if offset and rounded:  # a temperature, or a change in one
-        step = _ROUNDED_DEGREES * max(1.0, factor)
-        return abs(x * factor + offset - y) <= step or (factor != 1 and isclose(x * factor, y))
-    larger = max(factor, 1 / factor)
-    exact = not rounded or isclose(larger, round(larger), rel_tol=_CONVERTED)
-    tolerance = _CONVERTED if exact else _ROUNDED
-    return isclose(x * factor + offset, y, rel_tol=tolerance, abs_tol=_CONVERTED * bool(offset))
+    larger, converted = max(factor, 1 / factor), x * factor + offset
+    if not offset and isclose(larger, round(larger), rel_tol=_CONVERTED):
+        return isclose(converted, y, rel_tol=_CONVERTED)
+    if offset:  # a temperature
+        near = abs(converted - y) <= _ROUNDED_DEGREES * max(1.0, factor)
+    else:
+        near = isclose(converted, y, rel_tol=_ROUNDED)
+    # The finer of the two decides: 1 mile is 1.6 km, and 1.63 km is not 1 mile.
+    readings = ((converted, y, _step(y)), ((y - offset) / factor, x, _step(x) * factor))
+    value, written, _ = min(readings, key=lambda reading: reading[2])
+    return near and (rounded or abs(value - written) <= _step(written) / 2)
+
+
+def _step(written: float) -> float:
+    """The worth of a number's last digit."""
+    return 0.1 ** len(f"{written:.9f}".rstrip("0").partition(".")[2])
 
 
 def _recurs(value: float) -> bool:
@@ -195,6 +215,8 @@ def _quantity(atoms: Atoms, start: int, number: Numeral, done: int) -> tuple[Qua
         others = (100 * (value - 1),)  # the 1800s
     elif not units or not set(units).isdisjoint(after):  # $5 USD
         units, end = after, stop
+    if units and _is_money(units) and _is_a_loss(words, first, end):
+        first, value, end = first - 1, -value, end + 1
     rest = tuple([word for word in _rest_of_token(atoms, end) if word.isalpha()])
     values = tuple([max(-1e300, min(x, 1e300)) for x in (value, *others)])
     new = Quantity(*atoms.tokens(first, end), values, units, loose, number.form, number.digits)
@@ -206,6 +228,11 @@ def _quantity(atoms: Atoms, start: int, number: Numeral, done: int) -> tuple[Qua
         new.per_span = range(*atoms.tokens(place, end))
         new.end = new.per_span.stop if new.per_span.start <= new.end else new.end
     return new, first, end
+
+
+def _is_a_loss(words: list[str], first: int, end: int) -> bool:
+    """Accounts put a negative amount in brackets. After a noun, the brackets hold an aside."""
+    return words[first - 1] + words[end] == "()" and words[first - 2] in _BEFORE_A_LOSS
 
 
 def _rest_of_token(atoms: Atoms, end: int) -> list[str]:
@@ -278,5 +305,6 @@ def _qualify(
     new.bound, opening, closing = bound_of(atoms.words, first, end, done)
     after_from = last is not None and last.step == "from" and opening - done <= 2
     new.step = step_before(atoms.words, opening, after_from)
+    new.change = is_change(atoms.words, opening, closing)
     stop = atoms.owners[closing - 1] + 1 if closing > end else new.end
     new.span = range(atoms.owners[opening], stop)

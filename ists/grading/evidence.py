@@ -12,7 +12,7 @@ from ists.comparison import Span
 from ists.grading import forms
 from ists.grading.credit import STATED, WordCredit, is_name, word_credits
 from ists.grading.points import SUBJECTS, sentences_of, verbs_in
-from ists.meaning import differences
+from ists.meaning.findings import differences
 from ists.meaning.word_lists import is_verb
 from ists.meaning.words import CONTENT, NEGATOR, NUMERAL, Reading
 

@@ -1,13 +1,8 @@
 """What every rule reads, and what it reports."""
 
-from ists.alignment import Alignment, Link
+from ists.alignment import NEGATION, NUMBER, OPPOSITE, ROLE, TIME, Alignment, Link
 from ists.meaning.words import CONTENT, Reading, read
 
-NUMBER = "number"
-NEGATION = "negation"
-OPPOSITE = "opposite"
-ROLE = "role"
-TIME = "time"
 EXACT = (NUMBER, TIME)
 DIFFERENCES = (NEGATION, OPPOSITE, ROLE, *EXACT)
 

@@ -1,17 +1,7 @@
 """Rules over an aligner's links and similarity."""
 
-from ists.alignment import MAX_SCORE, Alignment, Finding, Link, Positions
-from ists.meaning.context import (
-    CANCELLED,
-    EXACT,
-    NEGATION,
-    OPPOSITE,
-    PASSIVE,
-    ROLE,
-    SAME_NUMBER,
-    UNSURE,
-    Context,
-)
+from ists.alignment import MAX_SCORE, NEGATION, OPPOSITE, ROLE, Alignment, Finding, Link, Positions
+from ists.meaning.context import CANCELLED, EXACT, PASSIVE, SAME_NUMBER, UNSURE, Context
 from ists.meaning.findings import differences_among, rule_findings
 from ists.meaning.relinking import equivalent, fused, joined, relabelled
 from ists.meaning.similarity import corrected_similarity

@@ -1,18 +1,23 @@
-"""Write the word lists that come from WordNet: `python -m ists.meaning.derive FOLDER`.
+"""Write the derived word lists: `python -m ists.meaning.derive FOLDER`.
 
 They ship in `ists/data`, so that nothing needs WordNet at run time.
 """
 
+import json
 import sys
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
+
+from ists.paths import data_folder
+from ists.text.stems import stem
 
 _CREDIT = (
     "# Derived by ists.meaning.derive from WordNet 3.0, Copyright 2006 by Princeton University.\n"
     "# All rights reserved. Its licence is in wordnet_licence.txt.\n"
 )
 _COMMON_SENSES = 3
+_COMMON_PIECES = 20_000  # of BERT's 30,522, which are in order of frequency
 
 
 def write_lists(wordnet: Any, folder: Path) -> None:
@@ -37,6 +42,22 @@ def write_lists(wordnet: Any, folder: Path) -> None:
     _write(folder / "wordnet_other_words.txt", sorted(w for w in uses if not synonyms[w]))
     _write(folder / "wordnet_antonyms.tsv", _rows(antonyms))
     _write(folder / "wordnet_verbs.txt", sorted(w for w, n in uses.items() if n[1] > n[0]))
+    names = {
+        "\t".join(dict.fromkeys(name.replace("_", " ").lower() for name in synset.lemma_names()))
+        for synset in wordnet.all_synsets("n")
+        if synset.instance_hypernyms()
+    }
+    _write(folder / "wordnet_names.tsv", sorted(names))
+
+
+def write_common_words(folder: Path) -> None:
+    """The stems of the whole words among the small network's commonest word pieces."""
+    tokenizer = json.loads((data_folder() / "model" / "tokenizer.json").read_bytes())
+    ranks = tokenizer["model"]["vocab"].items()
+    words = [w for w, n in ranks if n < _COMMON_PIECES and w.isascii() and w.isalpha() and w[1:]]
+    credit = "# Derived by ists.meaning.derive from BERT's vocabulary: see model_licence.txt.\n"
+    text = credit + "\n".join(sorted(set(map(stem, words)))) + "\n"
+    (folder / "common_stems.txt").write_text(text, encoding="utf-8", newline="\n")
 
 
 def _is_plain(word: str) -> bool:
@@ -61,3 +82,4 @@ if __name__ == "__main__":
     from ists.fetch.language import wordnet_reader
 
     write_lists(wordnet_reader(), Path(sys.argv[1]))
+    write_common_words(Path(sys.argv[1]))

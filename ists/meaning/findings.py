@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 
-from ists.alignment import Alignment, Finding, Link, Positions
+from ists.alignment import (
+    NEGATION,
+    OPPOSITE,
+    ROLE,
+    Alignment,
+    Finding,
+    Link,
+    Positions,
+)
 from ists.meaning.context import (
     CANCELLED,
     DIFFERENCES,
     EXACT,
-    NEGATION,
-    NUMBER,
-    OPPOSITE,
-    ROLE,
     SAME_NUMBER,
-    TIME,
     UNSURE,
     Context,
     end_of_phrase,
@@ -21,7 +24,7 @@ from ists.meaning.negation import with_negations
 from ists.meaning.numbers import matched_values, number_findings
 from ists.meaning.opposites import opposite_findings
 from ists.meaning.roles import role_findings
-from ists.meaning.words import AUXILIARY, DENIER, DETERMINER, NEGATOR, NUMERAL, PUNCTUATION, Reading
+from ists.meaning.words import AUXILIARY, DENIER, DETERMINER, NEGATOR, PUNCTUATION, Reading
 
 _LONGEST_NEGATION = 6
 
@@ -90,32 +93,11 @@ def differences_among(
         if finding.kind == NEGATION:
             finding = Finding(NEGATION, _phrase(a, finding.a), _phrase(b, finding.b))
         told.append(finding)
-        if other_kind := _also(a, b, finding):
-            told.append(finding._replace(kind=other_kind))
     return tuple(sorted(dict.fromkeys(told), key=lambda finding: finding.a[0]))
 
 
 def _negators(reading: Reading, positions: Positions) -> int:
     return sum(bool(reading.terms[i].flags & NEGATOR) for i in positions)
-
-
-def _also(a: Reading, b: Reading, finding: Finding) -> str | None:
-    """Legal and illegal, or with and without, are opposites and negations alike.
-
-    7:15 and 7:45 are times and numbers alike.
-    """
-    if finding.kind == TIME:
-        mine, theirs = (
-            [r.words[i] for i in side if r.terms[i].flags & NUMERAL]
-            for r, side in ((a, finding.a), (b, finding.b))
-        )
-        return NUMBER if mine and theirs and mine != theirs else None
-    if finding.kind == OPPOSITE and len(finding.a) == len(finding.b) == 1:
-        x, y = a.terms[finding.a[0]], b.terms[finding.b[0]]
-        negated = y.stem in x.denies or x.stem in y.denies or (x.flags | y.flags) & _DENIES
-        return NEGATION if negated else None
-    words = {a.words[i] for i in finding.a} ^ {b.words[j] for j in finding.b}
-    return OPPOSITE if finding.kind == NEGATION and words >= {"with", "without"} else None
 
 
 _DENIES = NEGATOR | DENIER

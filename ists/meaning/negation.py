@@ -5,8 +5,8 @@ So a negation is reported when the word that it denies stands undenied in the ot
 with nothing beside it that could be carrying the denial.
 """
 
-from ists.alignment import Finding
-from ists.meaning.context import CANCELLED, NEGATION, OPPOSITE, UNSURE, Context, content_near
+from ists.alignment import NEGATION, OPPOSITE, Finding
+from ists.meaning.context import CANCELLED, UNSURE, Context, content_near
 from ists.meaning.opposites import opposed
 from ists.meaning.word_lists import antonyms_of, is_english
 from ists.meaning.words import (

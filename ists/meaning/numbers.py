@@ -5,12 +5,23 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from ists.alignment import Finding
+from ists.alignment import NUMBER, TIME, Finding, Positions
 from ists.exact.dates import DATE_WORDS, RELATIVE, Moment
 from ists.exact.quantities import Quantity, read_values
 from ists.exact.units import conversion
-from ists.meaning.context import NUMBER, SAME_NUMBER, TIME, Context, content_near
-from ists.meaning.words import CONTENT, DENIER, LABEL, NEGATOR, NUMERAL, Reading, Term
+from ists.meaning.context import SAME_NUMBER, Context, content_near
+from ists.meaning.relinking import fused
+from ists.meaning.words import (
+    CONTENT,
+    COORDINATOR,
+    DENIER,
+    LABEL,
+    NEGATOR,
+    NUMERAL,
+    Reading,
+    Term,
+    read,
+)
 
 # Equal values outweigh any one sign of being in the same place, and not two.
 _EQUAL = 2.5
@@ -53,6 +64,21 @@ class Match(NamedTuple):
             elif x.bound != y.bound:
                 a, b = x.span, y.span
         return Finding(SAME_NUMBER if self.agree else kind, tuple(a), tuple(b))
+
+
+def same_values(a: tuple[str, ...], b: tuple[str, ...]) -> list[tuple[Positions, Positions]]:
+    """Runs of tokens that are spelt differently but are exactly one quantity, date or time."""
+    runs = same_runs(matched_values(Context(read(a), read(b), (), None)))
+    return [(x, y) for _, x, y in runs if [a[i] for i in x] != [b[j] for j in y]]
+
+
+def same_runs(matches: list[Match]) -> list[Finding]:
+    """Values that are exactly the same, and share no token with one that is not."""
+    same = [match for match in matches if match.agree and match.is_same]
+    others = [match.finding() for match in matches if match not in same]
+    in_a, in_b = {i for f in others for i in f.a}, {j for f in others for j in f.b}
+    runs = fused([match.finding()._replace(kind=SAME_NUMBER) for match in same])
+    return [run for run in runs if in_a.isdisjoint(run.a) and in_b.isdisjoint(run.b)]
 
 
 def number_findings(context: Context, matches: list[Match]) -> list[Finding]:
@@ -101,7 +127,8 @@ def matched_values(context: Context) -> list[Match]:
     if len(mine) * len(theirs) > _MOST_PAIRS:  # a table of figures: only order can pair them
         pairs = [(x, y, _agree(x, y, False)) for x, y in zip(mine, theirs, strict=False)]
         return [Match(x, y, agree) for x, y, agree in pairs if agree is not None]
-    matches = []
+    if matches := _by_subject(context, mine, theirs):
+        return matches
     taken_a, taken_b = set(), set()
     for match in _candidates(context, mine, theirs) if mine and theirs else ():
         if id(match.x) not in taken_a and id(match.y) not in taken_b:
@@ -109,6 +136,30 @@ def matched_values(context: Context) -> list[Match]:
             taken_b.add(id(match.y))
             matches.append(match)
     return matches
+
+
+def _by_subject(context: Context, mine: list[Value], theirs: list[Value]) -> list[Match]:
+    """Where each value has a word of its own before it in both texts: Basic costs $10, Pro $20."""
+    if not 2 <= len(mine) == len(theirs):
+        return []
+    a, b = ([term.stem for term in reading.terms] for reading in (context.a, context.b))
+    once = {stem for stem in context.a.content if a.count(stem) == b.count(stem) == 1}
+    subjects = [_clause_before(context.b, y.start) & once for y in theirs]
+    denied = _is_denied(context.a, mine) or _is_denied(context.b, theirs)
+    matches = []
+    for x in mine:
+        subject = _clause_before(context.a, x.start) & once
+        partners = [y for y, other in zip(theirs, subjects, strict=True) if subject & other]
+        if len(partners) != 1 or _are_unlike(context, x, partners[0]):
+            return []
+        matches.append(Match(x, partners[0], bool(_agree(x, partners[0], denied))))
+    return matches if len({id(match.y) for match in matches}) == len(mine) else []
+
+
+def _clause_before(reading: Reading, position: int) -> set[str]:
+    before = reversed(reading.terms[:position])
+    clause = takewhile(lambda t: not t.flags & (COORDINATOR | NUMERAL) and t.word != ".", before)
+    return {term.stem for term in clause}
 
 
 def _has_values(reading: Reading) -> bool:

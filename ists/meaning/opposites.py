@@ -1,7 +1,7 @@
 """Opposite words in the same place."""
 
-from ists.alignment import Finding, Positions
-from ists.meaning.context import CANCELLED, OPPOSITE, Context, content_near
+from ists.alignment import OPPOSITE, Finding, Positions
+from ists.meaning.context import CANCELLED, Context, content_near
 from ists.meaning.roles import is_passive
 from ists.meaning.word_lists import antonyms_of, opposed_by_prefix, synonyms_of
 from ists.meaning.words import (

@@ -9,9 +9,9 @@ preposition, or turning active into passive, is no swap.
 from itertools import pairwise, product, takewhile
 from typing import NamedTuple
 
-from ists.alignment import Finding
+from ists.alignment import ROLE, Finding
 from ists.exact.units import units_spelt
-from ists.meaning.context import PASSIVE, ROLE, Context, end_of_phrase
+from ists.meaning.context import PASSIVE, Context, end_of_phrase
 from ists.meaning.words import (
     AUXILIARY,
     BE,

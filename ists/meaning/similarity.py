@@ -1,7 +1,7 @@
 """What the rules do to the sentence score."""
 
-from ists.alignment import Link
-from ists.meaning.context import NEGATION, NUMBER, OPPOSITE, PASSIVE, ROLE, TIME, Context
+from ists.alignment import NEGATION, NUMBER, OPPOSITE, ROLE, TIME, Link
+from ists.meaning.context import PASSIVE, Context
 
 # Above the knee a score is squeezed towards it, which keeps pairs in the aligner's order.
 _KNEES = {NEGATION: 2.5, OPPOSITE: 2.5, ROLE: 2.5, NUMBER: 3.5, TIME: 3.5}

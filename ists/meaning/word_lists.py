@@ -61,6 +61,11 @@ def is_english(word: str) -> bool:
     return any(form in table or form in others for form in base_forms(word))
 
 
+def is_common(word: str) -> bool:
+    """Whether a word or a name is among the most frequent, in any of its forms."""
+    return stem(word) in _words("common_stems.txt")
+
+
 @lru_cache(maxsize=20_000)
 def is_verb(word: str) -> bool:
     """Whether the word is a verb more often than anything else."""

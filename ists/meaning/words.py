@@ -1,12 +1,13 @@
 """What the rules know of each token, worked out once for each spelling and remembered."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from functools import cache, lru_cache
 
 from ists.exact.dates import read_dates
 from ists.exact.numerals import starts_number
-from ists.meaning.word_lists import negated_stems, phrasal_poles, poles_of, synonyms_of
+from ists.meaning.word_lists import is_common, negated_stems, phrasal_poles, poles_of, synonyms_of
 from ists.text.stems import data_lines, stem
 
 # Flags are plain integers: they are tested for every token, and enum.Flag is ten times slower.
@@ -35,6 +36,8 @@ FOREIGN = 1 << 21
 TAKES_PARTICLE = 1 << 22  # turn, which "down" makes the opposite of accept
 HAS_PARTICLE = 1 << 23  # and the next token is such a particle
 LABEL = 1 << 24  # letters, then digits: A4, COVID-19
+RARE = 1 << 25  # a language model knows little of it
+SYMBOL = 1 << 26  # =, ✓, an emoji
 
 FUNCTION = DETERMINER | AUXILIARY | FILLER | PRONOUN | PREPOSITION | SUBORDINATOR | COORDINATOR
 
@@ -48,6 +51,7 @@ _CLASSES = {
 _PUNCTUATION = re.compile(r"""[.,:;!?'"`()\[\]{}«»‹›/\\|*_•·¿¡。、-]+|-[lr][rsc]b-""")
 # The task's student answers keep full stops, commas and quotes on their words.
 _ATTACHED = '.,;:?!"'
+_SIGNS = ("%", "‰", "#", "@", "&", "&&", "§", "¶", "†", "!=", "!==", "->")
 _LABEL = re.compile(r"[a-z][a-z'-]*[0-9²³]")
 _NOT_LATIN = re.compile(r"[\u0370-\u1dff\u3040-\ud7ff]")
 _REMEMBERED = 30_000
@@ -78,6 +82,10 @@ class Term:
             flags |= LABEL
         if not flags & (FUNCTION | NEGATOR | PUNCTUATION):
             flags |= CONTENT
+        if flags & CONTENT and not flags & NUMERAL and word[:1].isalpha():
+            flags |= 0 if all(map(is_common, word.split("-"))) else RARE
+        elif word and (unicodedata.category(word[0])[0] == "S" or word in _SIGNS):
+            flags |= 0 if word in ("|", "`") else SYMBOL
         if len(_NOT_LATIN.findall(word)) > len(word) // 2 and not "α" <= word[-1:] == word <= "ω":
             flags |= OTHER_SCRIPT
         with_particle = phrasal_poles(self.stem)

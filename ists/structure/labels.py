@@ -20,7 +20,16 @@ LABEL = (
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()  # noqa: SIM905
 _COUNTER = re.compile(r"\d+(?:\.\d+)*|[a-zA-Z]+(?=[.)]*$)")
 
+_AT_A_LINE = re.compile(rf"^[ \t]{{0,24}}({LABEL})(?=[ \t]+\S)", re.MULTILINE)
+
 _Count = tuple[str, tuple[int, ...]]  # a way of counting, and how far it has come
+
+
+def line_labels(text: str) -> list[tuple[int, int]]:
+    """The spans of the list labels that open lines of a text."""
+    marks = list(_AT_A_LINE.finditer(text))
+    counts = counting([mark[1] for mark in marks])
+    return [mark.span(1) for mark, counted in zip(marks, counts, strict=True) if counted]
 
 
 def counting(labels: Sequence[str]) -> list[bool]:

@@ -1,61 +1,76 @@
-"""What a text holds besides its words: Markdown emphasis, citation marks and list numbers."""
+"""The closed list of what a text holds besides its words.
+
+That is emphasis, list labels, the marks of headings, quotations and code, citation marks, and
+words that are struck out.
+"""
 
 import re
+from collections.abc import Sequence
+
+from ists.structure.cutting import FENCE
+from ists.structure.labels import counting, line_labels
 
 HIDDEN = "\x00"  # the tokeniser passes over it
 
-_ANY = re.compile(r"[*_`\[【#)•¹²³⁴-⁹]|[0-9]\.\s|^[ \t]*[-+] ", re.MULTILINE)
-_OPENS = re.compile(r"(?<![\w*`])(?:\*{1,3}|_{1,3}|`{1,3})(?=[^\s*_`])")
-_CLOSES = re.compile(r"(?<=[^\s*_`])(?:\*{1,3}|_{1,3}|`{1,3})(?![\w*`])")
-_BULLET = re.compile(
-    r"^[ \t]{0,12}(?:#{1,6}|[*•+]|-(?![ ][0-9])|[a-z]\))(?=[ \t]+\S)", re.MULTILINE
+Span = tuple[int, int]
+
+_ANY = re.compile(r"[*_`\[【#)<>~¹²³⁴-⁹\n•◦▪●‣·\uf0b7]|[0-9][.:]\s")
+_EMPHASIS = re.compile(
+    r"(?<![\w*])(\*{1,3}|_{1,3})(?=[^\s*_])(?s:.{1,2000}?)(?<=\S)(\1)(?![\w*])|()(`+)"
+)
+_LAYOUT = re.compile(
+    r"^[ \t]{0,12}(?:#{1,6}|>(?![ ]?[0-9]))(?=[ \t]+\S)|^[ \t]*([=*_-])\1{2,}[ \t\r]*$"
+    r"|</?(?:b|i|u|em|strong)>|~~(?=[^\s~])[^\n]{1,2000}?~~|<(s|del)>[^\n]{0,2000}?</\2>",
+    re.MULTILINE,
 )
 _CITATION = re.compile(
-    r"(?:\[(?:\^\w{1,20}|[1-9][0-9]{0,2}(?:[,–-] ?[0-9]{1,3}){0,9}|citation needed|note [0-9]+)\])+"
+    r"(?:\[(?:\^\w{1,20}|[1-9][0-9]{0,2}(?:[,–-] ?[0-9]{1,3}){0,9}"
+    r"|citation needed|CITATION|REF|note [0-9]+)\])+"
     r"|【[^【】]{1,60}†[^【】]{0,60}】|(?<=[a-z]{2}[.,;])[¹²³⁴-⁹][⁰¹²³⁴-⁹]?"
 )
 # After these, numbers in brackets are a value: x[1], "is [1, 2]".
 _BEFORE_VALUE = re.compile(
-    r"(?:(?<![\w'])(?:\w{1,2}|arr|argv|args)|_\w*|[=\[(]\s*|"
-    r"\b(?:is|are|be|was|to|of|returns?|gives?|interval|range|list|array|vector|index)\s+)\Z"
+    r"(?:(?<![\w'])(?:\w{1,2}|arr|argv|args)|_\w*|(?:[=\[(]|\"\s*:|\],)\s*|\b(?:is|are|be|was|to|of|in|[Ss]ee"
+    r"|returns?|gives?|interval|range|list|array|vector|index)\s+)\Z"
 )
-_NUMBER = re.compile(
-    r"(?:(?P<line>^[ \t]{0,12})|(?<=[.,;:!?] ))(?P<mark>\(?(?P<n>[0-9]{1,2})\)|(?P<m>[0-9]{1,2})\.)"
-    r"(?=[ \t]+[^\s.,;:=+×/-])",
+_NUMBER_IN_A_LINE = re.compile(
+    r"(?:^[ \t]{0,12}|(?<=[.,;:!?] )|(?<=\b(?:and|hen) ))"
+    r"(\(?[0-9]{1,2}\)|[0-9]{1,2}\.|\([a-h]\))(?=[ \t]+[^\s.,;:=+×/-])",
     re.MULTILINE,
 )
 
 
-def without_markup(text: str) -> str:
+def without_markup(text: str, literals: Sequence[Span] = ()) -> str:
     """The text with `HIDDEN` in place of each character of markup, so that offsets hold.
 
-    A number that opens the text, with no list after it, is kept: "6. I counted" is an answer.
+    Nothing within `literals` or fenced code is markup.
     """
     if not _ANY.search(text):
         return text
-    spans = [found.span() for found in _BULLET.finditer(text)] + _list_numbers(text)
-    opens, closes = ([found.span() for found in own.finditer(text)] for own in (_OPENS, _CLOSES))
-    if opens and closes:
-        spans += opens + closes
-    for found in _CITATION.finditer(text):
+    spans, kept = [], list(literals)
+    for fence in FENCE.finditer(text):
+        spans += [(fence.start(), fence.start("code")), (fence.end("code"), fence.end())]
+        kept.append(fence.span("code"))
+    prose = filled(text, kept, "x")
+    spans += line_labels(prose) + [found.span() for found in _LAYOUT.finditer(prose)]
+    numbers = list(_NUMBER_IN_A_LINE.finditer(prose))
+    counts = counting([number[1] for number in numbers])
+    spans += [number.span(1) for number, counted in zip(numbers, counts, strict=True) if counted]
+    for found in _CITATION.finditer(prose):
         start = found.start()
         if start and not _BEFORE_VALUE.search(text[max(0, start - 20) : start]):
             spans.append(found.span())
+    for _ in range(2):  # one emphasis may hold another
+        marks = [x.span(n) for x in _EMPHASIS.finditer(prose) for n in (1, 2, 4) if x[n]]
+        prose, spans = filled(prose, marks, " "), spans + marks
+    return filled(text, spans, HIDDEN)
+
+
+def filled(text: str, spans: Sequence[Span], filler: str) -> str:
+    """The text with a filler in place of each character of those spans."""
+    if not spans:
+        return text
     characters = list(text)
     for start, end in spans:
-        characters[start:end] = HIDDEN * (end - start)
+        characters[start:end] = filler * (end - start)
     return "".join(characters)
-
-
-def _list_numbers(text: str) -> list[tuple[int, int]]:
-    """Those that open a line, and those within a line that count on from one another."""
-    marks = list(_NUMBER.finditer(text))
-    numbers = [int(mark["n"] or mark["m"]) for mark in marks]
-    spans = []
-    for n, mark in enumerate(marks):
-        counts = (
-            numbers[n] - 1 in numbers[max(0, n - 1) : n] or numbers[n] + 1 in numbers[n + 1 : n + 2]
-        )
-        if counts or (mark["line"] is not None and (mark["n"] or mark.start() or len(marks) > 1)):
-            spans.append(mark.span("mark"))
-    return spans

@@ -95,7 +95,7 @@ def judge(model, suites):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suites", nargs="*", default=SUITES)
-    parser.add_argument("--model", default="neural")
+    parser.add_argument("--model", default="deep")
     parser.add_argument("--failures", action="store_true", help="print each pair that is wrong")
     options = parser.parse_args()
     for kind, verdicts in judge(ists.load(options.model), options.suites).items():

@@ -12,7 +12,7 @@ from ists.alignment import KINDS, Alignment, Chunk, Finding, Judgement, Link, Se
 from ists.comparing.wording import quote, unmatched
 from ists.corpus import read_split
 from ists.formats.sts import read_sts
-from ists.meaning import correct
+from ists.meaning.correction import correct
 
 SAMPLE = Path(__file__).parents[2] / "resources" / "sample"
 STANCE = Stance(0.5, 0.1, 0.5, (1.0,))
@@ -105,11 +105,11 @@ def compared(a, b, relations, similarity=3.5, verdict=None, findings=()):
             "“a plane”.",
         ),
         (
-            "Lingard ( 90|mins ) scored",
+            "a late ( 90|mins ) scored",
             "Rashford|scored",
             "SIMI EQUI",
             "different",
-            "The two texts say different things. The first has “Lingard ( 90 mins )” where the "
+            "The two texts say different things. The first has “a late ( 90 mins )” where the "
             "second has “Rashford”.",
         ),
     ],

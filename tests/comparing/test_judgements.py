@@ -48,7 +48,8 @@ def test_the_worst_piece_decides(a, b, verdict, probability):
 
 
 def test_a_text_does_not_entail_one_with_a_sentence_more():
-    (analysis,) = ists.Model(Judge()).analyse_many([(LONG + " Owls hunt mice.", LONG)])
+    even = LONG.replace("steady", "even", 1)
+    (analysis,) = ists.Model(Judge()).analyse_many([(LONG + " Owls hunt mice.", even)])
     first, second = analysis.judgement.a, analysis.judgement.b
     assert (first.entails, second.entails) == (0.9, 0)
     assert first.answers > second.answers

@@ -13,7 +13,7 @@ from ists.errors import IstsError, PairError, ResourceError
 from ists.systems.loading import load_aligner
 
 
-@pytest.fixture(scope="module", params=["baseline", "neural"])
+@pytest.fixture(scope="module", params=["baseline", "deep"])
 def model(request):
     return ists.load(request.param)
 
@@ -103,7 +103,7 @@ class Choosy:
 
 def test_a_pair_that_the_aligner_refuses_costs_no_other_pair():
     texts = ["one", "bad", "two", "", report(7) + " It is bad here.", "three", "bad", "four"]
-    results = ists.Model(Choosy()).compare_many(zip(texts, texts, strict=True), errors="return")
+    results = ists.Model(Choosy()).compare_many([(x, x + "!") for x in texts], errors="return")
     found = [r.code if isinstance(r, PairError) else r.a for r in results]
     assert found == ["one", "too_long", "two", "empty", "too_long", "three", "too_long", "four"]
 
@@ -125,23 +125,25 @@ class Faulty:
 
 def test_an_unexpected_exception_is_the_error_of_its_own_pair():
     model = ists.Model(Faulty(OverflowError("too large")))
-    one, bad, two = model.compare_many([("one",) * 2, ("bad",) * 2, ("two",) * 2], errors="return")
+    one, bad, two = model.compare_many([(x, "x") for x in ("one", "bad", "two")], errors="return")
     assert (one.a, bad.code, two.a) == ("one", "internal", "two")
     assert "OverflowError" in str(bad) and isinstance(bad.__cause__, OverflowError)
 
 
 def test_a_missing_resource_is_no_fault_of_a_pair_and_ends_the_run():
     with pytest.raises(ResourceError):
-        list(ists.Model(Faulty(ResourceError("No."))).compare_many([("bad", "bad")], "return"))
+        list(ists.Model(Faulty(ResourceError("No."))).compare_many([("bad", "x")], "return"))
 
 
-def test_the_rules_run_once_for_a_pair(model, monkeypatch):
+@pytest.mark.parametrize(("system", "runs"), [("baseline", 1), ("deep", 0), ("neural", 0)])
+def test_rules_of_thumb_run_once_and_only_where_no_network_judges(system, runs, monkeypatch):
     from ists.meaning import findings
 
+    model = ists.load(system)
     calls, real = [], findings.role_findings
     monkeypatch.setattr(findings, "role_findings", lambda c: calls.append(c) or real(c))
     assert model.compare("The shop opens at 9.", "The shop does not open at 8.").differences
-    assert len(calls) == 1
+    assert len(calls) == runs
 
 
 @pytest.mark.parametrize("text", ["Rain.", "?", "👍", report(60)], ids=len)
@@ -195,7 +197,7 @@ def test_spans_point_at_their_text_and_never_overlap(model, a, b):
     ("a", "b"),
     [
         ("The **low** was _-6_ °C.[2]", "The low was –6 °C."),
-        ("3. Heat it to 200 °C.", "4. Heat it to 200 °C."),
+        ("3. Heat it.\n4. Stir it.", "4. Heat it.\n5. Stir it."),
         ("1. Mix well.\n2. Bake it.", "- Mix well.\n- Bake it."),
     ],
 )

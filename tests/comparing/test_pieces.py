@@ -22,7 +22,7 @@ def matched(a, b):
     a, b = read_text(a, "A"), read_text(b, "B")
     return [
         (a.between(x[0], x[-1]) if x else "", b.between(y[0], y[-1]) if y else "")
-        for x, y in pieces_of(a, b)
+        for x, y, *_ in pieces_of(a, b)[0]
     ]
 
 
@@ -60,7 +60,7 @@ def test_text_with_no_punctuation_is_cut_at_the_same_words_despite_a_longer_star
 @pytest.mark.parametrize("text", ["a. " * 1900, "!" * 5000, "x" * 400 + " " + "y " * 300])
 def test_no_piece_is_too_long(text):
     a, b = read_text(text, "A"), read_text("b " + text, "B")
-    assert all(max(map(len, piece)) <= LONGEST_PIECE for piece in pieces_of(a, b))
+    assert all(max(len(x.a), len(x.b)) <= LONGEST_PIECE for x in pieces_of(a, b)[0])
 
 
 TEXTS = st.lists(st.sampled_from([*SENTENCES, "and", "so on", ",", "\n\n", "Yes."]), max_size=25)
@@ -69,7 +69,7 @@ TEXTS = st.lists(st.sampled_from([*SENTENCES, "and", "so on", ",", "\n\n", "Yes.
 @given(TEXTS, TEXTS)
 def test_every_token_is_in_exactly_one_piece(first, second):
     a, b = (read_text(" ".join(["So", *parts]), "A") for parts in (first, second))
-    pieces = pieces_of(a, b)
+    pieces, _ = pieces_of(a, b)
     assert sorted(i for piece in pieces for i in piece.a) == list(range(len(a.tokens)))
     assert sorted(j for piece in pieces for j in piece.b) == list(range(len(b.tokens)))
     assert any(piece.a and piece.b for piece in pieces)

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ists.exact import units
 from ists.exact.numerals import Atoms, numeral_at
 from ists.exact.quantities import read_quantities, read_values
-from ists.meaning import units
 from ists.text.tokens import tokenize
 
 
@@ -59,13 +59,13 @@ def test_spellings_of_one_quantity_are_the_same(spellings):
     "pair",
     [
         "9; ninth",
-        "5 miles; 8 km",
+        "100 miles; 160 km",
         "5 kg; 5",
         "a third; 33%",
         "$20; $20 a month",
         "about 40; 40",
         "30 days; a month",
-        "37 °C; 99 °F",
+        "37 °C; 98 °F",
         "2 percentage points; 2 points",
     ],
 )

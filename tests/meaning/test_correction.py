@@ -4,7 +4,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from ists.meaning import correct, differences
+from ists.meaning.correction import correct
+from ists.meaning.findings import differences
+from tests.aligned import aligned
 
 
 def relations(alignment):
@@ -53,7 +55,7 @@ def told(alignment):
         ),
     ],
 )
-def test_a_change_of_meaning_is_labelled_and_lowers_the_score(aligned, a, b, expected, difference):
+def test_a_change_of_meaning_is_labelled_and_lowers_the_score(a, b, expected, difference):
     fixed = correct(aligned(a, b, "EQUI EQUI EQUI"))
     assert relations(fixed) == expected
     assert told(fixed)[0] == difference
@@ -61,11 +63,11 @@ def test_a_change_of_meaning_is_labelled_and_lowers_the_score(aligned, a, b, exp
     assert fixed.similarity < 4
 
 
-def test_opposites_that_were_left_unaligned_are_linked(aligned):
+def test_opposites_that_were_left_unaligned_are_linked():
     assert relations(correct(aligned("Prices | rose", "Prices | fell", "EQUI -"))) == "EQUI OPPO"
 
 
-def test_a_respelt_number_is_equivalent(aligned):
+def test_a_respelt_number_is_equivalent():
     fixed = correct(aligned("nine men | left", "9 men | left", "SIMI EQUI", similarity=3))
     assert (relations(fixed), fixed.similarity) == ("EQUI EQUI", 5)
     reworded = correct(aligned("nine men | left", "9 men | departed", "SIMI EQUI", similarity=3))
@@ -83,34 +85,34 @@ def test_a_respelt_number_is_equivalent(aligned):
         ("Do | n't forget to water it", "Please | remember that it needs water"),
     ],
 )
-def test_oppo_is_taken_off_phrases_that_agree(aligned, a, b):
+def test_oppo_is_taken_off_phrases_that_agree(a, b):
     fixed = correct(aligned(a, b, "EQUI OPPO"))
     assert "OPPO" not in relations(fixed)
     assert not told(fixed)
 
 
-def test_an_oppo_link_that_no_rule_knows_is_kept_and_told(aligned):
+def test_an_oppo_link_that_no_rule_knows_is_kept_and_told():
     fixed = correct(aligned("The plane | took off", "The plane | touched down", "EQUI OPPO"))
     assert told(fixed) == [("opposite", "took off", "touched down")]
 
 
-def test_exchanged_parties_are_told_once_as_a_swap(aligned):
+def test_exchanged_parties_are_told_once_as_a_swap():
     a, b = "Native crabs | eat | foreign snails", "Foreign snails | eat | native crabs"
     assert [kind for kind, _, _ in told(correct(aligned(a, b, "OPPO EQUI OPPO")))] == ["role"]
 
 
 @pytest.mark.parametrize("verb", ["met", "react with"])
-def test_lists_may_change_places_around_a_verb_that_holds_both_ways(aligned, verb):
+def test_lists_may_change_places_around_a_verb_that_holds_both_ways(verb):
     a, b = f"Salt and ice | {verb} | tin", f"Tin | {verb} | ice and salt"
     assert not told(correct(aligned(a, b, "EQUI EQUI EQUI")))
 
 
-def test_unrelated_sentences_have_no_differences(aligned):
+def test_unrelated_sentences_have_no_differences():
     fixed = correct(aligned("Two cats | did not sleep", "5 banks | closed | early", "- -", 0.2))
     assert (fixed.links, told(fixed)) == ((), [])
 
 
-def test_a_hedge_on_one_side_is_tagged_fact(aligned):
+def test_a_hedge_on_one_side_is_tagged_fact():
     fixed = correct(aligned("Suspected thief | held", "Thief | held", "EQUI EQUI"))
     assert [link.tags for link in fixed.links] == [("FACT",), ()]
     month = correct(aligned("Talks end | in May", "Talks end | in June", "EQUI SIMI"))
@@ -125,7 +127,7 @@ LABELS = st.lists(st.sampled_from(["EQUI", "OPPO", "SPE1", "-"]), max_size=4).ma
 
 @settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(SENTENCES, SENTENCES, LABELS)
-def test_any_words_give_a_well_formed_alignment(aligned, a, b, labels):
+def test_any_words_give_a_well_formed_alignment(a, b, labels):
     before = aligned(a, b, labels)
     fixed = correct(before)
     assert (fixed.a, fixed.b) == (before.a, before.b)

@@ -10,9 +10,9 @@ from ists.structure.markup import HIDDEN, without_markup
     [
         ("It is **very** _cold_, `-5`.", "It is very cold, -5."),
         ("Paris[1] is big.[2][3] It grew [4, 5].", "Paris is big. It grew ."),
-        ("1. Mix\n2. Bake\n- Eat\n## Done", " Mix\n Bake\n Eat\n Done"),
+        ("1. Mix\n2. Bake\n- Eat\n- Nap\n## Done", " Mix\n Bake\n Eat\n Nap\n Done"),
         ("Do this: (1) mix, (2) bake.", "Do this:  mix,  bake."),
-        ("3) Bake", " Bake"),
+        ("It may ~~not~~ go.", "It may  go."),
     ],
 )
 def test_markup_is_hidden(text, expected):
@@ -21,7 +21,16 @@ def test_markup_is_hidden(text, expected):
 
 @pytest.mark.parametrize(
     "text",
-    ["2 * 3 * 4", "x[1] is [1, 2]", "a_b_c", "6. I counted.", "He was 12. She was 15. So", "[3]"],
+    [
+        "2 * 3 * 4",
+        "x[1] is [1, 2]",
+        "a_b_c",
+        "6. I counted.",
+        "He was 12. She was 15. So",
+        "[3]",
+        "3) Bake",
+        "+ 5 V\n- 3 V",
+    ],
 )
 def test_what_only_looks_like_markup_is_kept(text):
     assert without_markup(text) == text

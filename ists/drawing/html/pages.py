@@ -28,6 +28,8 @@ _FLAG_WORDS = {
     "certainty": "Certainty changed",
     "scope": "Scope changed",
     "term": "Term changed",
+    "literal": "Literal changed",
+    "order": "Order changed",
     "warning": "With a warning",
     "error": "Not compared",
 }

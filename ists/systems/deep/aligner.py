@@ -1,10 +1,9 @@
-"""The `deep` aligner: its networks decide, and rules add only what is exact."""
+"""The `deep` aligner: what its two networks say, decoded."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ists.alignment import Alignment, Pair
-from ists.meaning import settle
 from ists.systems import in_one_order
 from ists.systems.deep.network import GRAPH_VERSION, Network
 from ists.systems.neural.aligner import decoded
@@ -29,4 +28,4 @@ class DeepAligner:
         read = in_threads(
             lambda pair: (pair.id, self._network.read(pair.a, pair.b, pair.context)), pairs
         )
-        return (settle(decoded(*said, self._decoder, self._scales)) for said in read)
+        return (decoded(*said, self._decoder, self._scales) for said in read)

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ists.alignment import Sentence
-from ists.meaning import same_values
+from ists.meaning.numbers import same_values
 from ists.systems.deep.reading import SECOND_READER, load_reader
 from ists.systems.neural import network as small
 from ists.systems.neural.kinships import Lexicon

@@ -8,8 +8,7 @@ from operator import mul
 
 import numpy as np
 
-from ists.alignment import MAX_SCORE, Judgement, Stance
-from ists.meaning.exact import RELATED
+from ists.alignment import MAX_SCORE, RELATED, Judgement, Stance
 from ists.systems.neural.opinion import CONTRADICTION, ENTAILMENT, NEUTRAL, Opinion
 
 # Of the similarity. Fitted on pooled pairs it would be higher, since the judge has learnt each

@@ -1,0 +1,121 @@
+"""Whatever differs between two sentences needs an account. These are the ones that need no network.
+
+docs/meaning.md has the table.
+"""
+
+from collections.abc import Set
+from typing import NamedTuple
+
+from ists.alignment import LITERAL, NUMBER, TIME, Finding
+from ists.comparing.edits import Edit, edits_between
+from ists.comparing.literals import formula_findings, literal_findings, placed
+from ists.comparing.operators import operator_findings
+from ists.comparing.terms import term_findings
+from ists.exact import EQUAL, equality
+from ists.exact.dates import RELATIVE, Moment
+from ists.meaning.context import EXACT, Context
+from ists.meaning.numbers import Match, matched_values, number_findings, same_runs, values_in
+from ists.meaning.spelling import are_spellings
+from ists.meaning.words import NUMERAL, RARE, Reading
+from ists.meaning.words import TIME as TIME_WORD
+from ists.text.tokens import token_texts, tokenize
+
+Literals = tuple[Set[int], Set[int]]
+
+# Up to either, one sentence is an edit of the other. A network overlooks most in those.
+_FEW_EDITS, _SMALL_SHARE = 2, 0.2
+
+
+class Account(NamedTuple):
+    edits: list[Edit]
+    same: list[Finding]  # values, formulas and rare words that are one, however they are spelt
+    exact: list[Finding]  # values, formulas, literals and operators that differ
+    terms: list[Finding]  # rare terms and names that differ
+    lone: list[Finding]  # values that answer to none in the other text
+
+
+def account_of(context: Context, literals: Literals, under: str) -> Account:
+    """`under` is the question or heading. What it says need not be said again."""
+    a, b = context.a, context.b
+    edits = edits_between(_spellings(a, literals[0]), _spellings(b, literals[1]))
+    given = set(token_texts(under, tokenize(under))) if under else set()
+    matches = matched_values(context)
+    formulas = formula_findings(a, b)
+    same = [finding for finding in formulas if finding.kind != LITERAL]
+    same += [run for run in same_runs(matches) if not _among(run, same)]
+    swaps = [(x[0], y[0]) for x, y in edits if len(x) == len(y) == 1 and x[0] not in literals[0]]
+    same += [Finding("", (i,), (j,)) for i, j in swaps if _is_respelt(a, i, b, j)]
+    values = [x for x in number_findings(context, matches) if x.kind in EXACT]
+    if under:
+        same += [x for x in values if _are_equal(context, x, under)]
+    values = [x for x in values if not any(_holds(run, x) for run in same)]
+    values += [x for x in formulas if x.kind == LITERAL and not _among(x, values)]
+    valued = _valued(a, [x.a for x in same + values]), _valued(b, [x.b for x in same + values])
+    exact = literal_findings(a, b, literals, valued, edits, given)
+    # One change is one difference: a version or a code is a literal, though it reads as a number.
+    exact += [finding for finding in values if not _among(finding, exact)]
+    same = [run for run in same if not _among(run, exact)]
+    changed = sum([len(x) + len(y) for x, y in edits])
+    close = len(edits) <= _FEW_EDITS or changed <= _SMALL_SHARE * len(a.terms + b.terms)
+    small = edits if close else []
+    exact += [x for x in operator_findings(a, b, small) if not _among(x, exact + same)]
+    terms = [x for x in term_findings(context, edits, close) if not _among(x, exact + same)]
+    lone = [x for x in _lone_values(a, b, matches, edits, given) if not _among(x, exact + same)]
+    return Account(edits, same, exact, terms, lone)
+
+
+def overlap(one: Finding, other: Finding) -> bool:
+    return not ({*one.a}.isdisjoint(other.a) and {*one.b}.isdisjoint(other.b))
+
+
+def _among(finding: Finding, others: list[Finding]) -> bool:
+    return any(overlap(finding, other) for other in others)
+
+
+def _holds(run: Finding, finding: Finding) -> bool:
+    return {*finding.a} <= {*run.a} and {*finding.b} <= {*run.b}
+
+
+def _spellings(reading: Reading, literals: Set[int]) -> list[str]:
+    if not literals:
+        return reading.words
+    return [reading.tokens[i] if i in literals else word for i, word in enumerate(reading.words)]
+
+
+def _is_respelt(a: Reading, i: int, b: Reading, j: int) -> bool:
+    x, y = a.words[i], b.words[j]
+    return (x + y).isalpha() and bool(a.terms[i].flags & RARE) and are_spellings(x, y)
+
+
+def _are_equal(context: Context, finding: Finding, under: str) -> bool:
+    """Asked for a rise in temperature, 10 °C is 10 K."""
+    mine = " ".join([context.a.tokens[i] for i in finding.a])
+    return equality(mine, " ".join([context.b.tokens[j] for j in finding.b]), under) == EQUAL
+
+
+def _valued(reading: Reading, told: list[tuple[int, ...]]) -> set[int]:
+    """Those tokens, and every amount's own signs: a missing unit is no difference."""
+    amounts = [range(x.start, x.end) for x in values_in(reading)] if reading.flags & NUMERAL else []
+    return {i for span in (*told, *amounts) for i in span}
+
+
+def _lone_values(
+    a: Reading, b: Reading, matches: list[Match], edits: list[Edit], given: Set[str]
+) -> list[Finding]:
+    if not (a.flags | b.flags) & (NUMERAL | TIME_WORD):
+        return []
+    matched = {id(value) for match in matches for value in (match.x, match.y)}
+    lone: dict[str, tuple[set[int], set[int]]] = {NUMBER: (set(), set()), TIME: (set(), set())}
+    for side, (reading, other) in enumerate(((a, b), (b, a))):
+        for value in [x for x in values_in(reading) if id(x) not in matched]:
+            tokens = reading.tokens[value.start : value.end]
+            is_date = isinstance(value, Moment)
+            if isinstance(value, Moment) and value.kind != RELATIVE:
+                telling = [token for token in tokens if token[0].isupper() or token[0].isdigit()]
+            else:
+                telling = [token for token in tokens if token[-1].isdigit()]
+            if not all(token in other.tokens or token in given for token in telling):
+                lone[TIME if is_date else NUMBER][side].update(range(value.start, value.end))
+    return [
+        x for kind, sides in lone.items() for x in placed(kind, a, sides[0], b, sides[1], edits)
+    ]

@@ -1,0 +1,220 @@
+"""What no language model can vouch for: literals, symbols, formulas and text that isn't English."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence, Set
+from itertools import groupby
+
+from ists.alignment import LITERAL, Finding
+from ists.comparing.edits import Edit
+from ists.comparing.language import is_foreign
+from ists.exact import EQUAL, UNEQUAL, equality
+from ists.exact.formulas import is_formula
+from ists.meaning.context import SAME_NUMBER
+from ists.meaning.word_lists import is_common
+from ists.meaning.words import CONTENT, COORDINATOR, OTHER_SCRIPT, PUNCTUATION, SYMBOL, Reading
+
+# A symbol is accounted for by another of its line, or by a word that reads it aloud.
+_ALOUD = [
+    line.split()
+    for line in (
+        "= == equal equals is are was were be makes gives means",
+        "≠ != not n't unequal differs",
+        "< less fewer lower smaller below under",
+        "> more greater higher larger bigger above over exceeds then",
+        "≤ <= most",
+        "≥ >= least",
+        "+ plus and add added sum positive with more over least",
+        "& && and",
+        "× * x times by multiplied",
+        "÷ / divided over",
+        "± plus",
+        "^ power squared cubed",
+        "≈ ~ about approximately roughly around",
+        "→ ⟶ -> => to then gives yields produces becomes into",
+        "% percent percentage cent",
+        "° degree degrees",
+        "# № number no",
+        "@ at",
+        "§ section",
+        "© copyright",
+        "✓ ✔ ☑ ✅ [x] yes",
+        "✗ ✘ ❌ no",
+    )
+]
+_OPERATORS = frozenset([*"-+*/^=<>≤≥≠±×÷", "<=", ">="])
+_OPERAND = re.compile(r"[()]|-?[\d.]*[^\W\d_]?[\d²³]?")
+_CAPITALS = re.compile(r"[A-Z]")
+_SHORT_EDIT = 2
+
+
+def formula_findings(a: Reading, b: Reading) -> list[Finding]:
+    """Formulas that are one, as agreements, and those that are unequal."""
+    if _OPERATORS.isdisjoint(a.tokens) or _OPERATORS.isdisjoint(b.tokens):
+        return []
+    mine, theirs = dict(_formulas(a)), dict(_formulas(b))
+    findings = []
+    for wanted, kind in ((EQUAL, SAME_NUMBER), (UNEQUAL, LITERAL)):
+        for x in list(mine):
+            same = [y for y in theirs if wanted == EQUAL and mine[x] == theirs[y]]
+            if y := next(
+                iter(same or (y for y in theirs if equality(mine[x], theirs[y]) == wanted)), ()
+            ):
+                findings.append(Finding(kind, x, y))
+                del mine[x], theirs[y]
+    return findings
+
+
+def _formulas(reading: Reading) -> Iterator[tuple[tuple[int, ...], str]]:
+    tokens = reading.tokens
+
+    def belongs(i: int) -> bool:
+        return tokens[i] in _OPERATORS or (tokens[i] != "." and bool(_OPERAND.fullmatch(tokens[i])))
+
+    for inside, run in groupby(range(len(tokens)), belongs):
+        positions = tuple(run)
+        if (
+            inside
+            and len(positions) > 2
+            and is_formula(text := " ".join(tokens[i] for i in positions))
+        ):
+            yield positions, text
+
+
+def literal_findings(
+    a: Reading,
+    b: Reading,
+    literals: tuple[Set[int], Set[int]],
+    valued: tuple[Set[int], Set[int]],
+    edits: list[Edit],
+    given: Set[str],
+) -> list[Finding]:
+    """`valued` tokens are part of a value that has its account. `given` ones are the context's."""
+    if foreign := _foreign(a, b, edits):
+        return foreign
+    findings = _recased(a, b, valued)
+    mine, theirs = _marked(a, literals[0], valued[0]), _marked(b, literals[1], valued[1])
+    if not (mine or theirs):
+        return findings
+    lone_a, lone_b = _lone(a, mine, b, given), _lone(b, theirs, a, given)
+    lone_a -= {i for finding in findings for i in finding.a}
+    lone_b -= {j for finding in findings for j in finding.b}
+    findings += placed(LITERAL, a, lone_a, b, lone_b, edits)
+    if not findings and all(mine.issuperset(x) and theirs.issuperset(y) for x, y in edits):
+        return _exchanged(a, b, edits)
+    return findings
+
+
+def placed(
+    kind: str, a: Reading, lone_a: Set[int], b: Reading, lone_b: Set[int], edits: list[Edit]
+) -> list[Finding]:
+    """Tokens that have no twin, each against what stands in its place, or else alone."""
+    findings = []
+    for x, y in edits if lone_a or lone_b else ():
+        mine, theirs = [i for i in x if i in lone_a], [j for j in y if j in lone_b]
+        if (mine or theirs) and max(len(x), len(y)) <= _SHORT_EDIT:
+            mine = mine or [i for i in x if not a.terms[i].flags & PUNCTUATION]
+            theirs = theirs or [j for j in y if not b.terms[j].flags & PUNCTUATION]
+        if mine and theirs:
+            findings.append(Finding(kind, _hull(mine), _hull(theirs)))
+    told_a, told_b = {i for x in findings for i in x.a}, {j for x in findings for j in x.b}
+    findings += [Finding(kind, run, ()) for run in _runs(lone_a - told_a)]
+    return findings + [Finding(kind, (), run) for run in _runs(lone_b - told_b)]
+
+
+def _hull(positions: Sequence[int]) -> tuple[int, ...]:
+    return tuple(range(positions[0], positions[-1] + 1)) if positions else ()
+
+
+def _runs(positions: Set[int]) -> Iterator[tuple[int, ...]]:
+    for _, run in groupby(enumerate(sorted(positions)), lambda pair: pair[1] - pair[0]):
+        yield tuple([i for _, i in run])
+
+
+def _foreign(a: Reading, b: Reading, edits: list[Edit]) -> list[Finding]:
+    """Every word that differs. Against English, that is the whole of both."""
+    foreign = is_foreign(a, a.tokens), is_foreign(b, b.tokens)
+    if not any(foreign):
+        return []
+    places = edits if all(foreign) else [(range(len(a.terms)), range(len(b.terms)))]
+    findings = [Finding(LITERAL, _worded(a, x), _worded(b, y)) for x, y in places]
+    return [finding for finding in findings if finding.a or finding.b]
+
+
+def _worded(reading: Reading, span: range) -> tuple[int, ...]:
+    return _hull([i for i in span if not reading.terms[i].flags & PUNCTUATION])
+
+
+def _marked(reading: Reading, literals: Set[int], valued: Set[int]) -> set[int]:
+    if not reading.flags & (SYMBOL | OTHER_SCRIPT):
+        return set(literals)
+    flags = [term.flags for term in reading.terms]
+    symbols = {i for i, flag in enumerate(flags) if flag & SYMBOL}
+    foreign = {i for i, flag in enumerate(flags) if flag & OTHER_SCRIPT}
+    return (foreign | symbols | set(literals)) - (symbols & valued)
+
+
+def _lone(reading: Reading, marked: set[int], other: Reading, given: Set[str]) -> set[int]:
+    """The marked tokens that the other text lacks, or for symbols, has fewer of."""
+    shouted = any(" ".join(side.tokens).isupper() for side in (reading, other))
+    spelt = [[_bare(token, shouted) for token in side.tokens] for side in (reading, other)]
+    surplus = Counter(spelt[0]) - Counter(spelt[1])
+    there = {
+        *spelt[1],
+        *(part for token in spelt[1] for part in token.split("-") if part.isdigit()),
+    }
+    spare = Counter(other.words) - Counter(reading.words)
+    lone = set()
+    for i in sorted(marked, reverse=True):
+        token = spelt[0][i]
+        if token in given or not surplus[token]:
+            continue
+        surplus[token] -= 1
+        if reading.terms[i].flags & SYMBOL:
+            aloud = next((line for line in _ALOUD if token in line), ())
+            lone |= set() if any(word in spare for word in aloud) else {i}
+        elif token not in there:
+            lone.add(i)
+    return lone
+
+
+def _bare(token: str, shouted: bool) -> str:
+    """Less the mark that asks for an emoji's coloured form."""
+    return (token.lower() if shouted else token).replace("\ufe0f", "")
+
+
+def _exchanged(a: Reading, b: Reading, edits: list[Edit]) -> list[Finding]:
+    """The same literals in other places, with no other change. In a list they may move."""
+    if not edits or {*a.tokens} != {*b.tokens}:
+        return []
+    x, y = (range(first.start, last.stop) for first, last in zip(edits[0], edits[-1], strict=True))
+    between = [term for term in a.terms[x.start : x.stop] if term.flags & COORDINATOR]
+    if between and len(x) <= 2 * len(between) + 1:
+        return []
+    places = edits if all(x and y for x, y in edits) else [(x, y)]
+    return [Finding(LITERAL, tuple(x), tuple(y)) for x, y in places]
+
+
+def _recased(a: Reading, b: Reading, valued: tuple[Set[int], Set[int]]) -> list[Finding]:
+    """Codes that differ only in case: CO and Co, aB3x and ab3x."""
+    unshared = {*a.tokens} ^ {*b.tokens}
+    mine = {a.words[i]: i for i, token in enumerate(a.tokens) if token in unshared}
+    twins = [(mine[w], j) for j, w in enumerate(b.words) if w in mine and b.tokens[j] in unshared]
+    if not twins or " ".join(a.tokens).isupper() or " ".join(b.tokens).isupper():
+        return []
+    return [
+        Finding(LITERAL, (i,), (j,))
+        for i, j in twins
+        if i not in valued[0] and a.terms[i].flags & b.terms[j].flags & CONTENT
+        if _case_counts(a.tokens[i], b.tokens[j])
+    ]
+
+
+def _case_counts(x: str, y: str) -> bool:
+    """Not between all capitals and none, as in DNA and dna, nor in a word such as OK."""
+    if not x.isalnum() or all(token.isupper() or token.islower() for token in (x, y)):
+        return False
+    if not x.isalpha():
+        return True
+    capitals = all(map(_CAPITALS.search, (x, y)))
+    return capitals and (equality(x, y) == UNEQUAL or (len(x) <= 4 and not is_common(x.lower())))

@@ -1,0 +1,116 @@
+"""Steps that have changed places, in numbered lists or in prose: "back up, then delete"."""
+
+import re
+from collections.abc import Iterator
+from itertools import combinations, pairwise
+
+from ists.alignment import ORDER, Finding
+from ists.comparing.keyed import tokens_of
+from ists.comparing.splitting import sentences_of
+from ists.comparing.text import Text
+from ists.meaning.words import CONTENT, COORDINATOR, PUNCTUATION, term
+from ists.structure.blocks import ITEM, STEP
+from ists.structure.markup import HIDDEN
+from ists.text.stems import word_set
+
+Steps = list[range]  # in the order in which they happen
+
+_THEN = word_set("then followed afterwards afterward subsequently → ->")
+_OPENERS = _THEN | word_set("next finally lastly second secondly third thirdly fourth")
+_MARKERS = _OPENERS | {"before", "after"}
+_LABEL = re.compile(r"(?:[0-9]|\b[a-z]{1,4})[.):]")
+_ALIKE = 0.6  # the share of the shorter step's own words that its twin has
+_MOST_STEPS = 60
+
+
+def order_findings(a: Text, b: Text) -> list[Finding]:
+    """For each sequence, the first two steps that the other text has the other way round."""
+    if not (_has_steps(a) or _has_steps(b)):
+        return []
+    mine, theirs = list(_sequences(a)), list(_sequences(b))
+    if not (mine or theirs):
+        return []
+    # Against a sequence, the plain order of another text counts too.
+    mine, theirs = mine or [_in_reading_order(a)], theirs or [_in_reading_order(b)]
+    if len(mine) * len(theirs) > _MOST_STEPS:
+        return [x for pair in zip(mine, theirs, strict=False) for x in _exchanged(a, b, *pair)]
+    return [x for steps in mine for others in theirs for x in _exchanged(a, b, steps, others)]
+
+
+def _has_steps(text: Text) -> bool:
+    return HIDDEN in text.plain or not _MARKERS.isdisjoint(map(str.lower, text.tokens))
+
+
+def _sequences(text: Text) -> Iterator[Steps]:
+    lists: dict[int | None, Steps] = {}
+    for block in text.blocks:
+        if block.kind == STEP:
+            lists.setdefault(block.parent, []).append(tokens_of(text, block))
+    yield from lists.values()
+    if not lists and len(labelled := _labelled(text)) > 1:
+        yield list(map(range, labelled, [*labelled[1:], len(text.tokens)]))
+    steps: Steps = []
+    for sentence in sentences_of(text):
+        words = [token.lower() for token in text.tokens[sentence.start : sentence.stop]]
+        if words[0] not in _OPENERS and words[:2] != ["after", "that"] and words[1:2] != ["then"]:
+            yield from [steps] if len(steps) > 1 else []
+            steps = []
+        steps += _clauses(words, sentence.start)
+    yield from [steps] if len(steps) > 1 else []
+
+
+def _labelled(text: Text) -> list[int]:
+    """The tokens that follow a label within a line."""
+    gaps = [(end, start) for (_, end), (start, _) in pairwise([(0, 0), *text.spans])]
+    return [i for i, (start, end) in enumerate(gaps) if _LABEL.search(text.raw, start, end)]
+
+
+def _clauses(words: list[str], start: int) -> Steps:
+    """One sentence's steps."""
+    conditional = "if" in words
+    words = ["then" if pair == ("after", "that") else pair[0] for pair in pairwise([*words, ""])]
+    cuts = [n for n, word in enumerate(words) if n and word in _THEN and not conditional]
+    relations = [n for n, word in enumerate(words) if word in ("before", "after")]
+    backwards = False
+    if not cuts and len(relations) == 1:
+        (n,) = relations
+        cuts = [n] if n else [words.index(",")] if "," in words else []
+        backwards = (words[n] == "after") == bool(n)
+    edges = [start + n for n in (0, *cuts, len(words))]
+    return list(map(range, edges, edges[1:]))[:: -1 if backwards else 1]
+
+
+def _in_reading_order(text: Text) -> Steps:
+    items = [tokens_of(text, block) for block in text.blocks if block.kind == ITEM]
+    return items or sentences_of(text)
+
+
+def _exchanged(a: Text, b: Text, mine: Steps, theirs: Steps) -> list[Finding]:
+    stems_a, stems_b = _own_stems(a, mine), _own_stems(b, theirs)
+    twins = []
+    for i, x in enumerate(stems_a):
+        sharing = [
+            j for j, y in enumerate(stems_b) if len(x & y) >= _ALIKE * min(len(x), len(y)) > 0
+        ]
+        twins += [(i, sharing[0])] if len(sharing) == 1 else []
+    for (i, j), (_, earlier) in combinations(twins, 2):
+        if earlier < j:
+            return [Finding(ORDER, _words(a, mine[i]), _words(b, theirs[earlier]))]
+    return []
+
+
+def _own_stems(text: Text, steps: Steps) -> list[set[str]]:
+    """Of each step, the content that tells it from the others."""
+    terms = [[term(text.tokens[i]) for i in step] for step in steps]
+    stems = [
+        {x.stem for x in step if x.flags & CONTENT and x.word not in _MARKERS} for step in terms
+    ]
+    return [own.difference(*stems[:n], *stems[n + 1 :]) for n, own in enumerate(stems)]
+
+
+def _words(text: Text, step: range) -> tuple[int, ...]:
+    """A step less the marks and the "and then" at its ends."""
+    terms = [(i, term(text.tokens[i])) for i in step]
+    idle = PUNCTUATION | COORDINATOR
+    words = [i for i, word in terms if not word.flags & idle and word.word not in _MARKERS]
+    return tuple(range(words[0], words[-1] + 1))
