@@ -105,11 +105,11 @@ def compared(a, b, relations, similarity=3.5, verdict=None, findings=()):
             "“a plane”.",
         ),
         (
-            "a late ( 90|mins ) scored",
+            "the boy ( 90|mins ) scored",
             "Rashford|scored",
             "SIMI EQUI",
             "different",
-            "The two texts say different things. The first has “a late ( 90 mins )” where the "
+            "The two texts say different things. The first has “the boy ( 90 mins )” where the "
             "second has “Rashford”.",
         ),
     ],
