@@ -25,7 +25,7 @@ from ists.training.synthetic.settings import in_settings
 T = TypeVar("T")
 
 # The examples of each source at an effort of 1: for networks that start from the pretrained
-# encoders, and for those of an earlier build, which only have to keep the older lessons.
+# encoders, and for those of an earlier build, which need less of the sets that they have seen.
 COUNTS = {
     "summedits": (4000, 2300),
     f"swords/{KEPT}": (3000, 2100),
@@ -48,6 +48,8 @@ COUNTS = {
     "listed": (500, 300),
     "labelled": (500, 300),
 }
+# The small network takes so many times as much, and twice that from its pretrained encoder.
+_FOR_SMALL = {"edited": 2.2, "scientsbank": 1.8, "sts": 2.0, "paws": 1.5, "summedits": 0.8}
 _LONGEST, _LONGEST_INFERENCE, _LONGEST_TO_EDIT = 200, 50, 18
 # Many answer keys come without their question.
 _WITHOUT_QUESTION = 0.25
@@ -68,6 +70,7 @@ class Mixer:
     wordnet: Any
     effort: float
     continuing: bool
+    for_small: bool
     rng: random.Random
 
     def examples(self, material: Material) -> list[Example]:
@@ -81,7 +84,10 @@ class Mixer:
         return list(in_settings(both, self.rng))
 
     def _count(self, source: str) -> int:
-        return max(1, round(COUNTS[source][self.continuing] * self.effort))
+        count = COUNTS[source][self.continuing] * self.effort
+        if self.for_small:
+            count *= _FOR_SMALL.get(source, 1.1) * (1 if self.continuing else 2)
+        return max(1, round(count))
 
     def _drawn(self, pool: Sequence[T], source: str) -> list[T]:
         passes, rest = divmod(self._count(source), len(pool)) if pool else (0, 0)

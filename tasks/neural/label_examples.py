@@ -32,9 +32,8 @@ LABELS_TABLE = described(
     changes_a=(_FLOATS, "For each token of `a`, logits that it changes, and of each kind."),
     changes_b=(_FLOATS, "The same for `b`."),
 )
-# The small network takes so many times the large one's examples, and the large one labels this
-# share of the shorter ones: from the pretrained encoders, and from an earlier build.
-_MORE, _LABELLED = (3.0, 1.5), (0.7, 0.36)
+# The share of the shorter examples that is labelled: from scratch, and from an earlier build.
+_LABELLED = (0.7, 0.3)
 _LONGEST = 64
 
 
@@ -44,8 +43,7 @@ class LabelExamples(LargeRecipe, Stage):
     tables = {"labels": LABELS_TABLE}
 
     def requires(self) -> dict[str, Stage]:
-        effort = self.effort * _MORE[bool(self.start_models)]
-        examples = self.clone(MakeExamples, effort=effort, seed=self.seed + 1)
+        examples = self.clone(MakeExamples, network="small")
         return {"examples": examples, "large": self.clone(ExportLarge)}
 
     def build(self, out: StageFolder) -> None:
@@ -53,11 +51,8 @@ class LabelExamples(LargeRecipe, Stage):
 
         examples = read_examples(self.input()["examples"])
         rng, share = random.Random(self.seed), _LABELLED[bool(self.start_models)]
-        # Sentence scores come with the kind of text that the gold links have.
         numbers = [
-            n
-            for n, x in enumerate(examples)
-            if x.words <= _LONGEST and (x.source == "sts" or rng.random() < share)
+            n for n, x in enumerate(examples) if x.words <= _LONGEST and rng.random() < share
         ]
         taught = labelled([examples[n] for n in numbers], self.input()["large"].path, self.encoder)
         rows = []

@@ -14,6 +14,7 @@ from ists.paths import resources_folder
 from ists.text.annotators import annotator_identity, load_annotator
 from ists.training.examples.example import Example
 from ists.training.examples.text import keys_of
+from tasks.cache.checked_parameters import OneOf
 from tasks.cache.stage import Stage
 from tasks.cache.stage_folder import StageFolder
 from tasks.neural.read_scored import ReadScored
@@ -49,6 +50,7 @@ class MakeExamples(Drawing, Stage):
     """No example has a held-out or test sentence, though sets overlap and edits can make one."""
 
     tables = {"examples": EXAMPLES}
+    network = OneOf(("large", "small"), description="each has a draw of its own")
 
     def requires(self) -> dict[str, Any]:
         parts = ("held-out", "test")
@@ -75,8 +77,11 @@ class MakeExamples(Drawing, Stage):
             written = [(row["a"], row["b"]) for row in csv.DictReader(stream, delimiter="\t")]
         judged, scored = inputs["judged"], read_alignments(inputs["scored"])
         material = Material(read_pairs(judged), read_answers(judged), scored, written)
-        annotator, rng = load_annotator(self.annotator), random.Random(self.seed)
-        mixer = Mixer(annotator, wordnet_reader(), self.scale, bool(self.start_models), rng)
+        annotator, for_small = load_annotator(self.annotator), self.network == "small"
+        rng = random.Random(2 * self.seed + for_small)
+        mixer = Mixer(
+            annotator, wordnet_reader(), self.scale, bool(self.start_models), for_small, rng
+        )
         banned = self._banned_keys()
         kept = [
             x

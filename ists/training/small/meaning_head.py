@@ -91,13 +91,14 @@ def distillation_losses(meaning: Meaning, examples: Sequence[Example]) -> dict[s
     words, taught = (x[..., 0].masked_fill(absent, _NEVER) for x in (predicted, wanted))
     # Only in a pair that has changed do the place and the kind of the change matter.
     changed, where = taught.logsumexp(1).sigmoid(), taught.softmax(1)
+    unnamed = torch.tensor([not x.kind for x in examples if x.logits], device=device)
     kinds = _apart(predicted[..., 1:], wanted[..., 1:]) * where
     return {
         "distilled stance": _apart(meaning.stances[rows], stances).sum() / 2,
         "distilled mark": 0.2 * _odds_apart(meaning.marks[rows], marks).sum(),
         "distilled change": _odds_apart(words.logsumexp(1), taught.logsumexp(1)).sum(),
         "distilled place": 0.1 * (_odds_apart(words, taught).sum(1) * (0.25 + changed)).sum(),
-        "distilled kind": 0.2 * (kinds.sum(1) * changed).sum(),
+        "distilled kind": 0.2 * (kinds.sum(1) * changed)[unnamed].sum(),
     }
 
 

@@ -15,12 +15,14 @@ _NEGATIVE_WORDS = {
     "with": ("without", "without", "with no"),
 }
 _NEGATORS = ("not", "n't", "no", "never", "nobody", "nothing", "none", "neither", "without")
+# Ways to say that a deed was done or could be, each with the way to deny that.
+_OUTCOMES = (("manage to", "fail to"), ("agree to", "refuse to"), ("be able to", "be unable to"))
 _DETERMINERS = ("a", "an", "some", "the", "all", "every", "many", "several")
 
 
 def negate(parse: Parse) -> Edit | None:
     """One negation; or, if the sentence has one, the sentence without it."""
-    if parse.where(lambda word: word.text.lower() in _NEGATORS):
+    if _is_negated(parse):
         return _affirmed(parse)
     options = [*_of_verb(parse), *_of_words(parse), *_of_nouns(parse)]
     if not options:
@@ -32,12 +34,29 @@ def negate(parse: Parse) -> Edit | None:
 def negate_twice(parse: Parse) -> tuple[Edit, Edit] | None:
     """The same clause negated in two wordings, which agree with each other."""
     options = [option for option in _of_verb(parse) if option[0] >= 0.5]
-    if len(options) < 2 or parse.where(lambda word: word.text.lower() in _NEGATORS):
+    if len(options) < 2 or _is_negated(parse):
         return None
     first, second = (
         Edit("both-negated", _split(words)) for _, _, words in parse.rng.sample(options, 2)
     )
     return first, second
+
+
+def negate_implicitly(parse: Parse) -> tuple[list[Edit], list[Edit]] | None:
+    """With no "not": by a verb or an adjective that denies."""
+    for verb, tensed in parse.clauses()[:1]:
+        word = parse.words[verb]
+        if tensed != verb or word.lemma == "be" or _is_negated(parse):
+            return None
+        if word.lemma == "have":
+            return [], [_negation(verb, {verb: inflected("lack", word.tag)})]
+        be = {"VBD": "was", "VBZ": "is"}.get(word.tag, "are")
+        done, denied = (
+            f"{be if first == 'be' else inflected(first, word.tag)} {rest} {word.lemma}"
+            for first, rest in (x.split(" ", 1) for x in parse.rng.choice(_OUTCOMES))
+        )
+        return [Edit("negation", _split({verb: done}))], [_negation(verb, {verb: denied})]
+    return None
 
 
 def negate_clause(parse: Parse, verb: int, tensed: int) -> Edit:
@@ -47,6 +66,10 @@ def negate_clause(parse: Parse, verb: int, tensed: int) -> Edit:
 
 
 Option = tuple[float, int, dict[int, str]]  # how often, where the opposition lies, the new words
+
+
+def _is_negated(parse: Parse) -> bool:
+    return any(word.text.lower() in _NEGATORS for word in parse.words)
 
 
 def _negation(at: int, words: dict[int, str]) -> Edit:
@@ -94,6 +117,12 @@ def _of_clause(parse: Parse, verb: int, tensed: int) -> Iterator[Option]:
     yield 0.2, verb, {verb: f"{parse.rng.choice(['hardly', 'rarely', 'seldom'])} {word.text}"}
     yield 0.2, verb, {verb: f"{'could' if do == 'did' else 'can'} not {lemma}"}
     yield 0.1, verb, {verb: f"{be} unable to {lemma}"}
+
+
+def negate_by_word(parse: Parse) -> Edit | None:
+    """By "nobody", "none", "without" and the like, which few sentences have a place for."""
+    options = [] if _is_negated(parse) else [x for x in _of_words(parse) if len(x[2]) == 1]
+    return _negation(*parse.rng.choice(options)[1:]) if options else None
 
 
 def _of_words(parse: Parse) -> Iterator[Option]:

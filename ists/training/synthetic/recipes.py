@@ -46,11 +46,13 @@ def edited_examples(
     """About `count` examples, each of one sentence under two sets of edits."""
     one = pairs.one_sided
     recipes: tuple[tuple[float, Callable[[Parse], Sides | None]], ...] = (
-        (0.04, partial(one, negation.negate)),
+        (0.05, partial(one, negation.negate)),
+        (0.02, partial(one, negation.negate_by_word)),
+        (0.02, negation.negate_implicitly),
         (0.04, moves.moved_negation),
         (0.015, moves.moved_only),
-        (0.05, partial(one, wording.antonym)),
-        (0.05, partial(one, structure.swap_roles)),
+        (0.07, partial(one, wording.antonym)),
+        (0.08, partial(one, structure.swap_roles)),
         (0.02, partial(one, moves.swapped_facts)),
         (0.01, pairs.swapped_passive),
         (0.01, partial(one, wording.change_number)),

@@ -21,6 +21,8 @@ _LITTLE_OPPOSITES = {
 _ONLY_AS_PARTICLES = ("on", "off", "in", "out", "for", "over", "within")
 # The gold data calls man and woman, or black and white, similar and not opposite.
 _NOT_OPPOSED = ("black", "white", "male", "female", "sit", "stand", "lie", "walk", "ride", "still")
+# With these one side denies the other, which is a negation.
+_DENYING = ("able", "unable", "have", "lack", "fail", "manage", "refuse")
 
 
 def antonym(parse: Parse) -> Edit | None:
@@ -31,7 +33,10 @@ def antonym(parse: Parse) -> Edit | None:
             return Edit("antonym", {n: tuple(_LITTLE_OPPOSITES[lower].split("_"))}, None, n, "OPPO")
         for lemma in _senses(parse, word, 2):
             sense = lemma.synset()
-            if sense.lexname() in ("noun.person", "noun.animal") or word.lemma in _NOT_OPPOSED:
+            if (
+                sense.lexname() in ("noun.person", "noun.animal")
+                or word.lemma in _NOT_OPPOSED + _DENYING
+            ):
                 break
             opposites = lemma.antonyms()
             is_sure = sense.name() == parse.sense or lemma == _senses(parse, word, 1)[0]
