@@ -5,14 +5,23 @@ from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from itertools import groupby
 
-from ists.alignment import LITERAL, Finding
+from ists.alignment import LITERAL, NUMBER, Finding
 from ists.comparing.edits import Edit
 from ists.comparing.language import is_foreign
 from ists.exact import EQUAL, UNEQUAL, equality
+from ists.exact.chemistry import is_chemical
 from ists.exact.formulas import is_formula
 from ists.meaning.context import SAME_NUMBER
 from ists.meaning.word_lists import is_common
-from ists.meaning.words import CONTENT, COORDINATOR, OTHER_SCRIPT, PUNCTUATION, SYMBOL, Reading
+from ists.meaning.words import (
+    CONTENT,
+    COORDINATOR,
+    NUMERAL,
+    OTHER_SCRIPT,
+    PUNCTUATION,
+    SYMBOL,
+    Reading,
+)
 
 # A symbol is accounted for by another of its line, or by a word that reads it aloud.
 _ALOUD = [
@@ -95,7 +104,7 @@ def literal_findings(
     findings = _recased(a, b, valued)
     mine, theirs = _marked(a, literals[0], valued[0]), _marked(b, literals[1], valued[1])
     if not (mine or theirs):
-        return findings
+        return findings or _coordinates(a, b, edits)
     lone_a, lone_b = _lone(a, mine, b, given), _lone(b, theirs, a, given)
     lone_a -= {i for finding in findings for i in finding.a}
     lone_b -= {j for finding in findings for j in finding.b}
@@ -195,6 +204,17 @@ def _exchanged(a: Reading, b: Reading, edits: list[Edit]) -> list[Finding]:
     return [Finding(LITERAL, tuple(x), tuple(y)) for x, y in places]
 
 
+def _coordinates(a: Reading, b: Reading, edits: list[Edit]) -> list[Finding]:
+    """The same numbers in another order between brackets: (1, 2) is not (2, 1)."""
+    if len(edits) != 2 or sorted(a.tokens) != sorted(b.tokens):
+        return []
+    x = range(edits[0][0].start, edits[1][0].stop)
+    inside = a.word(x.start - 1) in ("(", "[") and all(
+        t.flags & (NUMERAL | PUNCTUATION) for t in a.terms[x.start : x.stop]
+    )
+    return [Finding(NUMBER, tuple(x), tuple(x))] if inside else []
+
+
 def _recased(a: Reading, b: Reading, valued: tuple[Set[int], Set[int]]) -> list[Finding]:
     """Codes that differ only in case: CO and Co, aB3x and ab3x."""
     unshared = {*a.tokens} ^ {*b.tokens}
@@ -211,10 +231,9 @@ def _recased(a: Reading, b: Reading, valued: tuple[Set[int], Set[int]]) -> list[
 
 
 def _case_counts(x: str, y: str) -> bool:
-    """Not between all capitals and none, as in DNA and dna, nor in a word such as OK."""
-    if not x.isalnum() or all(token.isupper() or token.islower() for token in (x, y)):
-        return False
+    """Not between DNA and dna, or H2O and h2o, nor in a word such as OK."""
+    uniform = all(token.isupper() or token.islower() for token in (x, y))
     if not x.isalpha():
-        return True
+        return x.isalnum() and (not uniform or (len(x) > 5 and not is_chemical(x.upper())))
     capitals = all(map(_CAPITALS.search, (x, y)))
     return capitals and (equality(x, y) == UNEQUAL or (len(x) <= 4 and not is_common(x.lower())))

@@ -1,4 +1,4 @@
-"""Small words that bind or limit, where nothing around them has changed: not, only, and, must."""
+"""Small words that bind or limit, where nothing around them has changed: not, only, or, a comma."""
 
 from ists.alignment import CERTAINTY, NEGATION, SCOPE, Finding
 from ists.comparing.edits import Edit
@@ -25,7 +25,7 @@ _FURTHEST = 12  # words that one may cross
 
 
 def operator_findings(a: Reading, b: Reading, edits: list[Edit]) -> list[Finding]:
-    findings = []
+    findings = _repunctuated(a, b, edits)
     for kind, words in ((NEGATION, _NOT), (SCOPE, _ONLY)):
         if not (words.isdisjoint(a.words) or words.isdisjoint(b.words)):
             findings += _moved(kind, words, a, b)
@@ -40,6 +40,21 @@ def operator_findings(a: Reading, b: Reading, edits: list[Edit]) -> list[Finding
             if word in _ONLY and _ONLY.isdisjoint(others):
                 findings.append(Finding(SCOPE, tuple(x), tuple(y)))
     return findings
+
+
+def _repunctuated(a: Reading, b: Reading, edits: list[Edit]) -> list[Finding]:
+    """A comma may come or go. But one that moves regroups the words, as does the one of "No, …"."""
+    if "," not in a.tokens + b.tokens or not edits:
+        return []
+    if [word for word in a.words if word != ","] != [word for word in b.words if word != ","]:
+        return []
+    x, y = (
+        range(max(0, first.start - 1), last.stop)
+        for first, last in zip(edits[0], edits[-1], strict=True)
+    )
+    if len(a.words) == len(b.words):
+        return [Finding(SCOPE, tuple(x), tuple(y))] if len(x) <= _FURTHEST else []
+    return [Finding(NEGATION, tuple(x), tuple(y))] if a.word(x.start) == "no" else []
 
 
 def _moved(kind: str, operators: frozenset[str], a: Reading, b: Reading) -> list[Finding]:

@@ -215,7 +215,7 @@ def _quantity(atoms: Atoms, start: int, number: Numeral, done: int) -> tuple[Qua
         others = (100 * (value - 1),)  # the 1800s
     elif not units or not set(units).isdisjoint(after):  # $5 USD
         units, end = after, stop
-    if units and _is_money(units) and _is_a_loss(words, first, end):
+    if (_is_money(units) or value >= 100) and _is_a_loss(words, first, end):
         first, value, end = first - 1, -value, end + 1
     rest = tuple([word for word in _rest_of_token(atoms, end) if word.isalpha()])
     values = tuple([max(-1e300, min(x, 1e300)) for x in (value, *others)])

@@ -135,6 +135,18 @@ def matched_values(context: Context) -> list[Match]:
             taken_a.add(id(match.x))
             taken_b.add(id(match.y))
             matches.append(match)
+    return _uncrossed(matches, mine, theirs) if len(matches) > 1 else matches
+
+
+def _uncrossed(matches: list[Match], mine: list[Value], theirs: list[Value]) -> list[Match]:
+    """Within one token the order counts: 1:2 is not 2:1."""
+    for place in {(match.x.start, match.y.start) for match in matches}:
+        inside = [match for match in matches if (match.x.start, match.y.start) == place]
+        if len(inside) > 1:
+            xs = [x for x in mine if any(x is match.x for match in inside)]
+            ys = [y for y in theirs if any(y is match.y for match in inside)]
+            matches = [match for match in matches if (match.x.start, match.y.start) != place]
+            matches += [Match(x, y, bool(_agree(x, y, False))) for x, y in zip(xs, ys, strict=True)]
     return matches
 
 

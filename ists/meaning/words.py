@@ -51,7 +51,7 @@ _CLASSES = {
 _PUNCTUATION = re.compile(r"""[.,:;!?'"`()\[\]{}«»‹›/\\|*_•·¿¡。、-]+|-[lr][rsc]b-""")
 # The task's student answers keep full stops, commas and quotes on their words.
 _ATTACHED = '.,;:?!"'
-_SIGNS = ("%", "‰", "#", "@", "&", "&&", "§", "¶", "†", "!=", "!==", "->")
+_SIGNS = ("*", "%", "‰", "#", "@", "&", "&&", "§", "¶", "†", "!=", "!==", "->")
 _LABEL = re.compile(r"[a-z][a-z'-]*[0-9²³]")
 _NOT_LATIN = re.compile(r"[\u0370-\u1dff\u3040-\ud7ff]")
 _REMEMBERED = 30_000

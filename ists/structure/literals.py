@@ -26,11 +26,11 @@ _LITERAL = re.compile(
     | \$?\{{\{{?[ ]?[A-Za-z_0-9][\w.]*[ ]?\}}\}}? | \$[A-Z_]{{2}}\w* | (?<![\w%])%(?:\(\w+\))?[sd]\b
     | </?(?!(?:b|i|u|s|em|del|strong)>)[A-Za-z][\w -]{{0,40}}(?<![ ])/?>
     | \[(?!CITATION|REF\])[A-Z][A-Z_ ]{{1,40}}\](?!\() | (?<!\S)\[[ xX]\]
-    | (?<![\w@#])[@\#][A-Za-z]\w+
+    | (?<![\w@#])(?:[@\#][A-Za-z]\w+|\#\d+[A-Za-z]\w*)
     | (?<![\w./-])(?P<dotted>\.?[^\W_][\w-]*(?:[./][^\W_][\w-]*)+(?::\d+)?(?:/{_TO_ITS_END}|/)?)
     | (?<![^\s`(])\.[a-z]{{2,}}\b
     | \b_*[^\W_]+(?:_+[^\W_]+)+\b | \b\w+\(\) | \b(?P<camel>[a-z]{{2,}}[A-Z][A-Za-z0-9]*)\b
-    | \b(?=[\w-]{{7}})(?P<code>(?:[A-Za-z]*\d+[A-Za-z]+\d\w*|[A-Z]{{2,}}-?\d{{4,}})(?:-\w+)*)
+    | \b(?=[\w-]{{6}})(?P<code>(?:[A-Za-z]*\d+[A-Za-z]+\d\w*|[A-Z]{{2,}}-?\d{{4,}})(?:-\w+)*)
     | (?<![\w.,:/-])(?<!\d[ ])0\d{{2,}}(?![\w.,:/-]\w)
     | (?<!\w)(?:[A-Z](?:\+\+|\#)|(?:[A-DFO]|AB)[+-](?=[\s.,;:)]|$)(?![ ](?:and|or|to)\b))
     | (?P<sign>===?(?!=)|!==?|[<>]=|[-=]>|&&|\|\|)
@@ -41,7 +41,10 @@ _LITERAL = re.compile(
 _VERSION = re.compile(r"\b(?P<name>[A-Za-z]+) (?P<number>\d+\.\d*0)(?![\d.,]?\d)(?: ?(\w+|%))?")
 _VERSIONED = ("version", "release", "build", "section", "clause", "article", "rule")
 _INLINE_CODE = re.compile(r"(?<!`)(`{1,2})([^`\n]+)\1(?!`)")
-_FORMULA = re.compile(r"(?:[A-Z][a-z]?\d{0,2})+")
+# C6H12O6 and 20x30cm
+_NO_CODE = re.compile(
+    r"(?:[A-Z][a-z]?\d{0,2})+|\d+(?:x|h|ft|[eE])\d+[a-z]{0,3}"
+)
 _HOST = re.compile(r"(\w+://[^/@?#]+|www\.[^/?#]+|[\w.+-]+@.+|[\w.-]+\.[a-z]+(?=/$))(/$)?")
 _SUFFIXES = ("com", "net", "org", "gov", "info", "log", "zip", "bat", "lock", "java", "doc", "tar")
 _LONGEST = 100
@@ -88,7 +91,7 @@ def _is_literal(found: re.Match[str]) -> bool:
         return _is_a_name(dotted)
     if camel := found["camel"]:
         return not units_spelt(camel)
-    return not (found["code"] and _FORMULA.fullmatch(found["code"]))
+    return not (found["code"] and _NO_CODE.fullmatch(found["code"]))
 
 
 def _is_a_name(dotted: str) -> bool:

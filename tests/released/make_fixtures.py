@@ -16,9 +16,9 @@ from tokenizers import BertWordPieceTokenizer
 import ists
 from ists.systems.neural.decoding import Decoder
 from ists.systems.neural.lexicon import ANTONYM, Lexicon
-from ists.training.small.export import write_network
-from ists.training.small.files import finish_model
-from ists.training.small.network import Shape, Student
+from ists.systems.neural.training.export import write_network
+from ists.systems.neural.training.student import Shape, Student
+from ists.systems.neural.training.student_files import finish_model
 
 RELEASE, OUTPUTS, STORED = Path(ists.__file__).parents[1], Path("outputs"), Path("stored")
 PAIRS = [
