@@ -2,7 +2,7 @@
 
 import textwrap
 import threading
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -89,6 +89,11 @@ class Review:
         assert self._quiz
         given, most = self._quiz.marks.get(id, TeacherMark()), self._answers[id].question.marks
         return self.store.entries.get(id) or Entry(given.marks, given.out_of or most, given.comment)
+
+    def marks_given(self) -> Counter[str]:
+        """How many answers the teacher has marked, by question, also of those still being read."""
+        marked = (a for id, a in self._answers.items() if self.entry(id).marks is not None)
+        return Counter(answer.question.name for answer in marked)
 
     def version(self, id: str) -> str:
         return f"{self.entry(id).step}/{self._answers[id].question.marks}"

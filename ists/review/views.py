@@ -58,15 +58,14 @@ class Piece:
 
 def standings(review: Review) -> list[Standing]:
     paper, groups = review.paper, review.groups()
-    quiz, standing = paper.quiz, []
+    quiz, marked, standing = paper.quiz, review.marks_given(), []
     for id, question in paper.questions.items():
         name = question.name
         title = quiz.title(name) if quiz and name in quiz.places else name
         grouped = groups.get(name, [])
-        marked = sum(len(group.members) for group in grouped if group.marked)
         flagged = sum(item.to_review for group in grouped for item in group.members)
         reading = review.reader.readings.get(name)
-        standing.append(Standing(id, title, question, reading, grouped, marked, flagged))
+        standing.append(Standing(id, title, question, reading, grouped, marked[name], flagged))
     return standing
 
 

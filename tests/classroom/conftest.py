@@ -5,12 +5,32 @@ from pathlib import Path
 import pytest
 
 from ists.api import load
+from ists.classroom import marking
 from ists.cli import grade
 from ists.cli.main import main
+from ists.grading import grade_many
+from ists.review import reader
 from ists.systems.loading import DEFAULT_SYSTEM
 from tests.cli.conftest import Outcome, folder, records, save  # noqa: F401
 
 _load_once = cache(load)
+_grades = {}
+
+
+def _grade_once(model, answers):
+    answers = list(answers)
+    known = _grades.setdefault(model.name, {})
+    new = [answer for answer in dict.fromkeys(answers) if answer not in known]
+    known.update(zip(new, grade_many(model, new), strict=True))
+    return map(known.get, answers)
+
+
+@pytest.fixture(autouse=True)
+def shared_grades(monkeypatch):
+    """The default model is loaded once, and reads each answer once, for all of these tests."""
+    monkeypatch.setattr(grade, "load", _load_once)
+    for module in (marking, reader):
+        monkeypatch.setattr(module, "grade_many", _grade_once)
 
 
 @pytest.fixture(scope="session")
@@ -19,9 +39,8 @@ def model():
 
 
 @pytest.fixture
-def ists(folder, capsys, monkeypatch):  # noqa: F811
-    """Run a command with the default model, which is loaded once for all tests."""
-    monkeypatch.setattr(grade, "load", _load_once)
+def ists(folder, capsys):  # noqa: F811
+    """Run a command with the default model."""
 
     def run(*arguments, status=0):
         outcome = Outcome(main([*arguments]), *capsys.readouterr())

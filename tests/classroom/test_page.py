@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.drawing.test_html import browser, titles, visit  # noqa: F401
 
@@ -50,7 +51,7 @@ def test_all_students_get_a_page_each(page):
     page.click("#open-sheets")
     assert pages(page) == 3
     page.click("#close-sheets")
-    assert page.locator("#search").is_visible()
+    expect(page.locator("#search")).to_be_visible()
 
 
 def test_reasons_are_searched_and_cards_have_the_gradebooks_numbers(page):
@@ -64,3 +65,20 @@ def test_a_cut_list_of_missed_points_says_so(page):
     assert first.locator("li:visible").count() == 4
     first.get_by_text("and 2 more").click()
     assert first.locator("li:visible").count() == 6
+
+
+@pytest.mark.parametrize("pick", [("select_option", "#student", "S11"), ("fill", "#search", "S11")])
+def test_one_students_answers_are_printed_without_the_class(page, pick):
+    page.click("summary >> text=Gradebook")
+    getattr(page, pick[0])(*pick[1:])
+    page.emulate_media(media="print")
+    printed = page.inner_text("body")
+    assert "S11" in printed and not re.search(r"S1\b|S10|Zebras|Gradebook|mean grade|missed", printed)
+
+
+def test_the_browsers_back_returns_from_the_sheets(page):
+    page.click("#open-sheets")
+    page.go_back()
+    expect(page.locator("#search")).to_be_visible()
+    page.go_forward()
+    expect(page.locator("#sheet-for")).to_be_visible()

@@ -11,7 +11,7 @@ import requests
 from ists.cli import grade
 from ists.cli.parser import parse
 from ists.review import Paper, Review, opened_store, serving
-from tests.classroom.conftest import files, folder, ists, model, records, save  # noqa: F401
+from tests.classroom.conftest import files, folder, ists, model, records, save, shared_grades  # noqa: F401
 
 
 @dataclass

@@ -29,15 +29,7 @@ def command(folder, save):
     running = []
 
     def command(*options):
-        words = [
-            "review",
-            "class.csv",
-            "--out",
-            "grades.csv",
-            "--no-browser",
-            "--model",
-            "baseline",
-        ]
+        words = ["review", "class.csv", "--out", "grades.csv", "--no-browser"]
         process = subprocess.Popen(
             [sys.executable, "-m", "ists", *words, *options],
             stdout=subprocess.PIPE,
@@ -84,7 +76,7 @@ def test_from_no_key_to_the_gradebook_by_keyboard_through_a_kill(command, page, 
     press(page, "Control+Enter")
     page.wait_for_selector("#open")
     press(page, "/", *"sun", "Enter")
-    assert page.locator("#open mark.covered").first.inner_text().startswith("sun heats")
+    assert "sun heats" in page.locator("#open mark.covered").first.inner_text()
     press(page, *"1.5c", *"Good", "Enter")
     expect(page.locator("#said")).to_have_text("Saved 1.5 marks.")
     page.click("#side a")
@@ -93,6 +85,7 @@ def test_from_no_key_to_the_gradebook_by_keyboard_through_a_kill(command, page, 
     assert not page.locator("#view svg, #view script").count()
     suggested = page.input_value("#open [name=marks]")
     press(page, "2", "Enter", "u")
+    expect(page.locator("#said")).to_contain_text("Undid 2 marks for “Zebras")
     expect(page.locator("#open [name=marks]")).to_have_value(suggested)
     press(page, "Enter")
 
@@ -121,6 +114,9 @@ def test_on_a_phone_with_a_second_tab_and_on_paper(start, save, page):
         assert page.evaluate("document.documentElement.scrollWidth") == 360, path
     press(page, "t", "t", "Enter")
     expect(page.locator("#open > header > b")).to_have_text("S1")
+    page.locator(".quick").scroll_into_view_if_needed()
+    undo, toast = (page.locator(name).bounding_box() for name in ("#undo", "#said"))
+    assert 0 <= undo["y"] < undo["y"] + undo["height"] <= toast["y"]
 
     tab.mark("Six", "0", number=2)
     press(page, "c", *"Mine", "Enter")
@@ -128,6 +124,10 @@ def test_on_a_phone_with_a_second_tab_and_on_paper(start, save, page):
     expect(page.locator("#open [name=marks]")).to_have_value("0")
     page.click(".quick >> text=0.5")
     expect(page.locator("#said")).to_have_text("Saved 0.5 marks.")
+
+    page.goto(tab.address + "finish")
+    assert page.locator(".gradebook tr").last.bounding_box()["height"] < 40  # one line
+    assert page.locator(".gradebook th").last.bounding_box()["height"] < 40
 
     page.goto(tab.address + "sheets")
     assert pages(page) == 3
@@ -138,3 +138,101 @@ def test_on_a_phone_with_a_second_tab_and_on_paper(start, save, page):
     assert printed.startswith("S1\n") and "Your teacher: Mine" in printed
     assert not re.search("S10|S11|Zebras|marked|to check|Undo", printed)
     assert pages(page) == 1
+
+
+@pytest.fixture
+def numbers(start, save, page):
+    """A review of five different wrong answers, open on the page."""
+    rows = [["student", "answer"], *([f"S{n}", str(n)] for n in range(1, 6))]
+    key = [["question", "reference", "marks"], ["How many legs has it?", "6", 10]]
+    tab = start(save("in.csv", rows), "--answer-key", save("k.csv", key))
+    page.goto(tab.address)
+    return tab
+
+
+def comments(tab):
+    return [item.teacher.comment for item in tab.review.graded().marked if item.teacher.comment]
+
+
+def test_keys_pressed_during_a_save_go_to_the_next_answer(numbers, page):
+    with numbers.review.lock:  # The server is as busy as it can be.
+        page.keyboard.type("1.5\n1.5\n1.7")
+        page.keyboard.press("Backspace")
+        page.keyboard.type("5cuff j\n1.5\n")
+    expect(page.locator("#done a > b")).to_have_text(["1.5"] * 4)
+    assert comments(numbers) == ["uff j"]
+
+
+def test_what_is_typed_is_saved_or_asked_about_on_every_way_out(numbers, page):
+    asked = []
+    page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    press(page, "0", "c", *"No", "Escape", "j")  # 0 is also the suggestion
+    press(page, "3", "h")
+    expect(page.locator("[name=marks]")).to_have_value("3")
+    press(page, "u")
+    assert len(asked) == 1
+    page.click("nav >> text=Finish")
+    page.wait_for_selector("#write")
+    assert (sorted(numbers.given().values()), comments(numbers)) == ([0, 3], ["No"])
+    press(page, "m", *"11", "f")
+    expect(page.locator("#failure")).to_contain_text("from 0 to 10")
+    expect(page.locator("[name=marks]")).to_have_value("11")
+
+
+def test_undo_and_redo_are_this_tabs_and_finish_follows_the_other(numbers, page, monkeypatch):
+    page.click("#left >> text=S1")
+    page.wait_for_selector("#open >> text=S1")
+    press(page, "4", "Enter")
+    numbers.mark("S5", "2")
+    page.reload()
+    press(page, "u", "u")
+    assert numbers.given() == {"S5": 2}
+    press(page, "r")
+    expect(page.locator("#said")).to_contain_text("Redid 4 marks for “1”")
+    assert numbers.given() == {"S1": 4, "S5": 2}
+
+    press(page, "f", "Enter")
+    expect(page.locator("main")).to_contain_text("with every mark")
+    numbers.mark("S4", "1")
+    expect(page.locator("main")).not_to_contain_text("with every mark")
+    with page.expect_download() as download:
+        page.click("text=Gradebook ↓")
+    assert download.value.suggested_filename == "grades-gradebook.csv"
+    assert "S1,4,4,10" in download.value.path().read_text("utf-8")
+    monkeypatch.setattr("tempfile.tempdir", "absent")
+    page.click("text=Workbook ↓")
+    expect(page.locator("#failure")).to_contain_text("Not downloaded")
+
+
+def test_points_come_and_go_within_the_total_and_a_conflict_keeps_the_typing(numbers, page):
+    def marks():
+        return [box.input_value() for box in page.locator(".point [name=marks]").all()]
+
+    def question():
+        return next(iter(numbers.review.paper.questions.values()))
+
+    numbers.mark("S1", "1", "Count again.")
+    press(page, "e")
+    for wording in ("7", "8"):
+        page.click("[data-edit=point]")
+        page.keyboard.type(wording)
+    assert marks() == ["3.5", "3.5", "3"]
+    page.locator("[data-edit=remove]").nth(1).click()
+    assert marks() == ["5", "5"]
+    page.click("[data-edit=point]")  # and left empty
+    numbers.key(1, ("10", "9"))
+    press(page, "Control+Enter")
+    expect(page.locator("#failure")).to_contain_text("It is now “9”")
+    page.click("text=Save and mark")
+    expect(page.locator("#said")).to_contain_text("Saved in")
+    assert [(p.wordings, p.marks) for p in question().rubric.points] == [(("6",), 5), (("8",), 5)]
+
+    press(page, "u")
+    expect(page.locator("#said")).to_contain_text("Undid the change to the key")
+    assert (question().references, question().rubric) == (("9",), None)
+    page.fill("[name=marks]", "3")
+    expect(page.locator("#new-total")).to_contain_text("out of 3, not 10. The marks that you gave")
+    press(page, "Control+Enter")
+    numbers.read()
+    expect(page.locator("#alerts")).to_contain_text("given out of 10, and is scaled to 3")
+    assert (numbers.given(), comments(numbers)) == ({"S1": 0.3}, ["Count again."])

@@ -1,5 +1,6 @@
 """The key as it is typed on the page."""
 
+import html
 import re
 import shutil
 from pathlib import Path
@@ -104,3 +105,26 @@ def test_a_workbook_from_grade_is_reviewed_with_the_marks_in_it(start, save, ist
     assert tab.given() == {"Ann": 4, "Bob": 1}
     tab.mark("Ann", "")
     assert tab.given() == {"Bob": 1}
+
+
+def test_a_total_changed_and_changed_back_gives_the_mark_as_typed(start, save):
+    rows = [["student", "answer", "mine"], ["Ann", "7", ""], ["Bob", "8", "4"]]
+    tab = start(save("in.csv", rows), "--reference", "6", "--marks", "mine")
+    tab.mark("Ann", "1")
+    tab.key(1, ("0.33", "6"))
+    assert tab.given() == {"Ann": 0.07, "Bob": 0.26}
+    assert "2 of your marks were given out of 5, and are scaled to 0.33" in tab.get("finish")
+    tab.mark("Ann", "0.07", "Only a comment.")
+    tab.do("regroup", answers=tab.seen("Bob"), apart=True)
+    tab.key(1, ("5", "6"))
+    assert tab.given() == {"Ann": 1, "Bob": 4}
+    assert "of your marks" not in tab.get()
+
+
+@pytest.mark.parametrize("text", ["<b>6</b>", "<p>6</p>", "a &amp; b", "=6", "'-6", "x<y and y>z"])
+def test_a_reference_is_saved_as_typed_and_meets_the_same_answer(start, save, text):
+    answer = html.escape(text) if text.startswith("'") else text
+    tab = start(save("in.csv", [["student", "answer"], ["Ann", answer]]))
+    tab.key(1, ("1", text))
+    assert read_key("grades-key.xlsx").questions[0].references == (text,)
+    assert tab.review.paper.quiz.submissions[0].text == text

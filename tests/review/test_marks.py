@@ -1,5 +1,6 @@
 """Marks given through the server: what they change, how they are kept, and what comes out."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import openpyxl
@@ -119,3 +120,33 @@ def test_the_question_on_the_page_is_read_first_and_nothing_is_written_before_al
     reader = tab.review.reader
     reader.step(model)
     assert [len(reading.grades) for reading in reader.readings.values()] == [0, 0, 5]
+
+
+def test_what_a_card_shows_is_what_each_member_gets(start, save):
+    answers = ["The water evaporates.", "Water evaporates.", "the water evaporates", "It rains."]
+    rows = [["student", "answer"], *([f"S{n}", text] for n, text in enumerate(answers))]
+    tab = start(save("in.csv", rows), *REFERENCE)
+    reading = tab.review.reader.readings["Q1"]
+    # Whatever the model makes of them, let two that say the same be graded apart.
+    reading.firsts[:2] = 0, 0
+    reading.grades[:2] = (
+        replace(reading.grades[0], grade=grade, share=grade / 5) for grade in (5.0, 2.5)
+    )
+    groups = tab.review.groups()["Q1"]
+    assert tab.review.graded().marked[0].marks > tab.review.graded().marked[1].marks
+    for group in groups:
+        assert len({(item.marks, item.grade.feedback) for item in group.members}) == 1
+
+
+def test_marks_move_no_suggestion_in_another_question(start):
+    def first_question():
+        return [(m.marks, m.grade.feedback, m.to_review) for m in tab.review.graded().marked[::3]]
+
+    tab = start()
+    for marks in ([], [("s04", "0.5")]):
+        for student, mark in marks:
+            tab.mark(student, mark)
+        before = first_question()
+        for student in ("s01", "s04"):
+            tab.mark(student, "3" if marks else "0", number=2)
+        assert first_question() == before
