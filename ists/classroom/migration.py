@@ -71,7 +71,7 @@ def _read_gradebook(table: Table, gradebook: Table) -> tuple[list[str], dict[str
 def _counting(ours: dict[str, int], rows: list[Row], questions: list[str]) -> str:
     """The first rule that picks just the attempts that counted."""
     totals: dict[tuple[str, str], dict[float, float]] = defaultdict(lambda: defaultdict(float))
-    counted = {}
+    counted: dict[tuple[str, str], float] = {}
     for row, question in zip(rows, questions, strict=True):
         if own_cell(ours, row, "status") not in (UNFINISHED, NO_ATTEMPT):
             scope = own_cell(ours, row, "student"), question

@@ -35,7 +35,8 @@ def read_marks(
         for answer, text, scale in zip(quiz.submissions, typed, scales, strict=True)
         if scale and (marks_in(text.partition("/")[0]) or 0) > scale
     }
-    marks, changed, unused = {}, {}, {}
+    marks: dict[str, TeacherMark] = {}
+    changed, unused = {}, {}
     for answer, i, text, scale in zip(quiz.submissions, columns, typed, scales, strict=True):
         name, most = answer.question.name, answer.question.marks
         comment = _cell(answer, ours.get(handed_back.COMMENT))

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from ists.classroom import Marked, Question
 from ists.classroom.groups import Group
-from ists.grading.records import CONTRADICTED, COVERED, MISSING
+from ists.grading.records import CONTRADICTED, COVERED, MISSING, UNSURE
 from ists.review.paper import fingerprint
 from ists.review.reader import Reading
 from ists.review.session import Review
@@ -96,7 +96,7 @@ def pieces(item: Marked) -> list[Piece]:
     found = []
     for numbers, places in groupby(range(len(text)), lambda place: owners.get(place, [])):
         states = {points[number - 1].state for number in numbers}
-        state = next((own for own in (CONTRADICTED, COVERED) if own in states), MISSING)
+        state = next((s for s in (CONTRADICTED, COVERED, UNSURE) if s in states), MISSING)
         found.append(Piece("".join(text[place] for place in places), tuple(numbers), state))
     return found
 

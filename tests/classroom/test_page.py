@@ -73,7 +73,9 @@ def test_one_students_answers_are_printed_without_the_class(page, pick):
     getattr(page, pick[0])(*pick[1:])
     page.emulate_media(media="print")
     printed = page.inner_text("body")
-    assert "S11" in printed and not re.search(r"S1\b|S10|Zebras|Gradebook|mean grade|missed", printed)
+    assert "S11" in printed and not re.search(
+        r"S1\b|S10|Zebras|Gradebook|mean grade|missed", printed
+    )
 
 
 def test_the_browsers_back_returns_from_the_sheets(page):

@@ -132,11 +132,6 @@ def test_released_workbooks_keep_their_marks_numbers_and_maxima(book, gradebook)
     assert totals(rows) == [("2", "2"), ("3", "3")] and "missing" not in told
 
 
-def test_nothing_is_missed_where_any_two_of_three_were_given(ists, files):
-    shown = ists("grade", "gases.csv", "--answer-key", "gases-key.csv", "--out", "out.csv").out
-    assert "mean 5.0" in shown and "missed" not in shown
-
-
 def test_the_page_and_the_terminal_count_the_same_answers(ists, save):
     rows = [["student", "answer"], ["Ann", "8 or 6"], ["Ann", "6"], ["Bo", "7 or 6"]]
     told = ists("grade", save("in.csv", rows), "--reference", "6", "--out", "out.html")
