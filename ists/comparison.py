@@ -59,6 +59,7 @@ class Comparison:
     model: str
     verdict: str | None = None  # one of `VERDICTS`; None only in a result that was made by hand
     same_probability: float | None = None
+    glossary: tuple[str, ...] = ()  # a sentence for each thing that a glossary decided
 
     def to_dict(self) -> dict[str, Any]:
         """Plain lists and dicts: what `ists compare --json` prints."""
@@ -98,6 +99,7 @@ class Comparison:
             "model": self.model,
             "verdict": self.verdict,
             "same_probability": self.same_probability,
+            "glossary": list(self.glossary),
             "schema_version": SCHEMA_VERSION,
         }
 

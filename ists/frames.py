@@ -7,6 +7,7 @@ from ists.api import FilePath, chosen_model
 from ists.batch.columns import COMPARISON_SHAPES, added_cells, added_columns
 from ists.batch.rows import compare_rows
 from ists.batch.texts import find_texts, text_rows
+from ists.comparing.glossary import Glossary
 from ists.comparing.model import Model
 from ists.progress import track
 from ists.tables import Table
@@ -26,6 +27,7 @@ def compare_frame(
     model: Model | FilePath | None = None,
     *,
     context: Hashable | None = None,
+    glossary: Glossary | FilePath | None = None,
     keep_markup: bool = False,
 ) -> "pd.DataFrame":
     """A copy of `frame`, with its index and order, and the `ists_` columns added.
@@ -41,7 +43,7 @@ def compare_frame(
     references = a if isinstance(a, list) else [] if a is None else [a]
     named_b, under = (None if label is None else str(label) for label in (b, context))
     texts = find_texts(table, list(map(str, references)), named_b, under, _ASK)
-    model = chosen_model(model)
+    model = chosen_model(model, glossary)
     rows = track(compare_rows(model, text_rows(table, texts, keep_markup)), "Comparing", len(frame))
     cells = [added_cells(row.to_dict(), COMPARISON_SHAPES, "nested") for row in rows]
     compared = frame.copy()

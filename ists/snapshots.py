@@ -10,6 +10,7 @@ from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from ists.api import FilePath
 from ists.batch.gate import Gate
+from ists.comparing.glossary import Glossary, glossary_of
 from ists.comparing.model import Model
 from ists.errors import IstsError
 from ists.testing import assert_same_meaning
@@ -20,6 +21,7 @@ class Options(TypedDict, total=False):
 
     context: str | None
     fail_on: str | Iterable[str]
+    glossary: Glossary | FilePath | None
     model: Model | FilePath | None
 
 
@@ -72,6 +74,8 @@ class Meaning:
             raise TypeError(f"meaning() got an unexpected keyword argument {min(unknown)!r}")
         if "fail_on" in options:
             options["fail_on"] = Gate.of(options["fail_on"]).choices
+        if (glossary := options.get("glossary")) is not None:
+            options["glossary"] = glossary_of(glossary)
         return replace(
             self,
             _name=name or self._name,

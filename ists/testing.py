@@ -6,6 +6,7 @@ from ists.api import FilePath, chosen_model
 from ists.batch.gate import ANY, Gate
 from ists.batch.rows import compare_rows
 from ists.batch.texts import RowTexts
+from ists.comparing.glossary import Glossary
 from ists.comparing.model import Model
 from ists.comparison import Comparison
 from ists.drawing.terminal import brief
@@ -21,6 +22,7 @@ def assert_same_meaning(
     *,
     context: str | None = None,
     fail_on: str | Iterable[str] = ANY,
+    glossary: Glossary | FilePath | None = None,
 ) -> Comparison:
     """The comparison, if `b` passes; else an `AssertionError` that says what changed.
 
@@ -33,7 +35,9 @@ def assert_same_meaning(
     references: tuple[str, ...] = tuple(a) if several else (a,)  # type: ignore[assignment]
     if not references:
         raise IstsError("There is no reference to compare with. Give at least one.")
-    (row,) = compare_rows(chosen_model(model), [RowTexts([], references, b, context)], gate)
+    (row,) = compare_rows(
+        chosen_model(model, glossary), [RowTexts([], references, b, context)], gate
+    )
     if isinstance(row.result, PairError) or gate.fails(row.result):
         account = brief(row.to_dict() | {"a": str(row.a), "b": str(row.b)})
         if len(references) > 1:

@@ -38,7 +38,7 @@ class Request:
     def key(self) -> str:
         sources, _ = find_sources(self.input, self.pattern)
         files = {source.name: file_digest(source.path) for source in sources}
-        return digest_of([files, asdict(self.cut), self.model.identity, self.code])
+        return digest_of([files, asdict(self.cut), self.model.key, self.code])
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +77,7 @@ def make_plan(request: Request) -> Plan:
 
 
 def _part(request: Request, source: Source, number: int, row: int, outline: Outline) -> PlannedPart:
-    results_key = digest_of([outline.texts_digest, request.model.identity])[:32]
+    results_key = digest_of([outline.texts_digest, request.model.key])[:32]
     key = digest_of([results_key, outline.rest_digest, row, request.code])
     return PlannedPart(part_name(source.name, number, key), row, outline, results_key)
 

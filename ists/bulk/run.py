@@ -57,7 +57,7 @@ def explain_corpus(request: Request, *, processes: int = 0, cluster: str = "") -
     try:
         key = request.key()
         with Dataset.open(request.destination) as dataset:
-            facts = {"key": key, "input": str(request.input), "model": request.model.identity}
+            facts = {"key": key, "input": str(request.input), "model": request.model.key}
             run = _Run(request, make_plan(request), dataset)
             run.drop_stale_parts(facts)
             try:
@@ -148,7 +148,7 @@ class _Run:
 
     def _cached(self, part: PlannedPart) -> Path:
         # A folder for each model, so that a person can delete what an old one left.
-        folder = self.request.cache / "results" / self.request.model.identity
+        folder = self.request.cache / "results" / self.request.model.key
         return folder / f"{part.results_key}.parquet"
 
 

@@ -14,6 +14,7 @@ from ists.batch.schema import difference_kinds
 from ists.batch.texts import RowTexts
 from ists.bulk.parquet import encode
 from ists.bulk.schema import RESULTS
+from ists.comparing.glossary import Glossary
 from ists.comparing.model import Model
 from ists.errors import ModelError, PairError
 from ists.systems.loading import load_aligner
@@ -33,6 +34,12 @@ class ModelSpec:
     location: str  # a system's name, or an absolute folder
     identity: str
     identify: Callable[[str], str]
+    glossary: Glossary | None = None  # travels with each shard, so workers need no file
+
+    @property
+    def key(self) -> str:
+        """All that a pair's result depends on, besides its texts."""
+        return self.identity + (self.glossary.suffix if self.glossary else "")
 
 
 def explain_shard(spec: ModelSpec, texts: Texts) -> bytes:
@@ -52,7 +59,7 @@ def _load(spec: ModelSpec) -> Model:
             "Give every machine the same release of ists and the same model, with the same "
             "versions of its libraries, and run again."
         )
-    model = Model(load_aligner(spec.location))
+    model = Model(load_aligner(spec.location), spec.glossary)
     logger.debug("Loaded the model %s.", model.name)
     return model
 
@@ -67,7 +74,7 @@ def _explain(model: Model, texts: Texts) -> list[dict[str, Any]]:
         if isinstance(fault.__cause__, MemoryError | OSError):
             raise fault.__cause__
     if faults:
-        model.compare("A dog runs.", "A cat runs.")
+        model.with_glossary(Glossary()).compare("A dog runs.", "A cat runs.")
     return list(map(_row, rows))
 
 

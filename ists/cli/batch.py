@@ -63,7 +63,7 @@ def run(arguments: argparse.Namespace) -> int:
             _point_to_bulk_runs(arguments.table)
         texts = find_texts(table, arguments.a, arguments.b, arguments.context, _ASK)
         check_rows_fit(out, table.row_count)
-        model = load(arguments.model)
+        model = load(arguments.model, glossary=arguments.glossary)
         references = " or ".join(repr(table.columns[i]) for i in texts.a)
         console.tell(f"Comparing {references} with {table.columns[texts.b]!r}.")
         if model.name.startswith("deep") and table.row_count >= SLOW_ROWS:

@@ -23,7 +23,9 @@ def run(arguments: argparse.Namespace) -> None:
         check_destination(arguments.html, [], arguments.overwrite, (".html", ".htm"))
     if all(map(os.path.isfile, (arguments.a, arguments.b))):
         console.warn([_NAMES_OF_FILES])
-    comparison = load(arguments.model).compare(arguments.a, arguments.b, context=arguments.context)
+    comparison = load(arguments.model, glossary=arguments.glossary).compare(
+        arguments.a, arguments.b, context=arguments.context
+    )
     result = comparison.to_dict()
     if arguments.html:
         from ists.drawing.html import write_pair_page

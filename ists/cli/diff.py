@@ -20,7 +20,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.html:
         check_destination(arguments.html, paths, arguments.overwrite, (".html", ".htm"))
     old, new = (read_document(path, arguments.encoding) for path in paths)
-    found = diff_sources(load(arguments.model), old, new)
+    found = diff_sources(load(arguments.model, glossary=arguments.glossary), old, new)
     result = found.to_dict()
     if arguments.html:
         from ists.documents.redline import write_redline

@@ -48,7 +48,7 @@ def run(arguments: argparse.Namespace) -> None:
     check_rows_fit(arguments.out, len(quiz.submissions))
     if files.moodle:
         moodle_column(quiz)  # refuses before the work is done
-    model = load(arguments.model)
+    model = load(arguments.model, glossary=arguments.glossary)
     grades = classroom.grade_submissions(model, quiz)
     tracked = track(grades, "Grading", len(quiz.submissions), unit=" answers")
     graded = classroom.Suggestions(quiz, tracked, model.name).given(attempts=arguments.attempts)

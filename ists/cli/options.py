@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from ists.errors import IstsError
 
 if TYPE_CHECKING:
+    from ists.comparing.glossary import Glossary
+
     Commands = argparse._SubParsersAction["Parser"]
 
 FORMATS = ".csv, .tsv, .xlsx, .jsonl, .parquet or .html"
@@ -36,8 +38,11 @@ def command(commands: "Commands", name: str, summary: str, more: str = "") -> Pa
     return commands.add_parser(name, help=summary, description=description, allow_abbrev=False)
 
 
-def model_and_overwrite(parser: Parser) -> None:
+def model_and_overwrite(parser: Parser, glossary: bool = True) -> None:
     parser.model_option = parser.add_argument("--model")
+    if glossary:
+        terms = "a TOML file of phrases that are the same or different, and patterns to ignore"
+        parser.add_argument("--glossary", metavar="FILE", type=_glossary, help=terms)
     parser.add_argument("--overwrite", action="store_true", help="replace files that exist")
 
 
@@ -62,6 +67,13 @@ def text(value: str) -> str:
 def path(value: str) -> Path:
     # Path.expanduser raises on Excel's "~$name.xlsx"; and Windows shells leave the ~ to us.
     return Path(os.path.expanduser(value))  # noqa: PTH111
+
+
+def _glossary(value: str) -> "Glossary":
+    """Read with the options, so that a mistake in it stops a command before any work."""
+    from ists.comparing.glossary import read_glossary
+
+    return read_glossary(path(value))
 
 
 def _row_number(value: str) -> int:

@@ -109,7 +109,7 @@ def _predict(commands: "Commands") -> None:
     add("second", metavar="SENT2", type=path, help="their partners, line for line")
     add("--out", metavar="SYSTEM.wa", type=path, required=True, help="the alignments")
     add("--chunked", action="store_true", help="the lines have [ chunks ] [ in brackets ]")
-    model_and_overwrite(parser)
+    model_and_overwrite(parser, glossary=False)
 
 
 def _evaluate(commands: "Commands") -> None:

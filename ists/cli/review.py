@@ -42,7 +42,7 @@ def run(arguments: argparse.Namespace) -> None:
             sys.stdout.flush()
             console.tell(f"Your marks are kept in {store.path}. To stop, press Ctrl-C.")
             console.warn([*review.alerts(), *paper.notes])
-            model = load(arguments.model)
+            model = load(arguments.model, glossary=arguments.glossary)
             if not arguments.no_browser:  # A browser in the terminal would not return.
                 threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
             review.reader.run(model)

@@ -35,6 +35,7 @@ class Analysis(NamedTuple):
     similarity: float
     judgement: Judgement | None = None  # from an aligner that knows entailment
     proven: frozenset[Finding] = frozenset()  # the differences that rest on no network
+    glossary: tuple[str, ...] = ()  # a sentence for each thing that a glossary decided
 
     def mirrored(self) -> "Analysis":
         return self._replace(

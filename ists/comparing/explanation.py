@@ -94,7 +94,7 @@ def _same(analysis: Analysis, lead: str) -> str:
     a, b = analysis.a, analysis.b
     if a.text.raw == b.text.raw:
         return "The two texts are the same."
-    if a.reading.words == b.reading.words:
+    if a.reading.words == b.reading.words and not analysis.glossary:
         return f"{lead}, and have the same words."
     changed = [link for link in analysis.links if _has_more(analysis, link, set(), set())]
     if reworded := _reworded(analysis, changed):

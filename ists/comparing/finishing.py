@@ -44,11 +44,12 @@ def comparison_of(analysis: Analysis, model: str) -> Comparison:
         tuple([Phrase(*_quoted(a, positions)) for positions in only_a]),
         tuple([Phrase(*_quoted(b, positions)) for positions in only_b]),
         tuple(differences),
-        explain(analysis, verdict, probability, only_a, only_b),
+        " ".join([explain(analysis, verdict, probability, only_a, only_b), *analysis.glossary]),
         tuple(warnings),
         model,
         verdict,
         round(probability, 3),
+        analysis.glossary,
     )
 
 

@@ -3,11 +3,13 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import tee
-from typing import Literal, overload
+from typing import Literal, NamedTuple, overload
 
 from ists.alignment import Pair, Sentence
 from ists.comparing.analysis import Analysis, Plan, assemble
 from ists.comparing.finishing import comparison_of
+from ists.comparing.glossary import Glossary
+from ists.comparing.glossing import Glossed
 from ists.comparing.order import order_findings
 from ists.comparing.piece import Piece, shown
 from ists.comparing.pieces import pieces_of
@@ -22,6 +24,12 @@ _MOST_AHEAD = 500
 
 # Two texts, and perhaps the question or heading that both stand under.
 Texts = tuple[str, str] | tuple[str, str, str | None]
+
+
+class _Planned(NamedTuple):
+    plan: Plan | PairError
+    swapped: bool = False
+    glossed: Glossed | None = None
 
 
 class _Source:
@@ -48,16 +56,21 @@ class _Source:
 class Model:
     """Compares texts. `ists.load` makes one."""
 
-    def __init__(self, aligner: Aligner) -> None:
+    def __init__(self, aligner: Aligner, glossary: Glossary | None = None) -> None:
         self._aligner = aligner
+        self.glossary = glossary
 
     def __repr__(self) -> str:
         return f"<ists.Model {self.name}>"
 
     @property
     def name(self) -> str:
-        """The system and the digest of its weights, as in every result."""
-        return self._aligner.name
+        """The system and the digest of its weights, and of its glossary, as in every result."""
+        return self._aligner.name + (self.glossary.suffix if self.glossary else "")
+
+    def with_glossary(self, glossary: Glossary) -> "Model":
+        """The same weights, not loaded again, with this glossary."""
+        return Model(self._aligner, glossary)
 
     def compare(self, a: str, b: str, *, context: str | None = None) -> Comparison:
         """How alike two texts are, and why. Raises PairError for an empty or overlong text."""
@@ -114,17 +127,18 @@ class Model:
         return result
 
     def _analyses(self, batch: Iterable[Texts], whole: bool) -> Iterator[Analysis | PairError]:
-        plans, ahead = tee(_planned(pair, whole) for pair in batch)
-        pairs = (pair for plan, _ in ahead if isinstance(plan, Plan) for pair in _asked(plan))
+        plans, ahead = tee(_planned(pair, whole, self.glossary) for pair in batch)
+        pairs = (pair for plan, _, _ in ahead if isinstance(plan, Plan) for pair in _asked(plan))
         alignments = in_one_order(
             getattr(self._aligner, "align_ordered", self._aligner.align), pairs
         )
-        for plan, swapped in plans:
+        for plan, swapped, glossed in plans:
             if isinstance(plan, PairError):
                 yield plan
             else:
                 analysis = assemble(plan, alignments)
-                yield analysis.mirrored() if swapped else analysis
+                analysis = analysis.mirrored() if swapped else analysis
+                yield glossed.restored(analysis) if glossed else analysis
 
     def _comparisons(
         self, pairs: Iterable[Texts], strict: bool
@@ -142,21 +156,22 @@ class Model:
             yield result
 
 
-def _planned(pair: Texts, whole: bool) -> tuple[Plan | PairError, bool]:
+def _planned(pair: Texts, whole: bool, glossary: Glossary | None) -> _Planned:
     """The plan has the texts in canonical order, so that swapping them only mirrors the result."""
     try:
         first, second, *rest = () if isinstance(pair, str | dict) else pair
         (context,) = rest or [None]
     except (TypeError, ValueError):
-        return PairError("not_a_pair", "Each item must be two texts, such as (a, b)."), False
+        return _Planned(PairError("not_a_pair", "Each item must be two texts, such as (a, b)."))
     try:
         a, b = read_text(first, "The first text"), read_text(second, "The second text")
         context = "" if context is None else read_context(context)
+        glossed = Glossed(glossary, a, b) if glossary else None
     except PairError as error:
-        return error.with_traceback(None), False
-    a, b = without_pleasantries(a, b)
+        return _Planned(error.with_traceback(None))
+    a, b = without_pleasantries(*(glossed.texts if glossed else (a, b)))
     swapped = (a.tokens, a.raw) > (b.tokens, b.raw)
-    return _plan(*((b, a) if swapped else (a, b)), context, whole), swapped
+    return _Planned(_plan(*((b, a) if swapped else (a, b)), context, whole), swapped, glossed)
 
 
 def _plan(a: Text, b: Text, context: str, whole: bool) -> Plan:

@@ -34,6 +34,7 @@ class ExplainCorpus(luigi.Task):
     context_column = luigi.Parameter(default="", description="the question or heading of both")
     id_column = luigi.Parameter(default="", description="your own id, copied to pairs.id")
     model = luigi.Parameter(default="neural", description="a system, or a trained model's folder")
+    glossary = luigi.Parameter(default="", description="a TOML file of terms and patterns")
     destination = luigi.Parameter(default="", description="default: outputs/bulk/<input's name>")
     shard_size = Count(default=5000, description="pairs in a shard")
     encoding = luigi.Parameter(default="", description="of text files, where it isn't plain")
@@ -110,7 +111,7 @@ class ExplainCorpus(luigi.Task):
             input=Path(self.input).expanduser().absolute(),
             pattern=self.pattern,
             cut=Cut(a, b, key, self.shard_size, reading, self.keep_markup, context),
-            model=model_spec(self.model),
+            model=model_spec(self.model, self.glossary),
             code=layout_footprint().digest,
             destination=self._destination(),
             cache=outputs_folder() / "bulk-cache",

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ists.bulk.worker import ModelSpec
+from ists.comparing.glossary import read_glossary
 from ists.digest import digest_of
 from ists.systems import system_names
 from ists.systems.loading import load_aligner, published_model
@@ -14,11 +15,12 @@ from tasks.cache.footprint import Footprint, footprint
 _ERRORS = "ists.errors"
 
 
-def model_spec(model: str) -> ModelSpec:
+def model_spec(model: str, glossary: str = "") -> ModelSpec:
     """For a `--model` value. No model is loaded, since Luigi may be about to fork."""
     folder = published_model(model) if model in system_names() else Path(model).expanduser()
     location = str(folder.resolve()) if folder and folder.is_dir() else model
-    return ModelSpec(location, identify(location), identify)
+    entries = read_glossary(Path(glossary)) if glossary else None
+    return ModelSpec(location, identify(location), identify, entries)
 
 
 def identify(location: str) -> str:

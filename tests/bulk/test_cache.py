@@ -90,6 +90,19 @@ def test_a_context_reaches_the_model_and_is_part_of_the_key(bulk, monkeypatch):
     assert contexts == ["Which pet is it?"]
 
 
+def test_a_glossary_reaches_the_workers_and_its_entries_are_part_of_the_key(bulk):
+    bulk.write("x.csv", [("r1", "The dog ran", "The ferry ran")] * 11)
+    glossary = bulk.folder / "glossary.toml"
+    for source, computed, verdict in [
+        ('same = [["dog", "ferry"]]', 2, "same"),
+        ('same = [["dog", "ferry"]]  # a comment', 0, "same"),
+        ('different = [["dog", "ferry"]]', 2, "conflict"),
+    ]:
+        glossary.write_text(source)
+        assert bulk.run(2 if verdict == "same" else 1, glossary=str(glossary)).computed == computed
+        assert {pair["verdict"] for pair in bulk.tables()[0]} == {verdict}
+
+
 def test_a_worker_with_another_model_refuses(bulk):
     spec = replace(bulk.task().request().model, identity="baseline-00000000")
     with pytest.raises(IstsError, match="same release of ists and the same model"):

@@ -15,7 +15,7 @@ BLOCK = re.compile(r"^ *```(sh|python)\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
 
 
 @pytest.mark.parametrize(
-    "page", ["../README.md", "teachers.md", "engineers.md", "cli.md", "documents.md"]
+    "page", ["../README.md", "teachers.md", "engineers.md", "cli.md", "documents.md", "glossary.md"]
 )
 def test_the_examples_run(folder, page):
     shutil.copytree(DOCS / "examples", folder / "docs/examples")

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -21,7 +22,8 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic 
 PACKAGES = ("ists", "pipeline", "tasks")
 # The only modules that may import a library of an extra.
 FOR_EXTRAS = re.compile(
-    r"/training/|^tasks/neural/|stanza|^ists/(bulk/cluster|documents/(pdf|word)|snapshots|pytest_plugin)"
+    r"/training/|^tasks/neural/|stanza|^ists/(bulk/cluster|documents/(pdf|word))"
+    r"|^ists/(snapshots|pytest_plugin)"
 )
 PIP = (sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check")
 
@@ -38,6 +40,14 @@ def required_by(requirements):
                     found[needed.name, wanted] = distribution = metadata.distribution(needed.name)
                     waiting += [(line, wanted) for line in distribution.requires or ()]
     return found.values()
+
+
+def link(requirements, site):
+    for distribution in required_by(requirements):
+        listed = (line.split(",")[0] for line in distribution.read_text("RECORD").splitlines())
+        for top in {name.split("/")[0] for name in listed} - {"..", "__pycache__"}:
+            if not (site / top).is_symlink():
+                (site / top).symlink_to(distribution.locate_file(top))
 
 
 def imported_by(path):
@@ -66,11 +76,7 @@ def plain(tmp_path_factory):
     python = prefix / "bin/python"
     site = Path(sysconfig.get_path("purelib", "venv", {"base": str(prefix)}))
     (about,) = (p for p in zipfile.Path(wheel).iterdir() if p.name.endswith(".dist-info"))
-    for distribution in required_by(metadata.PathDistribution(about).requires):
-        listed = (line.split(",")[0] for line in distribution.read_text("RECORD").splitlines())
-        for top in {name.split("/")[0] for name in listed} - {"..", "__pycache__"}:
-            if not (site / top).is_symlink():
-                (site / top).symlink_to(distribution.locate_file(top))
+    link(metadata.PathDistribution(about).requires, site)
     pip.run(*PIP, "--python", python, "install", "--no-index", "--no-compile", wheel, PYTHONPATH="")
     return python, site
 
@@ -113,3 +119,25 @@ def test_it_runs_outside_the_checkout_and_writes_nothing_into_the_package(plain,
     extra = ("--module", "pipeline", "BuildModel", "--corpus", "sample")
     assert "[train]" in warm.run(python, "-m", "luigi", *extra, ok=False, **outside).stderr
     assert {path for name in PACKAGES for path in (site / name).rglob("*")} == before
+
+
+def test_the_engineers_first_test_runs_as_pasted(plain, tmp_path):
+    python, site = plain
+    (wheel,) = metadata.distributions(name="ists", path=[str(site)])
+    extra = tmp_path / ".extra"
+    extra.mkdir()
+    link([line.split(";")[0] for line in wheel.requires if 'extra == "pytest"' in line], extra)
+    guide = (ROOT / "docs/engineers.md").read_text("utf-8")
+    blocks = re.findall(r"^```\w+\n(.*?)^```", guide, re.MULTILINE | re.DOTALL)
+    test, commands, shown, conftest = blocks[:4]
+    (tmp_path / "test_support.py").write_text(test, "utf-8")
+    (tmp_path / "conftest.py").write_text(conftest, "utf-8")
+    shutil.copy(ROOT / "docs/examples/glossary.toml", tmp_path)
+    for line in commands.splitlines():
+        words = shlex.split(line, comments=True)
+        start = words.index("pytest")
+        variables = dict(word.split("=", 1) for word in words[:start])
+        variables |= {"PYTHONPATH": extra, "PYTHONDONTWRITEBYTECODE": 1}
+        passes = "# exits" not in line
+        ran = Workspace(tmp_path).run(python, "-m", *words[start:], ok=passes, **variables)
+    assert " ".join(shown.split()) in " ".join(ran.stdout.split())

@@ -1,0 +1,166 @@
+"""A glossary: the phrases that a team knows to be the same or different, and what it ignores."""
+
+import json
+import os
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+from ists.digest import digest_of
+from ists.errors import FormatError
+from ists.text.tokens import token_texts, tokenize
+
+Tokens = tuple[str, ...]
+Groups = tuple[tuple[str, ...], ...]
+
+_EXAMPLES = {
+    "same": 'same = [["Acme", "the Supplier"]]',
+    "different": 'different = [["lessor", "lessee"]]',
+    "ignore": r"ignore = ['TCK-\d+']",
+}
+_BACKSLASH = "Put a pattern in single quotes, where a backslash stays as it is."
+# A pattern that leaves no word of one of these would hide ordinary texts.
+_ORDINARY = ("We cannot refund your order.", "Pay 40 dollars, or else!", "the shop is shut")
+_MOST_BYTES = 5_000_000
+
+
+@dataclass(frozen=True)
+class Glossary:
+    """What `read_glossary` found, checked. `ignore` has regular expressions."""
+
+    same: Groups = ()
+    different: Groups = ()
+    ignore: tuple[str, ...] = ()
+
+    @cached_property
+    def suffix(self) -> str:
+        """For a model's name and cache keys. Comments and layout don't change it."""
+        return f"+glossary-{digest_of([self.same, self.different, self.ignore])[:8]}"
+
+
+def glossary_of(glossary: Glossary | str | os.PathLike[str]) -> Glossary:
+    return glossary if isinstance(glossary, Glossary) else read_glossary(Path(glossary))
+
+
+def read_glossary(path: Path) -> Glossary:
+    """Raises FormatError, with the line, for anything that would not do what its writer meant."""
+    file = _File(path.expanduser())
+    for key in sorted(file.table.keys() - _EXAMPLES.keys()):
+        remedy = "A glossary has only same, different and ignore, under no heading."
+        raise file.error(key, None, f"{key!r} is not part of a glossary", remedy)
+    same, different = file.groups("same"), file.groups("different")
+    group_of: dict[Tokens, int] = {}
+    for number, group in enumerate(same):
+        for phrase in group:
+            if group_of.setdefault(phrase_key(phrase), number) != number:
+                problem = f"{phrase!r} is in two lists of same"
+                raise file.error("same", phrase, problem, "Join the lists.", last=True)
+    for group in different:
+        for x, y in combinations(group, 2):
+            key_x, key_y = phrase_key(x), phrase_key(y)
+            if x == y or (key_x != key_y and group_of.get(key_x, -1) == group_of.get(key_y)):
+                problem = f"{x!r} and {y!r} are both the same and different"
+                raise file.error("different", y, problem, "Take one of them out.")
+    return Glossary(same, different, file.patterns())
+
+
+def phrase_tokens(phrase: str) -> Tokens:
+    return token_texts(phrase, tokenize(phrase))
+
+
+def phrase_key(phrase: str) -> Tokens:
+    """Case doesn't count, except in a phrase of capitals: "IT" is not "it"."""
+    return phrase_tokens(phrase if phrase.isupper() else phrase.lower())
+
+
+class _File:
+    """A TOML file's values, and the lines that they stand on."""
+
+    def __init__(self, path: Path) -> None:
+        from ists.tables.encoding import find_encoding
+
+        self.path = path
+        try:
+            if path.stat().st_size > _MOST_BYTES:
+                problem = f"a glossary may have at most {_MOST_BYTES:,} bytes"
+                raise FormatError.at(path, None, problem, "Check that it is the right file.")
+            source = path.read_text(find_encoding(path, str(path), remedy="Save it as UTF-8."))
+        except OSError as error:
+            problem = f"the glossary can't be read ({error.strerror})"
+            raise FormatError.at(path, None, problem, "Check its name.") from error
+        source = source.lstrip("\ufeff")
+        self.lines = source.split("\n")
+        try:
+            self.table = tomllib.loads(source)
+        except tomllib.TOMLDecodeError as error:
+            reason, _, place = str(error).rpartition(" (at ")
+            number = re.search(r"\d+", place)
+            line = int(number[0]) if number else len(source.rstrip().split("\n"))
+            remedy = f"Write each key once, with straight quotes, as in {_EXAMPLES['same']}"
+            remedy = _BACKSLASH if "\\" in reason or "hex" in reason else remedy
+            raise FormatError.at(path, line, f"this is not TOML ({reason})", remedy) from error
+
+    def groups(self, key: str) -> Groups:
+        groups = self._list(key)
+        for group in groups:
+            phrases = group if isinstance(group, list) else [group]
+            wrong = [p for p in phrases if not (isinstance(p, str) and tokenize(p))]
+            if wrong or len(phrases) < 2:
+                problem = f"each entry of {key} must be a list of two or more phrases"
+                place = next(iter(wrong or phrases), [])
+                raise self.error(key, place, problem, f"Write it as in {_EXAMPLES[key]}")
+        return tuple([tuple(group) for group in groups])
+
+    def patterns(self) -> tuple[str, ...]:
+        patterns = self._list("ignore")
+        left = _ORDINARY
+        for pattern in patterns:
+            if not isinstance(pattern, str):
+                problem = "each entry of ignore must be a regular expression in quotes"
+                raise self.error("ignore", pattern, problem, f"Write {_EXAMPLES['ignore']}")
+            if "\b" in pattern:
+                raise self.error("ignore", pattern, r'"\b" is a backspace here', _BACKSLASH)
+            try:
+                compiled = re.compile(pattern, re.MULTILINE)
+            except (re.error, OverflowError) as error:
+                problem = f"'{pattern}' is not a regular expression ({error})"
+                remedy = "Put a backslash before a bracket or sign that stands for itself."
+                raise self.error("ignore", pattern, problem, remedy) from error
+            left = tuple([compiled.sub("", text) for text in left])
+            if not all(re.search("[a-z]", text) for text in left):
+                problem = f"'{pattern}' would hide a whole text"
+                remedy = f"Match only what may change, as in {_EXAMPLES['ignore']}"
+                raise self.error("ignore", pattern, problem, remedy)
+        return tuple(patterns)
+
+    def error(
+        self, key: str, value: object, problem: str, remedy: str, last: bool = False
+    ) -> FormatError:
+        """At the line of the value, or else of its key. TOML's reader keeps no positions."""
+        keys = [
+            (number, start[1])
+            for number, line in enumerate(self.lines)
+            if (start := re.match(r"""\s*(?:\[*["']?)([^\s=.\]"']+)["']?\s*[=.\]]""", line))
+            and start[1] in self.table
+        ]
+        first = next((number for number, name in keys if name == key), 0)
+        end = next((number for number, _ in keys if number > first), len(self.lines))
+        spellings = (json.dumps(value, ensure_ascii=False, default=str), f"'{value}'")
+        holding = [
+            number
+            for number in range(first, end)
+            if any(spelling in self.lines[number] for spelling in spellings)
+            and not self.lines[number].lstrip().startswith("#")
+        ]
+        line = holding[-1 if last else 0] if holding else first
+        return FormatError.at(self.path, line + 1, problem, remedy)
+
+    def _list(self, key: str) -> list[Any]:
+        entries = self.table.get(key, [])
+        if not isinstance(entries, list):
+            raise self.error(key, None, f"{key} must be a list", f"Write {_EXAMPLES[key]}")
+        return entries

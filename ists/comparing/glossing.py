@@ -1,0 +1,215 @@
+"""A glossary at work on one pair: the texts are respelt for the judge, and its result put back."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, product
+from typing import NamedTuple
+
+from ists.alignment import TERM, Finding, Link, Positions
+from ists.comparing.analysis import Analysis, Side
+from ists.comparing.glossary import Glossary
+from ists.comparing.glossary_phrases import Mention, index_of
+from ists.comparing.judge import overruled
+from ists.comparing.text import Text, read_text
+from ists.comparing.wording import listed, quote
+from ists.comparison import Span
+from ists.errors import PairError
+from ists.meaning.relinking import relabelled
+
+_NAMES = ("The first text", "The second text")
+_SENTENCE_START = re.compile(r"(?:\A|[.!?]\s|\n)[\s*_#>(-]*\Z")
+_WORD = re.compile(r"[^\W_]")
+
+
+class _Edit(NamedTuple):
+    start: int
+    end: int
+    spelling: str
+
+
+class Glossed:
+    """`texts` are what the judge reads: one spelling for each thing, and no ignored difference."""
+
+    def __init__(self, glossary: Glossary, a: Text, b: Text) -> None:
+        self._originals = a, b
+        self._index = index_of(glossary)
+        self._edits: tuple[list[_Edit], list[_Edit]] = [], []
+        self._notes: list[str] = []
+        ignored = [_ignored(glossary, text.raw) for text in (a, b)]
+        for text, spans, name in zip((a, b), ignored, _NAMES, strict=True):
+            if spans and a.raw != b.raw and not _WORD.search(_edited(text.raw, _cuts(spans))):
+                raise PairError(
+                    "hidden",
+                    f"{name} is wholly hidden by the glossary's patterns, so nothing is left to "
+                    "compare. Make the patterns under ignore narrower.",
+                )
+        self._mentions = [
+            [m for m in self._index.mentions(text) if not _touches((m.start, m.end), spans)]
+            for text, spans in zip((a, b), ignored, strict=True)
+        ]
+        self._ignore(len(glossary.ignore), ignored)
+        self._unify()
+        self.texts = [
+            read_text(_edited(text.raw, edits), name) if edits else text
+            for text, edits, name in zip((a, b), self._edits, _NAMES, strict=True)
+        ]
+
+    def restored(self, analysis: Analysis) -> Analysis:
+        """The analysis of `texts` as one of the originals, with the glossary's own differences."""
+        a, b = map(_restored, (analysis.a, analysis.b), self._originals, self._edits)
+        analysis, notes = analysis._replace(a=a, b=b), list(self._notes)
+        for x, y in self._conflicts(analysis):
+            finding = Finding(TERM, _under(a.text, x), _under(b.text, y))
+            if not (finding.a and finding.b):  # it stands in a greeting
+                continue
+            analysis = _with_difference(analysis, finding)
+            notes.append(f"By the glossary, {self._quoted([[x[:2]], [y[:2]]])} differ.")
+        return analysis._replace(glossary=tuple(sorted(set(notes))))
+
+    def _ignore(self, patterns: int, ignored: list[dict[Span, int]]) -> None:
+        """Where both texts have as many matches, one stands for all, which keeps JSON valid."""
+        changed: list[list[Span]] = [[], []]
+        for pattern in range(patterns):
+            spans = [[span for span in side if side[span] == pattern] for side in ignored]
+            mine, theirs = self._written(spans)
+            if mine != theirs:
+                spelling = min(mine + theirs) if len(mine) == len(theirs) else ""
+                for side in (0, 1):
+                    self._edits[side].extend([_Edit(*span, spelling) for span in spans[side]])
+                    changed[side] += spans[side]
+        if any(changed):
+            self._notes.append(f"The glossary ignores {self._quoted(changed)}.")
+
+    def _unify(self) -> None:
+        things: dict[str, tuple[list[Mention], list[Mention]]] = defaultdict(lambda: ([], []))
+        for side, mentions in enumerate(self._mentions):
+            for mention in mentions:
+                things[mention.entry.thing][side].append(mention)
+        for _, sides in sorted(things.items()):
+            mine, theirs = ([mention.entry.phrase for mention in side] for side in sides)
+            if not (mine and theirs) or mine == theirs or len({*mine, *theirs}) == 1:
+                continue
+            chosen = min([m.entry for m in sides[0] + sides[1]], key=lambda entry: entry.rank)
+            for text, mentions, edits in zip(self._originals, sides, self._edits, strict=True):
+                for start, end, entry in mentions:
+                    spelling = chosen._replace(plural=entry.plural).spelling
+                    if _SENTENCE_START.search(text.raw[max(0, start - 40) : start]):
+                        spelling = spelling[0].upper() + spelling[1:]
+                    edits.append(_Edit(start, end, spelling))
+            names = listed(sorted(map(quote, {*mine, *theirs})))
+            self._notes.append(f"By the glossary, {names} are the same.")
+
+    def _conflicts(self, analysis: Analysis) -> Iterator[tuple[Mention, Mention]]:
+        """Mentions that must differ. Linked ones are paired first, and twins before rivals."""
+        mine = self._links_of(0, analysis.a.text, [link.a for link in analysis.links])
+        theirs = self._links_of(1, analysis.b.text, [link.b for link in analysis.links])
+        pairs = [
+            (mine[x].isdisjoint(theirs[y]), rivals, x, y)
+            for x, y in product(mine, theirs)
+            if (rivals := self._index.differ(x.entry, y.entry)) or x.entry.thing == y.entry.thing
+        ]
+        paired_a, paired_b = set(), set()
+        for _, rivals, x, y in sorted(pairs):
+            if x not in paired_a and y not in paired_b:
+                paired_a.add(x)
+                paired_b.add(y)
+                if rivals:
+                    yield x, y
+
+    def _links_of(self, side: int, text: Text, links: list[Positions]) -> dict[Mention, set[int]]:
+        """For each mention that has rivals in the glossary, the numbers of its links."""
+        link_at = {i: number for number, positions in enumerate(links) for i in positions}
+        return {
+            mention: {link_at[i] for i in _under(text, mention) if i in link_at}
+            for mention in self._mentions[side]
+            if self._index.has_rivals(mention.entry)
+        }
+
+    def _written(self, spans: list[list[Span]]) -> list[list[str]]:
+        sides = zip(self._originals, spans, strict=True)
+        return [[text.raw[start:end] for start, end in side] for text, side in sides]
+
+    def _quoted(self, spans: list[list[Span]]) -> str:
+        return listed(sorted({quote(x.strip()) for side in self._written(spans) for x in side}))
+
+
+def _ignored(glossary: Glossary, raw: str) -> dict[Span, int]:
+    """The pattern of each match, in the text's order. Of two that overlap, the earlier counts."""
+    matches = sorted(
+        (match.start(), -match.end(), number)
+        for number, pattern in enumerate(glossary.ignore)
+        for match in re.finditer(pattern, raw, re.MULTILINE)
+        if match[0]
+    )
+    ignored, reached = {}, 0
+    for start, negated_end, number in matches:
+        if -negated_end > reached:
+            ignored[max(start, reached), -negated_end] = number
+            reached = -negated_end
+    return ignored
+
+
+def _cuts(spans: Iterable[Span]) -> list[_Edit]:
+    return [_Edit(start, end, "") for start, end in spans]
+
+
+def _touches(span: Span, others: Iterable[Span]) -> bool:
+    return any(start < span[1] and span[0] < end for start, end in others)
+
+
+def _edited(raw: str, edits: list[_Edit]) -> str:
+    for start, end, spelling in sorted(edits, reverse=True):
+        raw = raw[:start] + spelling + raw[end:]
+    return raw
+
+
+def _restored(side: Side, original: Text, edits: list[_Edit]) -> Side:
+    """Each token of a respelt phrase has the span of the whole phrase that it stands for."""
+    edits = sorted(edits)
+    gains = [0, *accumulate(len(edit.spelling) - (edit.end - edit.start) for edit in edits)]
+    starts = [edit.start + gain for edit, gain in zip(edits, gains, strict=False)]
+    ends = [edit.end + gain for edit, gain in zip(edits, gains[1:], strict=True)]
+    spans = []
+    for start, end in side.text.spans:
+        i, j = bisect_right(ends, start), bisect_left(starts, end)
+        first = edits[i].start if i < len(edits) and starts[i] <= start else start - gains[i]
+        last = edits[j - 1].end if j and end <= ends[j - 1] else end - gains[j]
+        spans.append((first, last))
+    text = original._replace(spans=spans, tokens=side.text.tokens, literals=side.text.literals)
+    return side._replace(text=text)
+
+
+def _under(text: Text, mention: Mention) -> Positions:
+    """A JSON value's token starts before the mention, at its quotation mark."""
+    first = bisect_right(text.spans, mention.start, key=lambda span: span[1])
+    return tuple(range(first, bisect_left(text.spans, (mention.end,))))
+
+
+def _joins(link: Link | Finding, finding: Finding) -> bool:
+    return not ({*link.a}.isdisjoint(finding.a) or {*link.b}.isdisjoint(finding.b))
+
+
+def _with_difference(analysis: Analysis, finding: Finding) -> Analysis:
+    """One change is one difference, so one that the judge has found already is only confirmed."""
+    differences, similarity = analysis.differences, analysis.similarity
+    if known := [other for other in differences if _joins(other, finding)]:
+        finding = known[0]
+    else:
+        others = [x for x in differences if not ({*x.a} <= {*finding.a} and {*x.b} <= {*finding.b})]
+        differences = sorted([*others, finding], key=lambda x: (x.a[:1], x.b[:1]))
+        size = len(analysis.a.text.tokens) + len(analysis.b.text.tokens)
+        similarity *= 1 - (len(finding.a) + len(finding.b)) / (2 * size)
+    return analysis._replace(
+        links=[
+            relabelled(link, "SIMI", 3.0)
+            if link.relation == "EQUI" and _joins(link, finding)
+            else link
+            for link in analysis.links
+        ],
+        differences=differences,
+        similarity=similarity,
+        judgement=analysis.judgement and overruled(analysis.judgement, [finding], proven=True),
+        proven=analysis.proven | {finding},
+    )
