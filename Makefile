@@ -11,7 +11,7 @@ ifneq ($(wildcard ../shared/data),)
 export ISTS_MIRROR ?= $(abspath ../shared/data)
 endif
 
-.PHONY: run test lint bench fetch browser picture columns
+.PHONY: ship run test lint bench fetch browser picture columns
 
 run: .venv/installed
 	@$(BIN)/luigi --module pipeline FullExperiment $(ARGS)
@@ -28,6 +28,12 @@ lint: .venv/installed-dev
 
 bench: .venv-bench/installed
 	.venv-bench/bin/python -m benchmarks $(ARGS)
+
+# Copies a finished `BuildModel --corpus semeval` into the package.
+OUTPUTS := $(or $(ISTS_OUTPUTS),outputs)
+ship: $(OUTPUTS)/semeval/models/deep-trained/model.json $(OUTPUTS)/common/grading.json
+	cp -R $(OUTPUTS)/semeval/models/deep-trained/. ists/data/deep
+	cp $(OUTPUTS)/common/grading.json ists/data/
 
 fetch: .venv/installed
 	$(BIN)/python -m ists.fetch

@@ -1,6 +1,5 @@
 """Each tool as its own documentation has it used. Imports wait, since start-up is measured."""
 
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -54,12 +53,12 @@ def _minilm_in_onnx(apart: bool, _: str) -> list[Tool]:
     import numpy as np
     import onnxruntime
     from huggingface_hub import hf_hub_download
+    from joblib import cpu_count
     from tokenizers import Tokenizer
 
     tokenizer = Tokenizer.from_file(hf_hub_download(MINILM_ONNX, "tokenizer.json"))
     tokenizer.no_padding()
-    affinity = getattr(os, "sched_getaffinity", None)
-    cores = len(affinity(0)) if affinity else os.cpu_count() or 1
+    cores = cpu_count()
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1 if apart else cores

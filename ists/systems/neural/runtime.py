@@ -51,9 +51,9 @@ def reads_context(session: Any) -> bool:
 
 def in_threads(work: Callable[[T], R], items: Iterable[T], ahead: int = 1) -> Iterator[R]:
     """`map`, with a few items at work in other threads while this one makes and uses them."""
-    items, threads = iter(items), usable_threads()
+    items = iter(items)
     first = list(islice(items, 2))
-    if len(first) < 2 or threads == 1:
+    if len(first) < 2 or (threads := usable_threads()) == 1:
         yield from map(work, chain(first, items))
         return
     running: deque[Future[R]] = deque()
@@ -85,9 +85,10 @@ def in_turns(items: Iterable[T]) -> Iterator[T]:
 
 
 def usable_threads() -> int:
-    """`OMP_NUM_THREADS`, which onnxruntime itself ignores, or else the cores at hand."""
+    """`OMP_NUM_THREADS`, which onnxruntime itself ignores, or else the cores within the CPU quota."""
     chosen = os.environ.get("OMP_NUM_THREADS", "").strip()
     if chosen.isdecimal() and int(chosen) > 0:
         return int(chosen)
-    affinity = getattr(os, "sched_getaffinity", None)
-    return min(len(affinity(0)) if affinity else os.cpu_count() or 1, _MAX_THREADS)
+    from joblib import cpu_count  # slow to import, and one pair needs no threads
+
+    return min(int(cpu_count()), _MAX_THREADS)

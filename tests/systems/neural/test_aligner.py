@@ -147,6 +147,13 @@ def test_threads_follow_omp_num_threads(monkeypatch, setting, wanted):
     assert usable_threads() in wanted
 
 
+def test_threads_keep_within_the_cores_that_joblib_counts(monkeypatch):
+    """It reads a container's quota. The variable lowers the same count."""
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
+    assert usable_threads() == 1
+
+
 def test_the_shipped_model_is_at_most_25_megabytes(shipped):
     assert sum(path.stat().st_size for path in shipped.iterdir()) <= 25_000_000
 
