@@ -6,10 +6,17 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
+import ists
 from tests.experiment import QUICK, Workspace
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def deep():
+    """The default model."""
+    return ists.load()
 
 
 @pytest.fixture(scope="session")

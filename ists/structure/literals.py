@@ -103,12 +103,15 @@ def _is_a_name(dotted: str) -> bool:
         return False
     names = [part for part in parts if part[:1].isalpha()]
     if "." not in dotted:
-        return len(names) > 2 and not all(is_english(x.lower()) or len(x) < 4 for x in names)
+        return len(names) > 2 and not all(len(x) < 4 or _is_word(x.lower()) for x in names)
     ending = re.match(r"[a-z][a-z0-9]*", dotted.rpartition(".")[2])
     if not ending or len(parts[0]) < 2 or (len(ending[0]) < 2 and ending[0] not in "ch"):
         return False
-    is_word = is_english(ending[0]) or not term(ending[0]).flags & CONTENT
-    return not is_word or ending[0] in _SUFFIXES or "/" in dotted
+    return not _is_word(ending[0]) or ending[0] in _SUFFIXES or "/" in dotted
+
+
+def _is_word(word: str) -> bool:
+    return is_english(word) or not term(word).flags & CONTENT
 
 
 def _is_version(found: re.Match[str]) -> bool:
