@@ -8,6 +8,7 @@ from ists.api import load
 from ists.cli import console
 from ists.cli.destinations import check_destination, destination
 from ists.documents.diffing import diff_sources
+from ists.documents.gate import ANY, failing_kinds, fails
 from ists.documents.reading import read_document
 from ists.documents.terminal import draw
 from ists.tables.writing import json_lines
@@ -17,16 +18,17 @@ _LONGEST_LINE = 100
 
 def run(arguments: argparse.Namespace) -> int:
     paths = [arguments.old, arguments.new]
+    kinds = failing_kinds(arguments.fail_on or [ANY])
     if arguments.html:
         check_destination(arguments.html, paths, arguments.overwrite, (".html", ".htm"))
     old, new = (read_document(path, arguments.encoding) for path in paths)
     found = diff_sources(load(arguments.model, glossary=arguments.glossary), old, new)
     result = found.to_dict()
     if arguments.html:
-        from ists.documents.redline import write_redline
+        from ists.documents.redline import names_of, write_redline
 
         with destination(arguments.html, arguments.overwrite) as scratch:
-            write_redline(scratch, result, found.passages, (paths[0].name, paths[1].name))
+            write_redline(scratch, result, found.passages, names_of(*paths))
     console.warn(found.warnings)
     if arguments.json:
         console.show_json(json_lines([result]))
@@ -37,4 +39,8 @@ def run(arguments: argparse.Namespace) -> int:
         print(draw(result, everything=arguments.all, colour=colour, width=width))
     if arguments.html:
         console.tell(f"Wrote {arguments.html}.")
-    return int(found.meaning_changed)
+    failed = sum(fails(change, kinds) for change in found.changes)
+    if arguments.fail_on:
+        total = console.counted(len(found.changes), "change")
+        console.tell(f"{failed:,} of {total} failed --fail-on {','.join(arguments.fail_on)}.")
+    return int(failed > 0)

@@ -66,9 +66,11 @@ def _diff(commands: "Commands") -> None:
     more = "It exits 1 if something was added, removed or changed."
     parser = command(commands, "diff", summary, more)
     add = parser.add_argument
-    add("old", metavar="OLD", type=path, help="a text, Markdown, HTML, DOCX or PDF file")
+    add("old", metavar="OLD", type=path, help="a text, Markdown, HTML, CSV, DOCX or PDF file")
     add("new", metavar="NEW", type=path, help="its next version")
     add("--all", action="store_true", help="also show what was only reworded or moved")
+    failing = "exit 1 only for these kinds of change or of difference, such as removed,number"
+    add("--fail-on", metavar="KIND,...", action="append", help=failing)
     add("--encoding", metavar="NAME", help="of text files, if it is not found: cp1250")
     _outputs(parser)
 

@@ -8,6 +8,8 @@ from ists.comparison import Difference, Span
 SCHEMA_VERSION = 1
 KINDS = ("changed", "added", "removed", "reworded", "moved")
 OF_MEANING = KINDS[:3]
+IMPORTANCES = ("high", "medium", "low")
+UNREAD = "unread"  # a kind of difference that only documents have
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,8 @@ class Change:
     a_page: int | None = None  # in a PDF
     b_page: int | None = None
     continues: bool = False  # it was added or removed right after the change before it
+    section: tuple[str, ...] = ()  # its headings, outermost first
+    importance: str = "low"  # one of `IMPORTANCES`
 
     def to_dict(self) -> dict[str, Any]:
         plain: dict[str, Any] = _lists(asdict(self))
@@ -56,6 +60,7 @@ class Passage(NamedTuple):
     a_edits: tuple[Span, ...] = ()
     b_edits: tuple[Span, ...] = ()
     changes: tuple[int, ...] = ()  # positions among the changes
+    block: str = "paragraph"  # the kind of block that it is in
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +71,7 @@ class DocumentDiff:
     warnings: tuple[str, ...]
     model: str
     passages: tuple[Passage, ...] = field(repr=False)
+    highlights: tuple[int, ...] = ()  # positions of the few changes that matter most, in that order
 
     @property
     def counts(self) -> dict[str, int]:
@@ -80,12 +86,23 @@ class DocumentDiff:
         """Plain lists and dicts: what `ists diff --json` prints."""
         return {
             "changes": [change.to_dict() for change in self.changes],
+            "highlights": list(self.highlights),
             "counts": self.counts,
             "meaning_changed": self.meaning_changed,
             "warnings": list(self.warnings),
             "model": self.model,
             "schema_version": SCHEMA_VERSION,
         }
+
+
+class Ruling(NamedTuple):
+    """On one thing that differs between two sentences. Its `clause` is part of an explanation."""
+
+    changed: bool
+    clause: str
+    differences: tuple[Difference, ...] = ()
+    same_probability: float | None = None
+    similarity: float | None = None
 
 
 def _lists(value: Any) -> Any:

@@ -1,20 +1,18 @@
-"""The words that differ between two versions of a sentence, and the clauses around them."""
+"""The words that differ between two versions of a sentence, or of a cell."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from dataclasses import dataclass, field
+from itertools import groupby, zip_longest
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
 from ists.comparison import Span
-from ists.documents.sentences import Word
-from ists.meaning.words import CONTENT, COORDINATOR, SUBORDINATOR, term
-
-_PAUSES = frozenset(",;:.-()")
-_WHOLE = 30  # tokens, up to which a sentence is its own window
-# A rewritten sentence is read whole up to this length, since its clauses no longer correspond.
-_WHOLE_IF_REWRITTEN, _REWRITTEN = 70, 0.2
-_LEAST_CONTEXT, _MOST_CONTEXT = 5, 14
+from ists.documents.sentences import Sentence, Word, text_of, tokens_of, words_of
+from ists.structure.blocks import CODE, ITEM, STEP
+from ists.structure.grids import BORDER
+from ists.structure.outline import is_fragment
+from ists.structure.parts import ROW, WORDLESS, Cell
 
 
 class Stretch(NamedTuple):
@@ -24,24 +22,114 @@ class Stretch(NamedTuple):
     b: range
 
 
-def key(token: str) -> str:
-    """Capitals count only where they may be all that tells two words apart: US, mW."""
-    return token if len(token) < 4 and not token.istitle() else token.lower()
+class Version(NamedTuple):
+    """One side of a revision. All spans are in `text`."""
+
+    text: str  # of the whole sentences, or of the whole row
+    plain: str  # the same without its labels
+    span: Span  # of what is compared
+    words: list[Word]
+    line: int
 
 
-def edits_between(a: Sequence[Word], b: Sequence[Word]) -> list[Stretch]:
+@dataclass(eq=False)
+class Revision:
+    """Words that match but differ."""
+
+    old: Version
+    new: Version
+    context: str | None = None
+    column: str = ""
+    is_code: bool = False
+    edits: list[Stretch] = field(init=False)
+    settled: list[Stretch] = field(default_factory=list)  # the edits that are told elsewhere
+    defined: list[Stretch] = field(default_factory=list)  # those of them that a definition settles
+
+    def __post_init__(self) -> None:
+        self.edits = edits_between([w.token for w in self.a], [w.token for w in self.b])
+
+    @property
+    def a(self) -> list[Word]:
+        return self.old.words
+
+    @property
+    def b(self) -> list[Word]:
+        return self.new.words
+
+    @property
+    def open_edits(self) -> list[Stretch]:
+        return [edit for edit in self.edits if edit not in self.settled]
+
+
+def revisions_of(old: Sequence[Sentence], new: Sequence[Sentence]) -> Iterator[Revision]:
+    kinds = {sentence.part.kind for sentence in (*old, *new)}
+    if kinds == {ROW}:
+        yield from _cells(old[0], new[0])
+    elif kinds == {CODE}:
+        if old[0].text != new[0].text:
+            yield Revision(_version(old), _version(new), is_code=True)
+    elif kinds != {WORDLESS} and _counted(old, kinds) != _counted(new, kinds):
+        part = new[0].part
+        depends = part.kind in (ITEM, STEP) or is_fragment(new[0].text)
+        context = part.context[-1] if depends and part.context else None
+        yield Revision(_version(old), _version(new), context)
+
+
+def _counted(sentences: Sequence[Sentence], kinds: set[str]) -> Sequence[str]:
+    """Against a line of text, the borders of a row are layout."""
+    tokens = tokens_of(sentences)
+    return [token for token in tokens if token != BORDER.strip()] if ROW in kinds else tokens
+
+
+def _version(sentences: Sequence[Sentence]) -> Version:
+    text, plain = text_of(sentences), " ".join([sentence.plain for sentence in sentences])
+    return Version(text, plain, (0, len(text)), words_of(sentences), sentences[0].line)
+
+
+def _cells(old: Sentence, new: Sentence) -> Iterator[Revision]:
+    if old.text == new.text and old.part.cells == new.part.cells:
+        return
+    rows = _version([old]), _version([new])
+    for x, y in cell_pairs(old, new):
+        a, b = _cell(rows[0], x), _cell(rows[1], y)
+        if [word.token for word in a.words] != [word.token for word in b.words]:
+            first, column = new.part.cells[0], (y or x or new.part.cells[0]).heading
+            is_header = any(
+                cell and cell.heading == row.text[cell.start : cell.end]
+                for cell, row in ((x, old), (y, new))
+            )
+            row = "" if y is first else new.text[: first.end]
+            column = "" if is_header else column
+            yield Revision(a, b, ", ".join(filter(None, [row, column])) or None, column)
+
+
+def cell_pairs(old: Sentence, new: Sentence) -> Iterator[tuple[Cell | None, Cell | None]]:
+    """By their columns' headings; those of columns that were renamed, in order."""
+    later = {cell.column: cell for cell in new.part.cells}
+    gone = []
+    for cell in old.part.cells:
+        if cell.column in later:
+            yield cell, later.pop(cell.column)
+        else:
+            gone.append(cell)
+    yield from zip_longest(gone, later.values())
+
+
+def _cell(row: Version, cell: Cell | None) -> Version:
+    start, end = (cell.start, cell.end) if cell else (0, 0)
+    return row._replace(span=(start, end), words=[w for w in row.words if start <= w.span[0] < end])
+
+
+def edits_between(a: Sequence[str], b: Sequence[str]) -> list[Stretch]:
     numbers: dict[str, int] = {}
-    x, y = ([numbers.setdefault(key(w.token), len(numbers)) for w in own] for own in (a, b))
-    found = []
+    x, y = ([numbers.setdefault(token, len(numbers)) for token in side] for side in (a, b))
+    edits = []
     for same, run in groupby(Indel.opcodes(x, y), lambda step: step.tag == "equal"):
         if not same:
             first, *_, last = list(run) * 2
-            found.append(
-                Stretch(
-                    range(first.src_start, last.src_end), range(first.dest_start, last.dest_end)
-                )
-            )
-    return found
+            old, new = range(first.src_start, last.src_end), range(first.dest_start, last.dest_end)
+            edits.append(Stretch(old, new))
+    return edits
 
 
 def of(words: Sequence[Word], positions: range) -> Sequence[Word]:
@@ -52,64 +140,9 @@ def span_of(words: Sequence[Word]) -> Span:
     return words[0].span[0], words[-1].span[1]
 
 
-def written(words: Sequence[Word]) -> str:
-    return "".join([" " * word.spaced + word.token for word in words]).lstrip()
+def written(version: Version, positions: range) -> str:
+    return version.text[slice(*span_of(of(version.words, positions)))] if positions else ""
 
 
-def is_punctuation(a: Sequence[Word], b: Sequence[Word], edit: Stretch) -> bool:
-    """Whether only pauses differ, and none in a figure, as in (5), or after a "No"."""
-    for words, own in ((a, edit.a), (b, edit.b)):
-        for i in own:
-            beside = words[max(0, i - 1) : i + 2]
-            in_figure = words[i].token in "-()" and any(w.token[0].isdigit() for w in beside)
-            denies = i and words[i].token == "," and words[i - 1].token.lower() == "no"
-            if words[i].token not in _PAUSES or in_figure or denies:
-                return False
-    return True
-
-
-def windows(a: Sequence[Word], b: Sequence[Word], edits: list[Stretch]) -> Iterator[Stretch]:
-    """The clauses around the edits: in a long sentence a model would overlook one word."""
-    rewritten = sum(len(x) + len(y) for x, y in edits) >= _REWRITTEN * (len(a) + len(b))
-    if max(len(a), len(b)) <= (_WHOLE_IF_REWRITTEN if rewritten else _WHOLE):
-        yield Stretch(range(len(a)), range(len(b)))
-        return
-    reach = _reach_of_moves(a, b, edits)
-    opened, bound = None, 0
-    for n, (x, y) in enumerate(edits):
-        if opened is None:
-            before = _context(a, x.start, -1, x.start - (edits[n - 1].a.stop if n else 0))
-            opened = x.start - before, y.start - before
-        bound = max(bound, reach[n])
-        last = n + 1 == len(edits)
-        room = (len(a) if last else edits[n + 1].a.start) - x.stop
-        after = _context(a, x.stop, 1, room)
-        if last or (bound <= n and room - after >= _LEAST_CONTEXT):
-            yield Stretch(range(opened[0], x.stop + after), range(opened[1], y.stop + after))
-            opened = None
-
-
-def _context(words: Sequence[Word], edge: int, step: int, room: int) -> int:
-    """How many of the `room` unchanged words on one hand it takes to reach a clause's end."""
-    if room <= _LEAST_CONTEXT + 2:
-        return room
-    for count in range(_LEAST_CONTEXT, min(room, _MOST_CONTEXT + 1)):
-        outside = words[edge + count if step > 0 else edge - count - 1].token
-        if outside in (",", ";", ":", ".") or term(outside).flags & (SUBORDINATOR | COORDINATOR):
-            return count
-    return min(room, _MOST_CONTEXT)
-
-
-def _reach_of_moves(a: Sequence[Word], b: Sequence[Word], edits: list[Stretch]) -> list[int]:
-    """For each edit, the last one that puts back what it took out, or the reverse."""
-    gone = [_content(of(a, x)) for x, _ in edits]
-    come = [_content(of(b, y)) for _, y in edits]
-    lone = [n for n in range(len(edits)) if not (gone[n] and come[n])]
-    return [
-        max([n] + [m for m in lone if n in lone and (gone[n] & come[m] or come[n] & gone[m])])
-        for n in range(len(edits))
-    ]
-
-
-def _content(words: Sequence[Word]) -> set[str]:
-    return {each.stem for word in words if (each := term(word.token)).flags & CONTENT}
+def phrase(words: Sequence[Word]) -> tuple[str, ...]:
+    return tuple([word.token.lower() for word in words])

@@ -1,146 +1,123 @@
-"""Whether an edit changes the meaning. When in doubt, it does."""
+"""The judge's answers, and the one threshold that `diff` adds to them."""
 
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, islice
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ists.alignment import MAX_SCORE
 from ists.comparing.model import Model
 from ists.comparison import Comparison, Difference, Span
-from ists.documents import telling
-from ists.documents.doubts import doubts, is_small
-from ists.documents.edits import (
-    Stretch,
-    edits_between,
-    is_punctuation,
-    of,
-    span_of,
-    windows,
-    written,
-)
-from ists.documents.sentences import Word
+from ists.documents.changes import Ruling
+from ists.documents.edits import Revision, Stretch, of, span_of, written
+from ists.documents.explaining import edits_told, quoted
 from ists.errors import PairError
 from ists.progress import track
 
-# About the least at which `deep` finds 85% of the damage in the held-out part of DEMETR.
+# Chosen on development data by `python -m benchmarks.documents`.
 SURE = 0.65
 
+Question = tuple[str, str, str | None]  # two texts and their context
+Answer = Comparison | PairError
 
-class Version(NamedTuple):
+
+class Case(NamedTuple):
+    """Some of a revision's edits, to be judged as if the old version had the others already."""
+
+    revision: Revision
+    edits: Sequence[Stretch]
+
+
+class _Splice(NamedTuple):
+    start: int
+    end: int
     text: str
-    words: Sequence[Word]
 
 
-class Ruling(NamedTuple):
-    changed: bool
-    explanation: str
-    differences: tuple[Difference, ...] = ()
-    same_probability: float | None = None  # the model's, for the least sure window
-    similarity: float = MAX_SCORE
+def answers(model: Model, questions: Iterable[Question]) -> dict[Question, Answer]:
+    asked = list(dict.fromkeys(questions))
+    results = track(model.compare_many(asked, errors="return"), "Edits", len(asked), "edit")
+    return dict(zip(asked, results, strict=True))
 
 
-class _Window:
-    def __init__(self, old: Version, new: Version, stretch: Stretch) -> None:
-        self.old = Version(old.text, of(old.words, stretch.a))
-        self.new = Version(new.text, of(new.words, stretch.b))
-        self.pair = written(self.old.words), written(self.new.words)
+def is_change(answer: Answer) -> bool:
+    if isinstance(answer, PairError):
+        return True
+    return answer.verdict != "same" or (answer.same_probability or 0.0) < SURE
 
 
-def rulings(model: Model, pairs: Sequence[tuple[Version, Version]]) -> list[Ruling]:
-    """Only the clauses around each edit go to the model, and the same clauses only once."""
-    plans = [
-        [_Window(old, new, each) for each in windows(old.words, new.words, edits)]
-        if (edits := _edits(old, new))
-        else []
-        for old, new in pairs
-    ]
-    asked = list(dict.fromkeys(window.pair for plan in plans for window in plan))
-    answers = track(model.compare_many(asked, errors="return"), "Edits", len(asked), "edit")
-    results = dict(zip(asked, answers, strict=True))
-    return [_worst([_ruling(each, results[each.pair]) for each in plan]) for plan in plans]
-
-
-def _edits(old: Version, new: Version) -> list[Stretch]:
-    edits = edits_between(old.words, new.words)
-    return [] if all(is_punctuation(old.words, new.words, each) for each in edits) else edits
-
-
-def _worst(found: list[Ruling]) -> Ruling:
-    if not found:
-        return Ruling(False, telling.PUNCTUATION)
-    changed = [ruling for ruling in found if ruling.changed]
-    return Ruling(
-        bool(changed),
-        telling.sentence([ruling.explanation for ruling in changed or found], bool(changed)),
-        tuple([each for ruling in changed for each in ruling.differences]),
-        min([r.same_probability for r in found if r.same_probability is not None], default=None),
-        max(ruling.similarity for ruling in found),
-    )
-
-
-def _ruling(window: _Window, result: Comparison | PairError) -> Ruling:
-    """Its explanation is a clause, for `_worst` to finish."""
-    old, new = window.old, window.new
-    a, b = old.words, new.words
-    edits = [each for each in edits_between(a, b) if not is_punctuation(a, b, each)]
-    if not edits:
-        return Ruling(False, "")
-    if isinstance(result, PairError):
-        told = telling.edits([_quoted("", old, new, each) for each in edits])
-        return Ruling(True, f"{told}, which the model could not read")
-    probability = result.same_probability or 0.0
-    changed = result.verdict != "same" or probability < SURE
-    differences = list(_differences(window, result, edits))
-    shown, small = edits, is_small(a, b, edits)
-    if small and (doubtful := doubts(a, b, edits, _vouched(window, result))):
-        named = [_quoted(kind, old, new, edit) for kind, edit in doubtful if kind]
-        differences = differences or named
-        changed, shown = True, [edit for _, edit in doubtful]
-    quoted = [_quoted("", old, new, each) for each in shown]
-    if differences:
-        told = telling.differences(differences)
-    elif changed and not small:
-        told = telling.rewriting(result.verdict, quoted)
-    else:
-        unsure = changed and result.verdict == "same" and all(q.a_text and q.b_text for q in quoted)
-        told = telling.edits(quoted) + (", which may change the meaning" if unsure else "")
-    return Ruling(changed, told, tuple(differences), probability, result.similarity)
-
-
-def _differences(window: _Window, result: Comparison, edits: list[Stretch]) -> Iterator[Difference]:
-    """The model's, placed in the whole sentences. One among unchanged words is not believed."""
-    edited_a, edited_b = {i for x, _ in edits for i in x}, {j for _, y in edits for j in y}
-    for found in result.differences:
-        x, y = _under(window.old, found.a_spans), _under(window.new, found.b_spans)
-        if edited_a.intersection(x) or edited_b.intersection(y):
-            hull = (range(own[0], own[-1] + 1) if own else range(0) for own in (x, y))
-            yield _quoted(found.kind, window.old, window.new, Stretch(*hull))
-
-
-def _vouched(window: _Window, result: Comparison) -> set[Word]:
-    """A link with no confidence was made for the words that its sides share, not for these."""
-    same = [link for link in result.links if link.type == "EQUI" and link.confidence is not None]
-    x = _under(window.old, [span for link in same for span in link.a_spans])
-    y = _under(window.new, [span for link in same for span in link.b_spans])
-    return {window.old.words[i] for i in x} | {window.new.words[j] for j in y}
-
-
-def _under(version: Version, spans: Sequence[Span]) -> list[int]:
-    """The words that spans of a window's text touch."""
-    words = version.words
-    lengths = [len(word.token) + word.spaced for word in words]
-    ends = islice(accumulate(lengths, initial=-words[0].spaced), 1, None)
+def rulings(model: Model, cases: Sequence[Case]) -> list[Ruling]:
+    questions = [_question(case) for case in cases]
+    answered = answers(model, filter(None, questions))
     return [
-        i
-        for i, end in enumerate(ends)
-        if any(start < end and end - len(words[i].token) < stop for start, stop in spans)
+        _ruling(case, answered[question]) if question else _unasked(case)
+        for case, question in zip(cases, questions, strict=True)
     ]
 
 
-def _quoted(kind: str, old: Version, new: Version, stretch: Stretch) -> Difference:
-    x, y = (
-        (span_of(of(version.words, own)),) if own else ()
-        for version, own in ((old, stretch.a), (new, stretch.b))
-    )
-    a_text, b_text = (v.text[slice(*own[0])] if own else "" for v, own in ((old, x), (new, y)))
-    return Difference(kind, a_text, b_text, x, y)
+def _question(case: Case) -> Question | None:
+    """None for code, and for a cell that is empty in one version."""
+    revision = case.revision
+    if revision.is_code or not (revision.a and revision.b):
+        return None
+    done, end = revision.old.span
+    pieces = []
+    for splice in _splices(case):
+        pieces += [revision.old.plain[done : splice.start], splice.text]
+        done = splice.end
+    old = "".join([*pieces, revision.old.plain[done:end]])
+    return old, revision.new.plain[slice(*revision.new.span)], revision.context
+
+
+def _splices(case: Case) -> list[_Splice]:
+    revision, splices = case.revision, []
+    for x, y in revision.edits:
+        if (x, y) not in case.edits and (x or y):
+            edge = revision.a[x.start - 1].span[1] if x.start else revision.old.span[0]
+            start, end = span_of(of(revision.a, x)) if x else (edge, edge)
+            text = written(revision.new, y)
+            splices.append(_Splice(start, end, text if x else f" {text} "))
+    return splices
+
+
+def _unasked(case: Case) -> Ruling:
+    revision = case.revision
+    if not revision.is_code:
+        return Ruling(True, edits_told(revision, case.edits, (), None))
+    if not case.edits:
+        spacing = Difference("literal", revision.old.text, revision.new.text)
+        return Ruling(True, "the indentation or spacing of this code changed", (spacing,))
+    differences = tuple([quoted("literal", revision, edit) for edit in case.edits])
+    return Ruling(True, edits_told(revision, case.edits, differences, None), differences)
+
+
+def _ruling(case: Case, answer: Answer) -> Ruling:
+    revision, edits = case
+    if isinstance(answer, PairError):
+        return Ruling(
+            True, f"{edits_told(revision, edits, (), None)}, which the model could not read"
+        )
+    splices = _splices(case)
+    differences = tuple([_placed(one, revision, splices) for one in answer.differences])
+    clause = edits_told(revision, edits, differences, answer.verdict)
+    changed = is_change(answer)
+    if changed and answer.verdict == "same":
+        clause += ", which may change the meaning"
+    return Ruling(changed, clause, differences, answer.same_probability, answer.similarity)
+
+
+def _placed(difference: Difference, revision: Revision, splices: list[_Splice]) -> Difference:
+    """With its spans in the whole sentences, as they are written."""
+    old, new = revision.old, revision.new
+    x = [_unspliced((i + old.span[0], j + old.span[0]), splices) for i, j in difference.a_spans]
+    y = [(i + new.span[0], j + new.span[0]) for i, j in difference.b_spans]
+    a_text = difference.a_text
+    if any(start < s.end and s.start < end for start, end in x for s in splices):
+        a_text = " ".join([old.text[start:end] for start, end in x])
+    return Difference(difference.kind, a_text, difference.b_text, tuple(x), tuple(y))
+
+
+def _unspliced(span: Span, splices: list[_Splice]) -> Span:
+    start, end = span
+    for splice in splices:
+        stop, growth = splice.start + len(splice.text), len(splice.text) - splice.end + splice.start
+        start = start - growth if start >= stop else min(start, splice.start)
+        end = end - growth if end >= stop else splice.end if end > splice.start else end
+    return start, end

@@ -6,7 +6,7 @@ from ists.comparing.matching import Match
 def laid_out(matches: list[Match]) -> list[tuple[Match, bool]]:
     """In the new version's order, with what was removed after the sentence that it followed."""
     paired = sorted([each for each in matches if each.a and each.b], key=lambda each: each.a.start)
-    stayed = _stayed(paired)
+    stayed = in_order(paired)
     places = {}
     after = 0
     for match in sorted(matches, key=lambda each: each.a.start):
@@ -17,7 +17,7 @@ def laid_out(matches: list[Match]) -> list[tuple[Match, bool]]:
     return [(each, bool(each.a and each.b) and each not in stayed) for each in ordered]
 
 
-def _stayed(paired: list[Match]) -> set[Match]:
+def in_order(paired: list[Match]) -> set[Match]:
     """The most sentences that are in the same order in both: a heaviest increasing subsequence."""
     size = max([match.b.stop for match in paired], default=0)
     best = [(0, -1)] * (size + 1)  # a Fenwick tree of (weight, last match) by place in B

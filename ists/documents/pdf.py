@@ -1,87 +1,173 @@
-"""The text layer of a PDF file, without its page numbers and with its running heads once."""
+"""A PDF file as lines, with its headings, columns, fields and pictures."""
 
 import logging
-import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
+from contextlib import closing
+from itertools import pairwise
 from pathlib import Path
+from statistics import median
 
+import pypdfium2
 from pypdf import PdfReader
-from pypdf.errors import DependencyError, FileNotDecryptedError
 
-from ists.documents.source import BREAK, Line, Source, limited, refuse_past
+from ists.documents.pdf_annotations import annotate, attachments, place
+from ists.documents.pdf_margins import taken_out
+from ists.documents.pdf_pages import Box, Page, Row, Word, read_page
+from ists.documents.source import MAX_WORDS, Source, limited, refuse_past
 from ists.errors import FormatError, IstsError
+from ists.structure.outline import opening_label
+from ists.structure.paragraphs import BREAK, Line
+from ists.structure.parts import COLUMN, VOID, Mark, Part, unread, wordless
 
 MAX_PAGES = 2_000
-_MARGIN = 2  # lines at either end of a page
-_NUMBER = re.compile(r"(?<![\d.,])\d{1,4}(?![.,]?\d)")
-_PAGE_NUMBER = re.compile(r"[-– ]*(?:page )?(\d{1,4})(?: ?(?:of|/) ?\d+)?[-– ]*", re.IGNORECASE)
-_LONGEST_HEAD = 12  # words
+# As multiples of a line's height.
+_HEADING, _BETWEEN_CELLS, _SIGN = 1.15, 1.2, 2.0
+_BETWEEN_PARAGRAPHS = 1.35  # times the usual distance between lines
 
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
 
 
 def pdf_source(path: Path, name: str) -> Source:
     try:
-        reader = PdfReader(path)
-        refuse_past(count := len(reader.pages), MAX_PAGES, "pages", name)
-        lines = limited(_lines(reader), name)
+        with closing(pypdfium2.PdfDocument(path)) as document:
+            refuse_past(len(document), MAX_PAGES, "pages", name)
+            reader = PdfReader(path)
+            pages = list(_pages(document, reader, name))
+            attached = list(attachments(reader))
     except IstsError:
         raise
-    except (FileNotDecryptedError, DependencyError) as error:
-        remedy = "Save a copy without its password."
-        raise FormatError.at(name, None, "this PDF is encrypted", remedy) from error
     except Exception as error:  # a damaged file may raise nearly anything
+        if getattr(error, "err_code", None) == pypdfium2.raw.FPDF_ERR_PASSWORD:
+            remedy = "Save a copy without its password."
+            raise FormatError.at(name, None, "this PDF is encrypted", remedy) from error
         raise FormatError.at(name, None, "this PDF is damaged", "Export it again.") from error
-    pages = [list(own) for _, own in groupby(lines, lambda line: line.page)]
-    body = _without_margins(pages)
-    read = {line.page for line in body if line.text}
-    if not read:
-        problem = "this PDF has no text layer: it is probably scanned"
-        raise FormatError.at(name, None, problem, "Run OCR on it first, as with ocrmypdf.")
-    warnings = []
-    if blank := [str(page) for page in range(1, count + 1) if page not in read]:
+    heights = Counter(round(w.box.height, 1) for p in pages for row in p.rows for w in row.words)
+    height = max(heights, key=heights.__getitem__, default=10.0)
+    last = sum(len(page.rows) for page in pages) + 1
+    margins = list(taken_out(pages, height, last))
+    warnings = tuple(_scanned(pages, name))
+    extras = [wordless(mark, last) for mark in attached]
+    return Source(name, limited([*_lines(pages, height), *margins, *extras], name), warnings)
+
+
+def _pages(document: pypdfium2.PdfDocument, reader: PdfReader, name: str) -> Iterator[Page]:
+    words = 0
+    for n, annotated in zip(range(len(document)), reader.pages, strict=True):
+        with closing(document[n]) as drawn:
+            page = read_page(drawn, n + 1)
+        words += sum(len(row.words) for row in page.rows)
+        refuse_past(words, MAX_WORDS, "words", name)
+        _strike(page)
+        annotate(page, annotated)
+        yield page
+
+
+def _scanned(pages: list[Page], name: str) -> Iterator[str]:
+    if blank := [str(page.number) for page in pages if page.figures and not page.rows]:
         some = ", ".join(blank[:10]) + (" and more" if len(blank) > 10 else "")
-        warnings.append(f"{name} has no text on page {some}. A scanned page is not compared.")
-    return Source(name, body, tuple(warnings))
+        yield (
+            f"{name} has no text on page {some}, so only the pictures there are compared. "
+            "For a scan, run OCR first, as with ocrmypdf."
+        )
 
 
-def _lines(reader: PdfReader) -> Iterator[Line]:
-    number = 0
-    for n, page in enumerate(reader.pages, start=1):
-        for text in page.extract_text().splitlines():
-            if text.strip():
-                number += 1
-                yield Line(number, " ".join(text.split()), n)
+def _strike(page: Page) -> None:
+    """A rule through the middle of a word strikes it out."""
+    for row in page.rows if page.rules else ():
+        box = row.box
+        for rule in page.rules:
+            if not row.angle and 0.3 < (rule.middle - box.bottom) / (box.height or 1) < 0.65:
+                for word in row.words:
+                    if word.text and rule._replace(bottom=box.bottom, top=box.top).holds(word.box):
+                        word.marks += (Mark(0, VOID, "struck-out text", f"{word.text} "),)
+                        word.text = ""
 
 
-def _without_margins(pages: list[list[Line]]) -> list[Line]:
-    """Left in, they would fall into another sentence whenever the pages break elsewhere."""
-    margins = [line for page in pages for line in {*page[:_MARGIN], *page[-_MARGIN:]}]
-    counts = Counter(form for line in margins for form in _forms(line))
-    often = max(2, len(pages) // 2)
-    left_out, heads = set(), dict[str, Line]()
-    for line in sorted(margins):
-        alone = _PAGE_NUMBER.fullmatch(line.text)
-        if counts[line.text] >= often:
-            heads.setdefault(line.text, line)
-        elif not (
-            (alone and int(alone[1]) == line.page)
-            or any(counts[form] >= often for form in _forms(line))
-        ):
+def _lines(pages: list[Page], height: float) -> Iterator[Line | Part]:
+    boxes = [[row.box for row in page.rows] for page in pages]
+    drops = [x.middle - y.middle for own in boxes for x, y in pairwise(own) if x.middle > y.middle]
+    usual = median(drops) if drops else height
+    sizes = sorted({round(box.height) for own in boxes for box in own}, reverse=True)
+    number, ended = 0, True
+    waiting: list[Part] = []  # pictures, until the sentence around them has ended
+    header: list[list[Word]] = []
+    for page in pages:
+        waiting += [wordless(mark, number + 1, page.number) for mark in _figures(page, height)]
+        for before, row in pairwise([None, *page.rows]):
+            assert row
+            number, box = number + 1, row.box
+            if before and before.box.middle - box.middle > _BETWEEN_PARAGRAPHS * usual:
+                ended = True
+                yield BREAK
+            if ended:
+                yield from waiting
+                waiting = []
+            header = _columns(row, header)
+            large = box.height > _HEADING * height and not row.angle
+            level = min(6, 1 + sum(size > round(box.height) for size in sizes)) if large else 0
+            yield Line(number, row.text, page.number, tuple(_marks(row)), level)
+            ended = bool(header) or row.text.endswith((".", ":", "!", "?"))
+            yield from [BREAK] if header else ()
+            waiting += [wordless(mark, number, page.number) for mark in row.pictures]
+    yield from waiting
+
+
+def _marks(row: Row) -> Iterator[Mark]:
+    length = 0
+    for word in row.words:
+        length += len(word.text) + bool(word.text)
+        yield from (mark._replace(at=max(0, length - 1)) for mark in word.marks)
+
+
+def _figures(page: Page, height: float) -> Iterator[Mark]:
+    """A small one is a sign in its line. The others below one line are one picture.
+
+    Yields those above the first line.
+    """
+    rows = [(row.box, row) for row in page.rows]
+    groups: dict[Row | None, list[tuple[Box, str]]] = {}
+    for box, digest in page.figures:
+        small = max(box.height, box.right - box.left) < _SIGN * height
+        if small and any(abs(own.middle - box.middle) < height / 2 for own, _ in rows):
+            tall = box._replace(bottom=box.middle - height / 2, top=box.middle + height / 2)
+            place(page, Word("", tall, (unread("a picture", raw=digest),)))
             continue
-        left_out.add(line)
-    body = [line for page in pages for line in page if line not in left_out]
-    return body + [each for head in heads.values() for each in (BREAK, head)]
+        above = [(own.middle, n) for n, (own, _) in enumerate(rows) if own.middle > box.top]
+        groups.setdefault(rows[min(above)[1]][1] if above else None, []).append((box, digest))
+    for row, figures in groups.items():
+        figures.sort(key=lambda figure: (-round(figure[0].top), figure[0].left))
+        left, _, _, top = figures[0][0]
+        held = [(round(x.left - left + 0.137), round(x.top - top + 0.137), d) for x, d in figures]
+        mark = unread("a picture", raw=str(held))
+        if row:
+            row.pictures.append(mark)
+        else:
+            yield mark
 
 
-def _forms(line: Line) -> list[str]:
-    """What would recur if it were a running head: its text, with any number counted by the page."""
-    text = line.text
-    if len(text.split()) > _LONGEST_HEAD or (text.endswith(".") and text[-2:-1].isalpha()):
+def _columns(row: Row, header: list[list[Word]]) -> list[list[Word]]:
+    """Mark each cell of a table's row with the heading above it. Returns the table's header."""
+    cells = [row.words[:1]]
+    for before, word in pairwise(row.words):
+        if word.box.left - before.box.right > _BETWEEN_CELLS * row.box.height:
+            cells.append([])
+        cells[-1].append(word)
+    if row.angle or len(cells) < 2 or (len(cells) == 2 and opening_label(f"{_text(cells[0])} A a")):
         return []
-    return [text] + [
-        f"{text[: found.start()]}\0{int(found[0]) - (line.page or 0)}{text[found.end() :]}"
-        for found in _NUMBER.finditer(text)
-    ]
+    if not header:
+        return cells
+    names = " | ".join(sorted(map(_text, header)))
+    for cell in cells:
+        heading = min(header, key=lambda column: _distance(column, cell))
+        cell[-1].marks += (Mark(0, COLUMN, _text(cell), _text(heading), names),)
+    return header
+
+
+def _text(words: list[Word]) -> str:
+    return " ".join([word.text for word in words]).strip()
+
+
+def _distance(x: list[Word], y: list[Word]) -> float:
+    """Less than nothing where they overlap."""
+    return max(x[0].box.left, y[0].box.left) - min(x[-1].box.right, y[-1].box.right)

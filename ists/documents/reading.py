@@ -1,27 +1,44 @@
-"""A file of any supported format, as lines."""
+"""A file of any supported format, as a source."""
 
 import re
 import tempfile
 from pathlib import Path
 
-from ists.documents.marked_up import html_lines, markdown_lines
-from ists.documents.source import MAX_CHARACTERS, Source, limited, refuse_past, text_source
+from ists.documents.source import (
+    MAX_CHARACTERS,
+    MAX_WORDS,
+    Source,
+    checked,
+    limited,
+    refuse_past,
+    text_source,
+)
+from ists.documents.word import word_source
 from ists.errors import FormatError
+from ists.structure.grids import delimited_parts
+from ists.structure.html_tree import parse
+from ists.structure.markdown import DEEPEST, TooDeepError, markdown_tree
+from ists.structure.marked_up import code_parts, html_parts
 from ists.tables.encoding import find_encoding
+from ists.text.stems import word_set
 
 MAX_BYTES = 100_000_000
 _MOST_MARKUP = 4 * MAX_CHARACTERS  # bytes
-_SUPPORTED = "Save it as DOCX, PDF, HTML, Markdown or plain text."
+_SUPPORTED = "Save it as DOCX, PDF, HTML, Markdown, CSV or plain text."
 _REFUSED = {
     b"\xd0\xcf\x11\xe0": "this is an old Word file, or one with a password",
     b"{\\rtf": "this is an RTF file",
     b"\x1f\x8b": "this is a compressed file",
 }
+_CODE = word_set(
+    ".bat .c .cfg .conf .cpp .cs .css .go .h .ini .java .js .php .ps1 .py .r .rb .rs .sh .sql "
+    ".toml .ts .yaml .yml"
+)
 _HTML = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b", re.IGNORECASE)
 
 
 def read_document(path: Path, encoding: str | None = None) -> Source:
-    """PDF and DOCX are known by their content, Markdown by its name, and HTML by either."""
+    """PDF and DOCX are known by their content, HTML by that or its name, and the rest by name."""
     name = str(path)
     if path.is_dir():
         raise FormatError.at(name, None, "this is a folder", "Name a file in it.")
@@ -42,20 +59,10 @@ def _read(path: Path, name: str, encoding: str | None) -> Source:
     refuse_past(size, MAX_BYTES, "bytes", name)
     with path.open("rb") as file:
         start = file.read(8)
-    try:
-        if start.startswith(b"%PDF-"):
-            from ists.documents.pdf import pdf_source
-
-            return pdf_source(path, name)
-        if start.startswith(b"PK\x03\x04"):
-            from ists.documents.word import word_source
-
-            return word_source(path, name)
-    except ImportError as error:
-        problem = f"PDF and DOCX files need the library {error.name}, which is not installed"
-        raise FormatError.at(
-            name, None, problem, "In the clone, run: pip install '.[documents]'"
-        ) from error
+    if start.startswith(b"%PDF-"):
+        return _pdf(path, name)
+    if start.startswith(b"PK\x03\x04"):
+        return word_source(path, name)
     for signature, problem in _REFUSED.items():
         if start.startswith(signature):
             raise FormatError.at(name, None, problem, _SUPPORTED)
@@ -66,9 +73,35 @@ def _read(path: Path, name: str, encoding: str | None) -> Source:
     text = path.read_text(find_encoding(path, name, encoding)).lstrip("\ufeff")
     if "\0" in text:
         raise FormatError.at(name, None, "this is not text", _SUPPORTED)
+    return _text(text, suffix, name)
+
+
+def _pdf(path: Path, name: str) -> Source:
+    try:
+        from ists.documents.pdf import pdf_source
+    except ImportError as error:
+        problem = f"PDF files need the library {error.name}, which is not installed"
+        remedy = "In the clone, run: pip install '.[documents]'"
+        raise FormatError.at(name, None, problem, remedy) from error
+    return pdf_source(path, name)
+
+
+def _text(text: str, suffix: str, name: str) -> Source:
+    def check(words: int) -> None:
+        refuse_past(words, MAX_WORDS, "words", name)
+
     if suffix in (".html", ".htm", ".xhtml") or _HTML.match(text):
-        return Source(name, limited(html_lines(text), name))
-    source = text_source(text, name)
+        return Source(name, limited(html_parts(parse(text, check)), name))
     if suffix in (".md", ".markdown"):
-        return Source(name, list(markdown_lines(text)))
-    return source
+        try:
+            return Source(name, html_parts(markdown_tree(checked(text, name), check)))
+        except TooDeepError as error:
+            problem = f"its lists or quotations are nested past the limit of {DEEPEST // 2} levels"
+            raise FormatError.at(name, None, problem, "Flatten them.") from error
+    if suffix in (".csv", ".tsv"):
+        check(len(re.findall(r"[,;\t|\n]", text)))  # a cell counts as a word
+        parts = delimited_parts(checked(text, name), "," if suffix == ".csv" else "\t")
+        return Source(name, list(parts))
+    if suffix in _CODE:
+        return Source(name, list(code_parts(checked(text, name), 1)))
+    return text_source(text, name)

@@ -1,12 +1,13 @@
 """The two documents side by side, as one self-contained page."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from ists.comparison import Span
 from ists.documents.changes import OF_MEANING, Passage
-from ists.documents.telling import place, summary
+from ists.documents.telling import gist, place, run_importances, section, summary
 from ists.drawing.html import templates
 from ists.drawing.segments import Plain
 
@@ -15,9 +16,21 @@ Runs = list[tuple[str, bool]]  # a text, and which parts of it were edited
 
 class _Row(NamedTuple):
     kind: str  # of its weightiest change; `same` or `term` if it has none of its own
+    block: str
+    numbers: list[int]  # of its changes
     changes: list[Plain]
     lines: tuple[int | None, int | None]
     texts: tuple[Runs, Runs]
+
+
+def names_of(old: Path, new: Path) -> tuple[str, str]:
+    """The files' names, with as many of their folders as it takes to tell them apart."""
+    a, b = old.absolute().parts, new.absolute().parts
+    shared = len(
+        list(takewhile(lambda pair: pair[0] == pair[1], zip(a[::-1], b[::-1], strict=False)))
+    )
+    count = 1 if a == b else shared + 1
+    return str(Path(*a[-count:])), str(Path(*b[-count:]))
 
 
 def write_redline(
@@ -32,23 +45,29 @@ def write_redline(
                 names=names,
                 summary=summary(result["counts"]),
                 place=place,
+                importances=run_importances(result["changes"]),
+                gist=gist,
+                section=section,
             )
         )
 
 
 def _rows(passages: Sequence[Passage], changes: Sequence[Plain]) -> list[_Row]:
-    """The sentences of a paragraph that are unchanged run together."""
+    """The sentences of a paragraph run together if they are unchanged, added or removed."""
     rows: list[_Row] = []
     for passage in passages:
         own = [changes[n] for n in passage.changes]
         a, b = _runs(passage.a_text, passage.a_edits), _runs(passage.b_text, passage.b_edits)
         kinds = sorted([change["kind"] for change in own], key=lambda kind: kind not in OF_MEANING)
         kind = kinds[0] if kinds else "term" if passage.a_edits else "same"
-        if rows and kind == rows[-1].kind == "same" and not passage.opens:
+        goes_on = kind == "same" or (len(own) == 1 and own[0]["continues"])
+        if rows and kind == rows[-1].kind and goes_on and not passage.opens:
+            rows[-1].numbers.extend(passage.changes)
             for runs, more in zip(rows[-1].texts, (a, b), strict=True):
-                runs += [(" ", False), *more]
+                runs += [(" ", False), *more] if runs else []
         else:
-            rows.append(_Row(kind, own, (passage.a_line, passage.b_line), (list(a), list(b))))
+            lines, numbers = (passage.a_line, passage.b_line), list(passage.changes)
+            rows.append(_Row(kind, passage.block, numbers, own, lines, (list(a), list(b))))
     return rows
 
 

@@ -1,86 +1,155 @@
-"""A document's sentences, as the words that count and where they stand."""
+"""A document's sentences, as the words that count, where they stand and what they stand under.
+
+A row of a table, a line of code and a picture each count as one.
+"""
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence, Set
-from itertools import accumulate
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from ists.comparing.splitting import cut, sentences_of
 from ists.comparing.text import Text
 from ists.comparison import Span
-from ists.documents.paragraphs import ITEM, Paragraph, paragraphs_of
 from ists.documents.source import Source
+from ists.structure.blocks import CODE
+from ists.structure.outline import outlined
+from ists.structure.paragraphs import paragraphs_of
+from ists.structure.parts import ANCHOR, EXACT, ROW, WORDLESS, Mark, Part, digest_of
 from ists.text.tokens import token_texts, tokenize
 
 LONGEST_SENTENCE = 400  # tokens; past that it is text without full stops
 _QUOTES = frozenset("\"'`«»‹›‚‛‟")
-_MARKS = _QUOTES | {"*", "_", "|"}
-# As at the start of a line, where other wrapping might have put it.
-_INLINE_LABEL = re.compile(rf"(?:(?<=[.:;] )|(?<=; or )|(?<=; and ))\(?{ITEM}\)(?= )")
+_MARKS = _QUOTES | {"*", "_"}
+_CODE_TOKEN = re.compile(r"\w+|\S")
+_CODE_SPAN = re.compile(r"`([^`']+)`")
 
 
-class Sentence(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Sentence:
     text: str  # on one line, with its label
+    plain: str  # with spaces in place of its labels
     tokens: tuple[str, ...]  # less labels, quotation marks and emphasis
-    line: int
-    page: int | None
-    number: str  # its paragraph's, if it opens a numbered one
-    opens: bool  # a paragraph
     spans: Sequence[Span]  # of its tokens in the text
+    part: Part
+    start: int  # in its part
+    marks: tuple[Mark, ...]  # at offsets into its own text
+    parent: int | None = None  # the position of its heading, its lead-in or a note's anchor
+    section: tuple[str, ...] = ()
+
+    @property
+    def line(self) -> int:
+        return self._place()[0]
+
+    @property
+    def page(self) -> int | None:
+        return self._place()[1]
+
+    def _place(self) -> tuple[int, int | None]:
+        places = self.part.places
+        return places[max(0, bisect_right(places, self.start, key=lambda p: p.at) - 1)][1:]
 
 
 class Word(NamedTuple):
     token: str
     span: Span
-    spaced: bool  # from the word before it
 
 
 def sentences_in(source: Source, spelt: Set[str]) -> list[Sentence]:
-    return [each for own in paragraphs_of(source, spelt) for each in _sentences(own)]
+    sentences: list[Sentence] = []
+    leading: list[int | None] = []  # for each part, the sentence that others may stand under
+    for part in outlined(list(paragraphs_of(source.items, spelt))):
+        first = len(sentences)
+        parent = None if part.above is None else leading[part.above]
+        _add(sentences, part, parent, part.section)
+        own = [n for n in range(first, len(sentences)) if sentences[n].part is part]
+        leading.append(own[-1 if part.text.endswith(":") else 0] if own else parent)
+    return sentences
+
+
+def _add(
+    sentences: list[Sentence], part: Part, parent: int | None, section: tuple[str, ...]
+) -> None:
+    """The part's sentences, and then the notes that are anchored in them."""
+    first = len(sentences)
+    sentences += _sentences(part)
+    for n in range(first, len(sentences)):
+        sentences[n].parent, sentences[n].section = parent, section
+        for note in [note for mark in sentences[n].marks for note in mark.note]:
+            _add(sentences, note, n, section)
 
 
 def text_of(sentences: Sequence[Sentence]) -> str:
     return " ".join([sentence.text for sentence in sentences])
 
 
+def tokens_of(sentences: Sequence[Sentence]) -> tuple[str, ...]:
+    return tuple([token for sentence in sentences for token in sentence.tokens])
+
+
 def words_of(sentences: Sequence[Sentence]) -> list[Word]:
     """With their spans in `text_of` the sentences."""
     words, offset = [], 0
     for sentence in sentences:
-        last = -1
         for token, (start, end) in zip(sentence.tokens, sentence.spans, strict=True):
-            dash = sentence.text[start:end] in ("--", "—")
-            spaced = dash or last < 0 or " " in sentence.text[last:start]
-            words.append(Word(token, (offset + start, offset + end), spaced))
-            last = -1 if dash else end
+            words.append(Word(token, (offset + start, offset + end)))
         offset += len(sentence.text) + 1
     return words
 
 
-def _sentences(paragraph: Paragraph) -> Iterator[Sentence]:
-    raw = "".join(paragraph.parts)
-    plain = " " * paragraph.start + raw[paragraph.start :]
-    plain = _INLINE_LABEL.sub(lambda found: " " * len(found[0]), plain)
+def _sentences(part: Part) -> Iterator[Sentence]:
+    raw = plain = part.text
+    if part.kind == CODE:
+        spans = [token.span() for token in _CODE_TOKEN.finditer(raw)]
+        yield Sentence(raw, raw, tuple([raw[x:y] for x, y in spans]), spans, part, 0, ())
+        return
+    if part.labels:
+        signs = list(raw)
+        for start, end in part.labels:
+            signs[start:end] = " " * (end - start)
+        plain = "".join(signs)
     spans = tokenize(plain)
     text = Text(raw, spans, token_texts(raw, spans), plain)
-    line_starts = list(accumulate(map(len, paragraph.parts), initial=0))
-    start = 0
-    for sentence in sentences_of(text) if spans else ():
-        for unit in cut(text, sentence) if len(sentence) > LONGEST_SENTENCE else [sentence]:
-            end = spans[unit[-1]][1]
-            if kept := _counted(text, unit):
-                line = paragraph.lines[bisect_right(line_starts, start) - 1]
-                yield Sentence(
-                    raw[start:end],
-                    tuple(["-" if text.tokens[i] == "--" else text.tokens[i] for i in kept]),
-                    line.number,
-                    line.page,
-                    "" if start else paragraph.number,
-                    not start,
-                    [(spans[i][0] - start, spans[i][1] - start) for i in kept],
-                )
-            start = end + (raw[end : end + 1] == " ")
+    units = [(unit, kept) for unit in _units(text, part) if (kept := _counted(text, unit))]
+    marks = sorted([*part.marks, *_code_in(raw)], key=lambda mark: mark.at)
+    if not units and part.marks:
+        yield _wordless(part)
+    start = taken = 0
+    for n, (unit, kept) in enumerate(units, start=1):
+        end = spans[unit[-1]][1] if n < len(units) else len(raw)
+        until = bisect_right(marks, end - 1, key=lambda mark: mark.at)
+        yield Sentence(
+            raw[start:end],
+            plain[start:end],
+            tuple(["-" if text.tokens[i] == "--" else text.tokens[i] for i in kept]),
+            [(spans[i][0] - start, spans[i][1] - start) for i in kept],
+            part,
+            start,
+            tuple([mark._replace(at=mark.at - start) for mark in marks[taken:until]]),
+        )
+        start, taken = end + (raw[end : end + 1] == " "), until
+
+
+def _units(text: Text, part: Part) -> Iterator[range]:
+    if part.kind == ROW:
+        yield range(len(text.tokens))
+    elif text.tokens:
+        for sentence in sentences_of(text):
+            yield from cut(text, sentence) if len(sentence) > LONGEST_SENTENCE else [sentence]
+
+
+def _code_in(text: str) -> Iterator[Mark]:
+    for code in _CODE_SPAN.finditer(text) if "`" in text else ():
+        yield Mark(code.end() - 1, EXACT, "code", code[1])
+
+
+def _wordless(part: Part) -> Sentence:
+    marks = [mark for mark in part.marks if mark.role != ANCHOR] or part.marks
+    text = " ".join([f"[{m.name}: {m.text}]" if m.text else f"[{m.name}]" for m in marks])
+    token = "x" + digest_of(repr([mark[1:5] for mark in marks]))
+    shown = Part(WORDLESS, text, places=part.places)
+    return Sentence(text, text, (token,), [(0, len(text))], shown, 0, part.marks)
 
 
 def _counted(text: Text, unit: range) -> Sequence[int]:
@@ -95,7 +164,7 @@ def _counted(text: Text, unit: range) -> Sequence[int]:
             if quoting or not before.isdigit():
                 quoting = True
                 continue
-        elif token == "|" or (token in _MARKS and not _is_operator(before, after)):
+        elif token in _MARKS and not _is_operator(before, after):
             continue
         kept.append(i)
     return kept

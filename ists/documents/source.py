@@ -1,36 +1,33 @@
-"""A document as numbered lines of plain text, whatever its format was."""
+"""A document as parts, or as lines where its format has no paragraphs."""
 
 import re
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import accumulate, groupby
 
 from ists.errors import FormatError, PairError
+from ists.structure.blocks import CELL, CODE, VALUE, Block
+from ists.structure.cutting import blocks_of
+from ists.structure.grids import Box, table_parts
+from ists.structure.marked_up import code_parts
+from ists.structure.paragraphs import Line
+from ists.structure.parts import Part, Place
 
 MAX_WORDS = 500_000
 MAX_CHARACTERS = 10 * MAX_WORDS
 MAX_LINES = 2 * MAX_WORDS
 IN_PARTS = "Compare it a part at a time."
 
-_LINE_END = re.compile(r"\r\n?|\n")  # not the form feed, which no editor counts
+_LINE_END = re.compile(r"\r\n?")  # not the form feed, which no editor counts
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")  # in a program's saved output
-
-
-class Line(NamedTuple):
-    """A blank one ends a paragraph."""
-
-    number: int
-    text: str
-    page: int | None = None
-
-
-BREAK = Line(0, "")
+_MAY_HAVE_STRUCTURE = re.compile(r"\A\s*[\[{]|```|~~~|-\s*\||\|\s*:?-")
 
 
 @dataclass(frozen=True)
 class Source:
     name: str
-    lines: list[Line]
+    items: Sequence[Line | Part]
     warnings: tuple[str, ...] = ()
 
 
@@ -38,20 +35,78 @@ def text_source(text: object, name: str) -> Source:
     if not isinstance(text, str):
         problem = f"{name} is of type {type(text).__name__}, not text. Give it as a string."
         raise PairError("not_text", problem)
+    plain = checked(text, name)
+    lines = [Line(*line) for line in enumerate(plain.split("\n"), start=1)]
+    if not _MAY_HAVE_STRUCTURE.search(plain):
+        return Source(name, lines)
+    return Source(name, list(_with_structure(plain, lines)))
+
+
+def checked(text: str, name: str) -> str:
+    """The text with plain line ends, if it is within the limits."""
     refuse_past(len(text), MAX_CHARACTERS, "characters", name)
-    plain = _COLOUR.sub("", text.lstrip("\ufeff"))
-    lines = enumerate(_LINE_END.split(plain, MAX_LINES), start=1)
-    return Source(name, limited((Line(*line) for line in lines), name))
+    refuse_past(len(text.split()), MAX_WORDS, "words", name)
+    plain = _LINE_END.sub("\n", _COLOUR.sub("", text.lstrip("\ufeff")))
+    refuse_past(plain.count("\n"), MAX_LINES, "lines", name)
+    return plain
 
 
-def limited(lines: Iterable[Line], name: str) -> list[Line]:
-    """The lines, read no further than it takes to know that they are too many."""
+def _with_structure(text: str, lines: list[Line]) -> Iterator[Line | Part]:
+    """Tables, fenced code and JSON, as `compare` finds them. The lines between stay lines."""
+    starts = list(accumulate([len(line.text) + 1 for line in lines], initial=0))
+
+    def box(block: Block, words: str) -> Box:
+        place = Place(0, bisect_right(starts, block.start))
+        return Box([Part(CELL, words, places=(place,))] if words else [])
+
+    done = 0
+    for kind, run in groupby(_structured(text), lambda block: block.kind):
+        for blocks in _apart(list(run), text):
+            first, last = (bisect_right(starts, at) for at in (blocks[0].start, blocks[-1].end))
+            parts: Iterable[Part] = code_parts(blocks[0].text, first)
+            if kind == CELL:
+                rows = groupby(blocks, lambda block: block.cell and block.cell[0])
+                parts = table_parts([[box(cell, cell.text) for cell in row] for _, row in rows])
+            elif kind == VALUE:
+                pairs = ([box(b, b.context[-1] or "."), box(b, b.text)] for b in blocks)
+                parts = [part for pair in pairs for part in table_parts([pair])]
+            yield from (line for line in lines[done : first - 1] if not _is_frame(line, kind))
+            yield from parts
+            done = last
+            while done < len(lines) and lines[done].text and _is_frame(lines[done], kind):
+                done += 1
+    yield from lines[done:]
+
+
+def _structured(text: str) -> Iterator[Block]:
+    return (block for block in blocks_of(text) if block.kind in (CELL, CODE, VALUE))
+
+
+def _apart(blocks: list[Block], text: str) -> Iterator[list[Block]]:
+    """One table, one piece of code or one JSON value at a time."""
+    run = blocks[:1]
+    for block in blocks[1:]:
+        another = block.kind == VALUE and "```" in text[run[-1].end : block.start]
+        if another or block.kind == CODE or block.cell == (0, 0):
+            yield run
+            run = []
+        run.append(block)
+    yield run
+
+
+def _is_frame(line: Line, kind: str) -> bool:
+    """Brackets and keys around JSON's values, which name them anyway."""
+    return kind == VALUE and bool(re.fullmatch(r'(?:[\s\[\]{},]|"[^"]*"\s*:)*', line.text))
+
+
+def limited(items: Iterable[Line | Part], name: str) -> list[Line | Part]:
+    """The items, read no further than it takes to know that they are too many."""
     kept = []
     words = characters = 0
-    for line in lines:
-        kept.append(line)
-        words += len(line.text.split())
-        characters += len(line.text)
+    for item in items:
+        kept.append(item)
+        words += len(item.text.split())
+        characters += len(item.text)
         refuse_past(words, MAX_WORDS, "words", name)
         refuse_past(characters, MAX_CHARACTERS, "characters", name)
         refuse_past(len(kept), MAX_LINES, "lines", name)

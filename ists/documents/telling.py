@@ -1,63 +1,49 @@
-"""A change in one sentence of English."""
+"""Changes in plain English: their sentences, their places and the summary."""
 
 from collections.abc import Mapping, Sequence
 
 from ists.comparing.wording import listed, quote
-from ists.comparison import Difference
-from ists.documents.changes import OF_MEANING
+from ists.documents.changes import IMPORTANCES, OF_MEANING
 from ists.drawing.segments import Plain
 
 ADDED = "Only the new version has this."
 REMOVED = "Only the old version has this."
-PUNCTUATION = "Only the punctuation or the capitals differ."
+DEFINED = "the document defines the one phrase as the other"
 _MOST = 3
-_LEADS = {
-    "second_says_more": "the new version says more",
-    "first_says_more": "the new version says less",
-    "conflict": "the two versions conflict",
-    "different": "it now says something else",
-}
-_KINDS = {
-    "number": "a number",
-    "negation": "a negation",
-    "opposite": "the opposite",
-    "role": "roles swapped",
-    "name": "a name",
-    "time": "a time",
-    "certainty": "how certain or binding it is",
-    "scope": "how far it applies",
-    "term": "another thing",
-}
+_LONGEST_GIST = 240  # characters
 
 
 def sentence(clauses: Sequence[str], changed: bool) -> str:
-    told = _some([clause for clause in clauses if clause])
-    if not told:
-        return PUNCTUATION
+    told = "; ".join(clauses[:_MOST]) + (", among other edits" if len(clauses) > _MOST else "")
     return f"{told[0].upper()}{told[1:]}." if changed else f"The meaning is the same: {told}."
 
 
-def edits(found: Sequence[Difference]) -> str:
-    return _some([_edit(each) for each in found])
+def watermark(version: str, text: str) -> str:
+    shown = f", {quote(text)}" if text else ""
+    return f"Only the {version} version has a watermark{shown}. That counts as no change."
 
 
-def differences(found: Sequence[Difference]) -> str:
-    """Words that differ in two ways at once are told once."""
-    told = {_edit(each): _KINDS.get(each.kind, each.kind) for each in reversed(found)}
-    return _some([f"{edit} ({kind})" for edit, kind in reversed(told.items())])
+def gist(change: Plain) -> str:
+    """A change for someone who has neither document, from what `to_dict` gives."""
+    text = change["b_text"] or change["a_text"]
+    if change["kind"] == "changed":
+        return str(change["explanation"])
+    if len(text) > _LONGEST_GIST:
+        text = f"{text[:_LONGEST_GIST].rpartition(' ')[0]} …"
+    return f"{change['kind'].capitalize()}: “{text}”"
 
 
-def rewriting(verdict: str | None, found: Sequence[Difference]) -> str:
-    """For a sentence that is much rewritten, and in which the model names no difference."""
-    lead = _LEADS.get(verdict or "", "it is rewritten, and may not mean the same")
-    growth = {"second_says_more": 1, "first_says_more": -1}.get(verdict or "")
+def run_importances(changes: Sequence[Plain]) -> list[str]:
+    """For each change, the highest importance among it and those that continue it."""
+    importances = [change["importance"] for change in changes]
+    for n in range(len(changes) - 1, 0, -1):
+        if changes[n]["continues"]:
+            importances[n - 1] = min(importances[n - 1 : n + 1], key=IMPORTANCES.index)
+    return importances
 
-    def size(edit: Difference) -> int:
-        old, new = len(edit.a_text), len(edit.b_text)
-        return growth * (new - old) if growth else new + old
 
-    others = ", among other edits" if len(found) > 1 else ""
-    return f"{lead}: {_edit(max(found, key=size))}{others}"
+def section(change: Plain, most: int = 2) -> str:
+    return " › ".join(change["section"][-most:])
 
 
 def replaced(old: str, new: str, count: int, changed: bool) -> str:
@@ -67,16 +53,6 @@ def replaced(old: str, new: str, count: int, changed: bool) -> str:
 
 def moved(line: int) -> str:
     return f"It was moved from line {line}, with the same words."
-
-
-def _edit(found: Difference) -> str:
-    if found.a_text and found.b_text:
-        return f"{quote(found.a_text)} became {quote(found.b_text)}"
-    return f"{quote(found.a_text or found.b_text)} was {'dropped' if found.a_text else 'added'}"
-
-
-def _some(clauses: Sequence[str]) -> str:
-    return "; ".join(clauses[:_MOST]) + (", among other edits" if len(clauses) > _MOST else "")
 
 
 def summary(counts: Mapping[str, int]) -> str:

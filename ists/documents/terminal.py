@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ists.documents.changes import KINDS, OF_MEANING
-from ists.documents.telling import place, summary
+from ists.documents.telling import gist, place, run_importances, section, summary
 from ists.drawing.segments import Plain, showable
 
 _SIDES = (("a", "-", "31", "[-", "-]"), ("b", "+", "32", "{+", "+}"))
+_FEW = 2  # changes, which need no summary before them
 # Private characters, which stand for the colours while the lines are wrapped.
 _ON, _OFF = "\U0010fffc", "\U0010fffd"
 
@@ -30,17 +31,30 @@ def draw(result: Plain, *, everything: bool, colour: bool, width: int | None) ->
                 text = wrapped(text, f"{sign} ").replace(_ON, "\x1b[7m").replace(_OFF, "\x1b[27m")
                 yield f"\x1b[{tone}m{text}\x1b[0m" if colour else text
 
+    def bold(text: str) -> str:
+        return f"\x1b[1m{showable(text)}\x1b[0m" if colour else showable(text)
+
+    runs = list(_runs(result["changes"], KINDS if everything else OF_MEANING))
+    told = summary(result["counts"])
     lines = []
-    for run in _runs(result["changes"], KINDS if everything else OF_MEANING):
+    if len(runs) > _FEW and result["highlights"]:
+        lines += [told, "", bold("What matters most")]
+        for change in (result["changes"][n] for n in result["highlights"]):
+            where = section(change) or place(change, change).rpartition(", ")[2].capitalize()
+            lines.append(wrapped(f"{where}: {gist(change)}", "* "))
+        lines.append("")
+    for run in runs:
         first = run[0]
         heading = f"{first['kind'].capitalize()}, {place(first, run[-1])}"
-        lines.append(f"\x1b[1m{heading}\x1b[0m" if colour else heading)
-        if first["a_text"] and first["b_text"]:
+        heading += f", in {section(first)}" if first["section"] else ""
+        if first["kind"] in OF_MEANING:
+            heading += f" ({run_importances(run)[0]} importance)"
+        lines.append(bold(heading))
+        if first["kind"] not in ("added", "removed"):
             lines.append(wrapped(first["explanation"], ""))
         lines += [line for change in run for line in sentences(change)]
         lines.append("")
     hidden = not everything and any(c["kind"] not in OF_MEANING for c in result["changes"])
-    told = summary(result["counts"])
     return "\n".join([*lines, f"{told[:-1]}, which --all shows." if hidden else told])
 
 

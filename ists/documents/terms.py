@@ -1,67 +1,30 @@
-"""Edits that are made all through a document: a term replaced, and references renumbered."""
+"""A term that was replaced all through a document."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import product
 
-from ists.documents.edits import Stretch, edits_between, of, span_of
-from ists.documents.paragraphs import DIVISIONS
-from ists.documents.sentences import Sentence, Word, words_of
+from ists.documents.edits import Revision, Stretch, of, phrase
+from ists.documents.sentences import Sentence, Word
 from ists.meaning.words import CONTENT, NUMERAL, PUNCTUATION, term
 
 _LONGEST_TERM = 4  # words
 _OFTEN = 3
-_MOSTLY = 4  # replacements for each time that the old term is left standing
-_REFERENCE = re.compile(
-    rf"(?:sub-?)?(?:{DIVISIONS})s? (?:(?:[\d.]+|[a-z]|[ivx]+|[(),-]|and|or|to|through) )*$"
-)
+_MOSTLY = 4  # replacements for each other use of the term
+_NAME_WITH_FIGURES = re.compile(r"\d+[a-z]{4,}")  # 37signals, but not 5kg
 
 Phrase = tuple[str, ...]
-
-
-@dataclass(eq=False)
-class Revision:
-    """Sentences that match but differ."""
-
-    old: Sequence[Sentence]
-    new: Sequence[Sentence]
-    a: list[Word] = field(init=False)
-    b: list[Word] = field(init=False)
-    edits: list[Stretch] = field(init=False)
-    settled: list[Stretch] = field(default_factory=list)  # the edits that are told elsewhere
-
-    def __post_init__(self) -> None:
-        self.a, self.b = words_of(self.old), words_of(self.new)
-        self.edits = edits_between(self.a, self.b)
-
-    def old_but_for(self, edits: Sequence[Stretch]) -> list[Word]:
-        """The old words with these edits made, each new word standing where the old ones did."""
-        words = list(self.a)
-        for x, y in sorted(edits, key=lambda edit: (-edit.a.start, -edit.b.start)):
-            edge = self.a[x.start - 1].span[1] if x.start else 0
-            span = span_of(of(self.a, x)) if x else (edge, edge)
-            words[x.start : x.stop] = [word._replace(span=span) for word in of(self.b, y)]
-        return words
-
-
 Use = tuple[Revision, Stretch]
 
 
-def settle_references(revisions: list[Revision], numbers: set[tuple[str, str]]) -> None:
-    """A reference that follows its section's new number is no change."""
-    for revision in revisions:
-        for edit in revision.edits:
-            old, new = _phrase(of(revision.a, edit.a)), _phrase(of(revision.b, edit.b))
-            if len(old) == len(new) == 1 and (old[0], new[0]) in numbers:
-                before = _phrase(revision.a[max(0, edit.a.start - 10) : edit.a.start])
-                if _REFERENCE.search(" ".join(before) + " "):
-                    revision.settled.append(edit)
+def settle_terms(
+    revisions: list[Revision], old: list[Sentence], new: list[Sentence]
+) -> list[list[Use]]:
+    """The uses of each term that is all but gone, or that gave way to a new name.
 
-
-def settle_terms(revisions: list[Revision], new: list[Sentence]) -> list[list[Use]]:
-    """The uses of each term that was replaced throughout. A figure is never one."""
+    A figure is never one.
+    """
     recurring = {sides for sides, own in _uses(revisions).items() if len(own) > 1}
     for revision in revisions if recurring else ():
         revision.edits = [p for edit in revision.edits for p in _parted(revision, edit, recurring)]
@@ -69,15 +32,23 @@ def settle_terms(revisions: list[Revision], new: list[Sentence]) -> list[list[Us
     often = {sides: own for sides, own in uses.items() if len(own) >= _OFTEN}
     names = {sides: _names(sides[0], own) for sides, own in often.items()}
     left = _counts({name for own in names.values() for name in own}, new)
-    found = [
+    known = _counts({sides[1] for sides in often}, old)
+    terms = [
         own
         for sides, own in often.items()
         if any(left[name] * _MOSTLY <= len(own) for name in names[sides])
+        or (known[sides[1]] * _MOSTLY <= len(own) and all(map(_is_name, own)))
     ]
-    for own in found:
+    for own in terms:
         for revision, edit in own:
-            revision.settled.append(edit)
-    return found
+            if edit not in revision.settled:
+                revision.settled.append(edit)
+    return terms
+
+
+def _is_name(use: Use) -> bool:
+    revision, (x, y) = use
+    return not any(word.token[0].islower() for word in (revision.a[x[-1]], revision.b[y[-1]]))
 
 
 def _uses(revisions: list[Revision]) -> dict[tuple[Phrase, Phrase], list[Use]]:
@@ -85,7 +56,8 @@ def _uses(revisions: list[Revision]) -> dict[tuple[Phrase, Phrase], list[Use]]:
     for revision in revisions:
         for edit in revision.edits:
             sides = _sides(revision, edit)
-            if all(map(_is_term, sides)) and edit not in revision.settled:
+            is_open = edit not in revision.settled or edit in revision.defined
+            if is_open and sides[0] != sides[1] and all(map(_is_term, sides)):
                 uses[sides].append((revision, edit))
     return uses
 
@@ -93,7 +65,7 @@ def _uses(revisions: list[Revision]) -> dict[tuple[Phrase, Phrase], list[Use]]:
 def _parted(revision: Revision, edit: Stretch, terms: set[tuple[Phrase, Phrase]]) -> list[Stretch]:
     """An edit in two, if it begins or ends with a term's replacement."""
     x, y = edit
-    if _sides(revision, edit) not in terms:
+    if _sides(revision, edit) not in terms and edit not in revision.settled:
         for m, n in product(*[range(1, min(len(own), _LONGEST_TERM) + 1) for own in edit]):
             if _sides(revision, first := Stretch(x[:m], y[:n])) in terms:
                 return [first, Stretch(x[m:], y[n:])]
@@ -106,33 +78,30 @@ def _sides(revision: Revision, edit: Stretch) -> tuple[Phrase, Phrase]:
     return _bare(of(revision.a, edit.a)), _bare(of(revision.b, edit.b))
 
 
-def _phrase(words: Sequence[Word]) -> Phrase:
-    return tuple([word.token.lower() for word in words])
-
-
 def _bare(words: Sequence[Word]) -> Phrase:
-    return tuple([token for token in _phrase(words) if token not in (",", ".")])
+    return tuple([token for token in phrase(words) if token not in (",", ".")])
 
 
-def _is_term(phrase: Phrase) -> bool:
-    figure = any(term(token).flags & (NUMERAL | PUNCTUATION) for token in phrase)
-    return 0 < len(phrase) <= _LONGEST_TERM and not figure
+def _is_term(words: Phrase) -> bool:
+    figures = [token for token in words if term(token).flags & (NUMERAL | PUNCTUATION)]
+    figure = not all(map(_NAME_WITH_FIGURES.fullmatch, figures))
+    return 0 < len(words) <= _LONGEST_TERM and not figure
 
 
 def _names(old: Phrase, uses: list[Use]) -> list[Phrase]:
     """The term, and with the word that is usually beside it: one word of a title may change."""
     longer: Counter[Phrase] = Counter()
     for revision, (x, _) in uses:
-        for word in _phrase(revision.a[max(0, x.start - 1) : x.start]):
+        for word in phrase(revision.a[max(0, x.start - 1) : x.start]):
             longer[word, *old] += bool(term(word).flags & CONTENT)
-        for word in _phrase(revision.a[x.stop : x.stop + 1]):
+        for word in phrase(revision.a[x.stop : x.stop + 1]):
             longer[*old, word] += bool(term(word).flags & CONTENT)
     return [old, *(name for name, count in longer.items() if 3 * count >= 2 * len(uses))]
 
 
 def _counts(phrases: set[Phrase], sentences: list[Sentence]) -> Counter[Phrase]:
     counts: Counter[Phrase] = Counter()
-    firsts = {phrase[0] for phrase in phrases}
+    firsts = {words[0] for words in phrases}
     for sentence in sentences if phrases else ():
         tokens = tuple(map(str.lower, sentence.tokens))
         for i in [i for i, token in enumerate(tokens) if token in firsts]:

@@ -1,74 +1,141 @@
-"""The text of a DOCX file, with its tracked changes accepted. A paragraph counts as a line."""
+"""The parts of a DOCX file, with its tracked changes accepted. A paragraph or a row is a line."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
-from docx import Document
-from docx.oxml import parse_xml
-
-from ists.documents.marked_up import CELL_BORDER
-from ists.documents.source import BREAK, Line, Source, limited, refuse_past
+from ists.documents.source import Source, limited
+from ists.documents.word_package import Package, is_on, raw, value
+from ists.documents.word_runs import SILENT, Runs, Story
+from ists.documents.word_styles import Styles
 from ists.errors import FormatError, IstsError
+from ists.structure.blocks import HEADING, ITEM, PARAGRAPH, STEP
+from ists.structure.grids import Box, table_parts
+from ists.structure.outline import DIVISIONS
+from ists.structure.parts import MARGIN, NOTE, VOID, Part, as_kind, unread, wordless
 
-_MOST_XML, _MOST_UNPACKED = 50_000_000, 300_000_000  # bytes
-_W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
-_FORMULA_TEXT = "{http://schemas.openxmlformats.org/officeDocument/2006/math}t"
-_UNSEEN = {f"{_W}{name}" for name in ("del", "moveFrom", "pPr", "rPr")} | {_FALLBACK}
-_SIGNS = {f"{_W}tab": " ", f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}noBreakHyphen": "-"}
-_AFTER_THE_BODY = ("footnotes", "endnotes", "header", "footer")
+_TICKS = frozenset("☐☒☑✗✘✓✔")
+_MERE_LABEL = re.compile(rf"(?i:{DIVISIONS}|step)?\W*(?:(?:\d+|[a-zA-Z]|[ivxlIVXL]+)\b\W*)*")
+_NOTES = {"footnotes": "footnote", "endnotes": "endnote", "comments": "comment"}
 
 
 def word_source(path: Path, name: str) -> Source:
     try:
         with ZipFile(path) as archive:
-            sizes = {member.filename: member.file_size for member in archive.infolist()}
-        xml = sum(size for member, size in sizes.items() if member.endswith((".xml", ".rels")))
-        refuse_past(xml, _MOST_XML, "bytes of XML", name)
-        refuse_past(sum(sizes.values()), _MOST_UNPACKED, "bytes unpacked", name)
-        document = Document(str(path))
-        roots = [document.element] + [
-            parse_xml(related.target_part.blob)
-            for kind in _AFTER_THE_BODY
-            for related in document.part.rels.values()
-            if related.reltype.endswith(f"/{kind}")
-        ]
-        return Source(name, limited(_lines(roots), name))
+            return Source(name, limited(_Document(Package(archive, name)).parts(), name))
     except IstsError:
         raise
-    except Exception as error:  # of zipfile, zlib, lxml and docx, which share no base
+    except Exception as error:  # of zipfile, zlib and expat, which share no base
         problem = "this is not a DOCX file, or it is damaged"
         raise FormatError.at(name, None, problem, "Save it again from Word as DOCX.") from error
 
 
-def _lines(roots: list[Any]) -> Iterator[Line]:
-    paragraphs = (text for root in roots for text in _paragraphs(root))
-    for number, text in enumerate(paragraphs, start=1):
-        yield from (Line(number, line) for line in text.split("\n"))
-        yield BREAK
+class _Document:
+    def __init__(self, package: Package) -> None:
+        self.package, self.styles = package, Styles(package)
+        self.line = 0
+        self._within = 0  # rows and notes, whose paragraphs all have one line
+        self._notes = {
+            (tag, note.get("id", "")): (note, member)
+            for kind, tag in _NOTES.items()
+            for member in package.related(package.main, kind)
+            for note in package.tree(member).findall(tag)
+            if note.get("type", "normal") == "normal"
+        }
+
+    def parts(self) -> Iterator[Part]:
+        package, main = self.package, self.package.main
+        (body,) = package.tree(main).findall("body")
+        yield from self.blocks(body, Story(self, main))
+        for tag, name in list(self._notes):
+            yield from self.note(tag, name)
+        margins: dict[object, Part] = {}
+        for member in package.related(main, "header") + package.related(main, "footer"):
+            for part in as_kind(self.blocks(package.tree(member), Story(self, member)), MARGIN):
+                margins.setdefault((part.text, part.marks), part)
+        yield from margins.values()
+        if body.find(".//dataBinding") is not None:  # Word shows these in place of the text
+            stores = [raw(package.tree(member)) for member in package.related(main, "customXml")]
+            yield wordless(unread("a form's data", raw="".join(sorted(stores))), self.line)
+        for relation in package.left_over():
+            if relation.kind != "image":  # one that nothing shows
+                yield wordless(unread("an embedded part", raw=package.digest(relation)), self.line)
+
+    def note(self, tag: str, name: str) -> tuple[Part, ...]:
+        """A footnote, an endnote or a comment, the first time that it is asked for."""
+        if (tag, name) not in self._notes:
+            return ()
+        note, member = self._notes.pop((tag, name))
+        return as_kind(self.inner(note, Story(self, member)), NOTE)
+
+    def inner(self, node: Element, story: Story) -> list[Part]:
+        self._within += 1
+        parts = list(self.blocks(node, story))
+        self._within -= 1
+        return parts
+
+    def blocks(self, container: Element, story: Story) -> Iterator[Part]:
+        for node in container:
+            if node.tag == "p":
+                yield from self._paragraph(node, story)
+            elif node.tag == "tbl":
+                yield from table_parts(list(self._rows(node, story)))
+            elif node.tag in ("sdt", "sdtContent", "customXml", "ins", "moveTo"):
+                yield from self.blocks(node, story)
+            elif node.tag == "x_AlternateContent":
+                yield from self.blocks(node[0], story)
+            elif node.tag not in SILENT:
+                runs = Runs(story, "", max(1, self.line))
+                runs.read(node)
+                yield from runs.parts(PARAGRAPH)
+
+    def _paragraph(self, paragraph: Element, story: Story) -> list[Part]:
+        self.line += not self._within
+        runs = Runs(story, value(paragraph.find("pPr"), "pStyle"), max(1, self.line))
+        runs.shaded = self._within > 0 or "shd" in self.styles.layout(paragraph)
+        deleted = paragraph.find("pPr/rPr/del") is not None
+        numbered = None if deleted else self.styles.numbered(paragraph)
+        kind, depth, label = PARAGRAPH, 0, ""
+        if numbered:
+            kind, depth = ITEM if numbered.is_bullet else STEP, numbered.depth
+            label = "" if numbered.is_bullet else numbered.label
+            if numbered.label in _TICKS or not _MERE_LABEL.fullmatch(label):
+                runs.writing.add(f"{numbered.label} ", runs.line)
+                label = ""
+        if level := self.styles.level(paragraph):
+            kind, depth = HEADING, level
+        for node in paragraph:
+            runs.read(node)
+        return runs.parts(kind, depth, label)
+
+    def _rows(self, table: Element, story: Story) -> Iterator[list[Box]]:
+        above: dict[int, Box] = {}
+        for row in _within(table, "tr"):
+            self.line += not self._within
+            settings = row.find("trPr")
+            if settings is not None and settings.find("del") is not None:
+                words = " ".join(node.text or "" for node in row.iter() if node.tag[-1] == "t")
+                struck = unread("struck-out text", words)._replace(role=VOID)
+                yield [Box([wordless(struck, self.line)])]
+                continue
+            is_heading = settings is not None and is_on(settings.find("tblHeader"))
+            boxes = [Box(())] * min(int(value(settings, "gridBefore", "0")), 63)
+            for cell in _within(row, "tc"):
+                width = int(value(cell.find("tcPr"), "gridSpan", "1"))
+                box = Box(self.inner(cell, story), width, 1, is_heading)
+                column, merged = sum(one.columns for one in boxes), cell.find("tcPr/vMerge")
+                if merged is not None and merged.get("val") != "restart" and not box.parts:
+                    parts = above.get(column, box).parts
+                    box = box._replace(parts=[replace(p, places=(), marks=()) for p in parts])
+                above[column] = box
+                boxes.append(box)
+            yield boxes
 
 
-def _paragraphs(element: Any) -> Iterator[str]:
-    """The library's own `paragraphs` and `text` leave out insertions, fields and text boxes."""
-    for child in element:
-        if child.tag == f"{_W}p":
-            yield "".join(_texts(child))
-        elif child.tag == f"{_W}tr":
-            cells = [" ".join(_paragraphs(cell)) for cell in child if cell.tag[-2:] != "Pr"]
-            yield CELL_BORDER.join(cells)
-        elif child.tag not in _UNSEEN:
-            yield from _paragraphs(child)
-
-
-def _texts(element: Any) -> Iterator[str]:
-    for child in element:
-        if child.tag in (f"{_W}t", _FORMULA_TEXT):
-            yield child.text or ""
-        elif child.tag in _SIGNS:
-            yield _SIGNS[child.tag]
-        elif child.tag == f"{_W}p":  # in a text box
-            yield from ("\n\n", *_texts(child), "\n\n")
-        elif child.tag not in _UNSEEN:
-            yield from _texts(child)
+def _within(node: Element, tag: str) -> Iterator[Element]:
+    """Its rows or cells, which may be wrapped in content controls."""
+    for child in node:
+        yield from [child] if child.tag == tag else _within(child, tag)

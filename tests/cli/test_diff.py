@@ -18,18 +18,39 @@ def versions(folder):
 
 def test_the_terminal_shows_changes_of_meaning_and_counts_the_rest(ists):
     assert ists("diff", "a.txt", "c.txt", status=1).out.splitlines() == [
-        "Changed, old line 2, new line 2",
+        "Changed, old line 2, new line 2 (high importance)",
         "  “900 pounds” became “950 pounds” (a number).",
         "  - The deposit is [-900-] pounds.",
         "  + The deposit is {+950+} pounds.",
         "",
-        "Added, new line 4",
+        "Added, new line 4 (medium importance)",
         "  + Keys stay\\x1b[2J here.",
         "  + Bins go out.",
         "",
         "The meaning has changed: 1 changed and 2 added. With the same meaning: 1 reworded, "
         "which --all shows.",
     ]
+
+
+def test_many_changes_are_led_by_those_that_matter_most(ists, folder):
+    text = "# Lease\n\nLast updated: {} 2024\n\n## Rent\n\nYou must pay {}.\n\n## Pets\n\nAsk us.{}"
+    (folder / "a.md").write_text(text.format("May", 900, ""))
+    (folder / "b.md").write_text(text.format("June", 950, " Cats are welcome."))
+    assert ists("diff", "a.md", "b.md", status=1).out.splitlines()[:6] == [
+        "The meaning has changed: 2 changed and 1 added.",
+        "",
+        "What matters most",
+        "  * Lease › Rent: “900” became “950” (a number).",
+        "  * Lease › Pets: Added: “Cats are welcome.”",
+        "",
+    ]
+
+
+def test_fail_on_takes_kinds_of_change_and_of_difference(ists):
+    assert "0 of 4 changes" in ists("diff", "a.txt", "c.txt", "--fail-on", "removed,unread").err
+    assert "1 of 4 changes" in ists("diff", "a.txt", "c.txt", "--fail-on", "number", status=1).err
+    ists("diff", "a.txt", "b.txt", "--fail-on", "reworded", status=1)
+    assert "'numbr'" in ists("diff", "a.txt", "b.txt", "--fail-on", "numbr", status=2).err
 
 
 def test_a_rewording_exits_0(ists):

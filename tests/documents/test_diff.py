@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 import ists
 from ists.documents.source import MAX_WORDS
-from ists.systems.loading import load_aligner
 
 LEASE = [
     "The tenant shall pay the rent on the first day of each month.",
@@ -28,23 +27,13 @@ CLAUSES = (
     "inform the carrier of the outcome, unless the damage was caused by the buyer, by its agents "
     "or by an event that neither party could have foreseen when the order was placed and accepted."
 )
+PAIRS = Path(__file__).parents[1] / "behaviour" / "pairs.tsv"
+HEADLINES = Path(__file__).parents[2] / "resources/sample/sts/2013/headlines.test.tsv"
 LICENCES = Path("/usr/share/common-licenses")
 
 
 def numbered(sentences, start=1, gap="\n\n"):
     return gap.join(f"{n}. {sentence}" for n, sentence in enumerate(sentences, start))
-
-
-class Spy:
-    name = "spy"
-
-    def __init__(self):
-        self.seen = []
-
-    def align(self, pairs):
-        pairs = list(pairs)
-        self.seen += [max(len(pair.a.tokens), len(pair.b.tokens)) for pair in pairs]
-        return load_aligner("baseline").align(pairs)
 
 
 @pytest.mark.parametrize(
@@ -71,10 +60,10 @@ def test_layout_is_no_change(changes, new):
 
 
 @given(st.integers(12, 120), st.integers(12, 120))
-def test_wrapping_is_no_change_whatever_it_brings_to_the_start_of_a_line(baseline, x, y):
+def test_wrapping_is_no_change_whatever_it_brings_to_the_start_of_a_line(model, x, y):
     parts = ["Fees rise: (1) in May; (2) by 5. Then two (2) more - or 2.5 GB - fall due.", *LEASE]
     old, new = ("\n\n".join(textwrap.fill(part, width) for part in parts) for width in (x, y))
-    assert ists.diff(old, new, baseline).changes == ()
+    assert ists.diff(old, new, model).changes == ()
 
 
 @pytest.mark.parametrize(
@@ -97,13 +86,13 @@ def test_wrapping_is_no_change_whatever_it_brings_to_the_start_of_a_line(baselin
     ],
     ids=range(14),
 )
-def test_what_looks_slight_is_a_change(baseline, old, new):
-    assert ists.diff(old, new, baseline).meaning_changed
+def test_what_looks_slight_is_a_change(model, old, new):
+    assert ists.diff(old, new, model).meaning_changed
 
 
-def test_each_kind_comes_with_its_lines_in_the_new_order(baseline):
+def test_each_kind_comes_with_its_lines_in_the_new_order(model):
     new = [LEASE[5], LEASE[0], LEASE[1].replace("900", "950"), LEASE[3].replace(",", ";")]
-    result = ists.diff(TEXT, "\n\n".join([*new, LEASE[4], "Smoking is forbidden."]), baseline)
+    result = ists.diff(TEXT, "\n\n".join([*new, LEASE[4], "Smoking is forbidden."]), model)
     found = json.loads(json.dumps(result.to_dict()))["changes"]
     assert [(each["kind"], each["a_line"], each["b_line"]) for each in found] == [
         ("moved", 11, 1),
@@ -121,13 +110,11 @@ def test_each_kind_comes_with_its_lines_in_the_new_order(baseline):
     ("old", "new"),
     [("30", "60"), ("shall", "may"), ("reasonably ", ""), ("storage and", "storage or")],
 )
-def test_one_word_in_a_hundred_is_found_and_only_its_clauses_go_to_the_model(old, new):
-    spy = Spy()
+def test_one_word_in_a_hundred_is_found_and_named(changes, old, new):
     text = textwrap.fill(f"{LEASE[0]} {CLAUSES} {LEASE[5]}", 500)
-    edited = text.replace(CLAUSES[:400], CLAUSES[:400].replace(old, new))
-    (change,) = ists.diff(text, edited, ists.Model(spy)).changes
+    (change,) = changes(text, text.replace(CLAUSES[:400], CLAUSES[:400].replace(old, new)))
     assert (change.kind, change.a_text) == ("changed", CLAUSES)
-    assert len(spy.seen) == 1 and spy.seen[0] < 30
+    assert old.split()[-1] in change.explanation
 
 
 def test_a_split_and_a_merge_are_one_change_each(changes):
@@ -138,8 +125,8 @@ def test_a_split_and_a_merge_are_one_change_each(changes):
         assert (change.a_text, change.b_text) == (old, new)
 
 
-def test_a_moved_paragraph_changes_no_meaning(baseline):
-    result = ists.diff(TEXT, "\n\n".join(LEASE[2:] + LEASE[:2]), baseline)
+def test_a_moved_paragraph_changes_no_meaning(model):
+    result = ists.diff(TEXT, "\n\n".join(LEASE[2:] + LEASE[:2]), model)
     assert [(c.kind, c.a_text) for c in result.changes] == [("moved", s) for s in LEASE[:2]]
     assert not result.meaning_changed
 
@@ -199,9 +186,9 @@ PARTS = st.sampled_from([*LEASE, "\n", "\n\n", "1.", "(a)", '"', "-", "not", "é
 
 
 @given(st.lists(PARTS, max_size=12), st.lists(PARTS, max_size=12))
-def test_every_sentence_is_shown_once_whatever_the_texts(baseline, first, second):
+def test_every_sentence_is_shown_once_whatever_the_texts(model, first, second):
     old, new = " ".join(first), " ".join(second)
-    passages = ists.diff(old, new, baseline).passages
+    passages = ists.diff(old, new, model).passages
     for word in ("deposit", "Disputes", "not"):
         assert sum(each.a_text.count(word) for each in passages) == old.count(word)
         assert sum(each.b_text.count(word) for each in passages) == new.count(word)
@@ -221,9 +208,103 @@ def test_what_cannot_be_compared_is_refused(changes, text, message):
         changes("Fine.", text)
 
 
-def test_another_language_gets_a_warning(baseline):
-    (warning,) = ists.diff(TEXT, "Le chat dort sur le canapé.", baseline).warnings
+def test_another_language_gets_a_warning(model):
+    (warning,) = ists.diff(TEXT, "Le chat dort sur le canapé.", model).warnings
     assert "new text does not look like English" in warning
+
+
+def test_a_new_name_is_told_once_although_the_old_one_stays_on_a_product(changes):
+    jobs = ["keeps the backups", "sends the invoices", "owns the logo", "answers the phone"]
+    old = " ".join(f"Trailhead {job}." for job in jobs)
+    product = "\n\nYou may use Trailhead Classic. Trailhead Mail is free."
+    (change,) = changes(old + product, old.replace("Trailhead", "42lanterns") + product)
+    assert change.explanation == "“Trailhead” became “42lanterns” in 4 places."
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [
+        "These goods are sold by Acme Tools Ltd (the “Seller”).",
+        '"Seller" means Acme Tools Ltd.',
+    ],
+)
+def test_a_defined_term_stands_for_its_definition_and_for_no_other(changes, definition):
+    text = f"{definition} Bolt Hire Ltd (the “Buyer”) buys them.\n\nRisk stays with {{}} until May."
+    old = text.format("Acme Tools Ltd")
+    assert [change.kind for change in changes(old, text.format("the Seller"))] == ["reworded"]
+    assert [change.kind for change in changes(old, text.format("the Buyer"))] == ["changed"]
+
+
+def test_clauses_may_change_places_if_their_references_follow(changes):
+    clauses = [LEASE[0], LEASE[1], "The owner may end the lease if Clause {} is broken."]
+    old, new = numbered(clauses).format(1), numbered([clauses[n] for n in (1, 0, 2)])
+    assert [change.kind for change in changes(old, new.format(2))] == ["moved"]
+    assert "still refers to “1”" in changes(old, new.format(1))[-1].explanation
+
+
+@pytest.mark.parametrize("cited", ["Article {} of the Convention", "GDPR Article {}"])
+def test_a_reference_to_another_document_is_a_figure(changes, cited):
+    clauses = [LEASE[0], f"Notice is served under {cited}."]
+    old, new = numbered(clauses).format(1), numbered(clauses, 2)
+    assert changes(old, new.format(1)) == ()
+    assert [change.kind for change in changes(old, new.format(2))] == ["changed"]
+
+
+def test_the_edit_that_matters_is_named_first(changes):
+    old = (
+        "By uploading or sharing Content, you grant us a licence to copy and publish it solely "
+        "for the purpose of promoting your website."
+    )
+    new = "You grant us a licence to copy and publish it for the purpose of promoting your site."
+    assert "“solely” was dropped" in changes(old, new)[0].explanation.split(";")[0]
+
+
+def test_whole_words_are_quoted(changes):
+    (change,) = changes("Bring a passport and a visa.", "Bring a passport and/or a visa.")
+    assert "and” became “and/or" in change.explanation
+
+
+def test_words_that_only_moved_are_not_told_as_added_and_dropped(changes):
+    old = "Within 90 days the seller must send the refund to the buyer by cheque."
+    (change,) = changes(old, "The seller must send the refund to the buyer by post within 90 days.")
+    assert "“cheque” became" in change.explanation
+    assert "was dropped" not in change.explanation
+
+
+def test_what_is_owed_ranks_above_the_date_and_each_change_has_its_section(model):
+    text = "# Terms\n\nLast updated: {} 2024\n\n## Cars\n\n{}\n\n## Fees\n\nYou must pay {} a day."
+    result = ists.diff(text.format("May", "", 5), text.format("June", "The van is red.", 9), model)
+    assert [(change.section, change.importance) for change in result.changes] == [
+        (("Terms",), "low"),
+        (("Terms", "Cars"), "medium"),
+        (("Terms", "Fees"), "high"),
+    ]
+    assert result.highlights == (2, 1)
+
+
+def test_what_compare_calls_a_change_never_passes(model):
+    suite = [line.split("\t")[2:] for line in PAIRS.read_text("utf-8").splitlines()[1:]]
+    scored = [line.split("\t")[1:] for line in HEADLINES.read_text("utf-8").splitlines()]
+    pairs = [*random.Random(0).sample(suite, 20), *random.Random(0).sample(scored, 15)]
+    verdicts = [result.verdict for result in model.compare_many(pairs)]
+    changed = [pair for pair, verdict in zip(pairs, verdicts, strict=True) if verdict != "same"]
+    assert 5 < len(changed) < len(pairs)
+    assert [pair for pair in changed if not ists.diff(*pair, model).meaning_changed] == []
+
+
+def test_the_fields_of_version_1_keep_their_names_and_meaning(model):
+    stored = json.loads(Path(__file__).with_name("diff-version-1.json").read_text("utf-8"))
+    then, now = stored["result"], ists.diff(stored["old"], stored["new"], model).to_dict()
+    assert now.keys() >= then.keys()
+    for name in ("counts", "meaning_changed", "warnings", "schema_version"):
+        assert now[name] == then[name]
+    judged = {"explanation", "differences", "same_probability"}
+    for old, new in zip(then["changes"], now["changes"], strict=True):
+        assert new.keys() >= old.keys()
+        assert {name: new[name] for name in old.keys() - judged} == {
+            name: old[name] for name in old.keys() - judged
+        }
+    assert now["changes"][1]["differences"] == then["changes"][1]["differences"] != []
 
 
 @pytest.mark.skipif(not (LICENCES / "GFDL-1.2").exists(), reason="needs Debian's licences")

@@ -1,4 +1,5 @@
 import sys
+from pathlib import Path
 
 import docx
 import pytest
@@ -15,21 +16,31 @@ from ists.errors import IstsError
 
 PLAIN = "Terms\n\nThe café pays £5 & tax.\nIt opens daily.\n\nDeposit | 900\n\nKeys are returned."
 MARKDOWN = (
-    "Terms\n=====\n\nThe *café* pays £5 &amp; [tax](tax.html).\nIt opens `daily`.\n\n"
-    "| Deposit | 900 |\n|---|---|\n\n<!-- draft -->\n3. Keys are ~~never~~ returned.\n"
+    "Terms\n=====\n\nThe *café* pays £5 &amp; tax.\nIt opens `daily`.\n\n"
+    "| Deposit | 900 |\n|---|---|\n\n1. Keys are ~~never~~ returned.\n"
 )
 HTML = (
     "<!doctype html><title>x</title><style>p {}</style>\n<h1>Terms</h1>\n"
-    "<p>The caf&eacute; pays <b>£</b>5 &amp; tax.\n\nIt opens daily.\n<script>a<b</script>"
+    "<p>The caf&eacute; pays <b>£</b>5 &amp; tax.\n\nIt opens daily.\n"
     "<table><tr><td><p>Deposit</p><td>900</table>\n<ul><li>Keys are returned.</ul>"
 )
 W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 
 
+FAULTS = Path(__file__).with_name("faults")
+CASES = [line.split("\t") for line in (FAULTS / "expected.tsv").read_text("utf-8").splitlines()[1:]]
+
+
+@pytest.mark.parametrize(("pair", "status", "why"), CASES, ids=[case[0] for case in CASES])
+def test_small_pairs_of_files(between, pair, status, why):
+    old, new = (FAULTS / pair.replace(".", f"-{version}.") for version in ("old", "new"))
+    assert between(old, new).meaning_changed == int(status), why
+
+
 @pytest.fixture
-def against(baseline):
+def against(model):
     def against(path, text=PLAIN):
-        return diff_sources(baseline, text_source(text, "text"), read_document(path))
+        return diff_sources(model, text_source(text, "text"), read_document(path))
 
     return against
 
@@ -39,7 +50,7 @@ def write_pdf(path, pages):
         for lines in pages:
             figure = Figure()
             for n, line in enumerate(lines):
-                figure.text(0.1, 0.9 - n / 10, line, weight="medium")
+                figure.text(0.1, (0.92, 0.8, 0.05)[n], line, weight="medium")
             pdf.savefig(figure)
     return path
 
@@ -80,17 +91,14 @@ def test_a_pdf_is_read_across_its_pages_heads_and_numbers(tmp_path, against):
     pages = [
         ["Lease", "The tenant pays the rent and all", "Page 1 of 3"],
         ["Lease", "taxes. The deposit is 950 pounds.", "Page 2 of 3"],
-        [],
+        ["Lease", "", "Page 3 of 3"],
     ]
     text = "The tenant pays the rent and all taxes. The deposit is 900 pounds.\n\nLease"
     result = against(write_pdf(tmp_path / "a.pdf", pages), text)
     assert [(change.kind, change.b_page) for change in result.changes] == [("changed", 2)]
-    assert "no text on page 3" in result.warnings[0]
 
 
-def test_a_scanned_or_locked_pdf_is_refused(tmp_path):
-    with pytest.raises(IstsError, match=r"no text layer.*OCR"):
-        read_document(write_pdf(tmp_path / "a.pdf", [[]]))
+def test_a_locked_pdf_is_refused(tmp_path):
     writer = PdfWriter(clone_from=write_pdf(tmp_path / "a.pdf", [["Words."]]))
     writer.encrypt("secret", algorithm="RC4-128")
     writer.write(tmp_path / "b.pdf")
@@ -108,8 +116,9 @@ def test_a_scanned_or_locked_pdf_is_refused(tmp_path):
         ("a.rtf", b"{\\rtf1 Words.}", "RTF"),
         ("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01", "not (text|valid)"),
         ("a.html", b"<p>" + b"word " * 500_001, "limit of 500,000 words"),
+        ("a.md", b"> " * 200 + b"deep", "nested past the limit"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_what_cannot_be_read_is_refused_by_name(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)
@@ -118,7 +127,7 @@ def test_what_cannot_be_read_is_refused_by_name(tmp_path, name, content, message
 
 
 def test_without_the_extra_the_error_names_it(tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "pypdf", None)
+    monkeypatch.setitem(sys.modules, "pypdfium2", None)
     monkeypatch.delitem(sys.modules, "ists.documents.pdf", raising=False)
     (tmp_path / "a.pdf").write_bytes(b"%PDF-1.7")
     with pytest.raises(IstsError, match=r"pip install '\.\[documents\]'"):

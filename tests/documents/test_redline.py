@@ -1,9 +1,11 @@
 """The redline, in a real browser."""
 
+from pathlib import Path
+
 import pytest
 
 import ists
-from ists.documents.redline import write_redline
+from ists.documents.redline import names_of, write_redline
 from tests.drawing.test_html import browser, visit  # noqa: F401
 
 MARKUP = "<img src=x onerror=alert(1)> is a tag."
@@ -12,8 +14,8 @@ NEW = f"{OLD.replace('900', '950').replace(',', '')}\n\n{MARKUP} {'w' * 200}"
 
 
 @pytest.fixture
-def page(visit, baseline, tmp_path):  # noqa: F811
-    result = ists.diff(OLD, NEW, baseline)
+def page(visit, model, tmp_path):  # noqa: F811
+    result = ists.diff(OLD, NEW, model)
     write_redline(tmp_path / "page.html", result.to_dict(), result.passages, ("<a>", "b"))
     return visit(tmp_path / "page.html")
 
@@ -44,3 +46,29 @@ def test_it_is_side_by_side_on_paper_and_fits_a_phone(page):
     assert old["y"] == new["y"] and old["x"] < new["x"]
     assert not page.is_visible("#next")
     assert page.inner_text("#left-out") == "Not printed: unchanged text."
+
+
+def test_steps_go_on_from_the_button_and_from_where_one_has_scrolled(visit, model, tmp_path):  # noqa: F811
+    old = "\n\n".join(f"Crate {n} weighs {n + 50} kilos." for n in range(40))
+    new = old.replace(" 51 ", " 15 ").replace(" 80 ", " 8 ") + "\n\nBins go out.\n\nOwls hunt."
+    result = ists.diff(old, new, model)
+    write_redline(tmp_path / "page.html", result.to_dict(), result.passages, ("a", "b"))
+    page = visit(tmp_path / "page.html")
+    page.check("[value=same]")
+    assert page.inner_text("#next") == "Next n"
+    page.get_by_text("Crate 20 ").first.evaluate("line => line.scrollIntoView()")
+    page.keyboard.press("n")
+    assert page.inner_text("#count") == "2 of 3"
+    page.focus("#next")
+    for count in ("3 of 3", "1 of 3"):
+        page.keyboard.press("Enter")
+        assert page.inner_text("#count") == count
+    page.uncheck("[value=added]")
+    page.click(".highlights li:last-child a")
+    assert "Bins go out." in page.inner_text(".current:visible")
+
+
+def test_two_files_of_one_name_are_told_apart_by_their_folders():
+    assert names_of(Path("x/a.md"), Path("y/b.md")) == ("a.md", "b.md")
+    names = names_of(Path("all/v1/en/a.md"), Path("all/v2/en/a.md"))
+    assert names == (str(Path("v1/en/a.md")), str(Path("v2/en/a.md")))

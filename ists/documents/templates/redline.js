@@ -1,7 +1,7 @@
 const byId = (id) => document.getElementById(id);
 const boxes = [...document.querySelectorAll(".controls input")];
 const rows = [...document.querySelectorAll(".row")];
-let stops = []; // the rows with a change that are shown
+let stops = []; // the rows that are shown and begin a change, or a run of them
 let current = null;
 
 function count() {
@@ -15,7 +15,7 @@ function filter() {
   for (const row of rows) {
     row.hidden = !row.dataset.kinds.split(" ").some((kind) => shown.has(kind));
   }
-  stops = rows.filter((row) => !row.hidden && row.dataset.kinds !== "same");
+  stops = rows.filter((row) => !row.hidden && row.hasAttribute("tabindex"));
   byId("none").hidden = !rows.length || rows.some((row) => !row.hidden);
   const off = boxes.filter((box) => !box.checked).map((box) => box.parentNode.textContent.trim());
   byId("left-out").textContent = off.length ? `Not printed: ${off.join(", ").toLowerCase()}.` : "";
@@ -23,21 +23,35 @@ function filter() {
 }
 
 function choose(row) {
+  while (row.classList.contains("continues")) row = row.previousElementSibling;
   current?.classList.remove("current");
   current = row;
   row.classList.add("current");
   count();
 }
 
-// From the current row, though a filter may have hidden it; past either end, round again.
-function step(forward) {
-  const side = forward ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING;
-  const ordered = forward ? stops : [...stops].reverse();
-  const row = ordered.find((each) => current?.compareDocumentPosition(each) & side) ?? ordered[0];
-  if (!row) return;
+function show(row) {
   choose(row);
-  row.focus({ preventScroll: true });
-  row.scrollIntoView({ block: "start" });
+  current.scrollIntoView({ block: "start" });
+}
+
+// From the current row while it is in sight, and else from where the reader has scrolled to.
+function following(forward) {
+  const ordered = forward ? stops : [...stops].reverse();
+  const box = current?.getBoundingClientRect();
+  if (current && (current.hidden || (box.bottom > 0 && box.top < innerHeight))) {
+    const side = forward ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING;
+    return ordered.find((row) => current.compareDocumentPosition(row) & side) ?? ordered[0];
+  }
+  const top = Math.max(0, document.querySelector(".controls").getBoundingClientRect().bottom);
+  return ordered.find((row) => row.getBoundingClientRect().top >= top === forward) ?? ordered[0];
+}
+
+// A button keeps the focus, so that Enter presses it again.
+function step(forward, focus) {
+  if (!stops.length) return;
+  show(following(forward));
+  if (focus) current.focus({ preventScroll: true });
 }
 
 document.querySelector(".controls").addEventListener("change", filter);
@@ -45,12 +59,21 @@ byId("next").addEventListener("click", () => step(true));
 byId("previous").addEventListener("click", () => step(false));
 byId("print").addEventListener("click", () => print());
 byId("rows").addEventListener("click", (event) => {
-  const row = event.target.closest(".row[tabindex]");
+  const row = event.target.closest(".row[tabindex], .row.continues");
   if (row) choose(row);
+});
+document.querySelector(".highlights")?.addEventListener("click", (event) => {
+  const row = event.target.hash && byId(event.target.hash.slice(1)).parentNode;
+  if (!row) return;
+  event.preventDefault();
+  for (const box of boxes) box.checked ||= row.dataset.kinds.split(" ").includes(box.value);
+  filter();
+  show(row);
+  current.focus({ preventScroll: true });
 });
 document.addEventListener("keydown", (event) => {
   const plain = !(event.ctrlKey || event.metaKey || event.altKey);
-  if (plain && (event.key === "n" || event.key === "p")) step(event.key === "n");
+  if (plain && (event.key === "n" || event.key === "p")) step(event.key === "n", true);
 });
 addEventListener("pageshow", filter); // a browser may restore the boxes after this script has run
 filter();

@@ -1,0 +1,112 @@
+"""What differs between two sentences besides their words: links, pictures, hidden text."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby, zip_longest
+
+from ists.comparing.wording import quote
+from ists.comparison import Difference
+from ists.documents.changes import UNREAD as UNREAD_KIND
+from ists.documents.changes import Ruling
+from ists.documents.edits import cell_pairs, edits_between
+from ists.documents.sentences import Sentence, text_of, tokens_of
+from ists.structure.parts import ANCHOR, COLUMN, EXACT, LINK, REMARK, ROW, UNREAD, VOID, Mark
+
+_NEED_BOTH = (VOID, EXACT, COLUMN)
+
+
+def mark_rulings(old: Sequence[Sentence], new: Sequence[Sentence], changed: bool) -> list[Ruling]:
+    """`changed` says that their words have changed, which accounts for much."""
+    if not any(sentence.marks for sentence in (*old, *new)):
+        return []
+    texts = text_of(old), text_of(new)
+    exact_places = tokens_of(old) == tokens_of(new)
+    rulings: list[Ruling] = []
+    for a, b in _by_place(old, new, exact_places):
+        groups: dict[tuple[str, ...], tuple[list[Mark], list[Mark]]] = defaultdict(lambda: ([], []))
+        for side, marks in enumerate((a, b)):
+            for mark in marks:
+                now_hidden = (
+                    mark.role in (UNREAD, VOID) and mark.text and mark.text in texts[1 - side]
+                )
+                if mark.role != ANCHOR and not (changed and now_hidden):
+                    table = mark.digest if mark.role == COLUMN else ""
+                    groups[mark.role, mark.name, table][side].append(mark)
+        for (role, *_), (x, y) in groups.items():
+            if (x and y) or role not in _NEED_BOTH:
+                rulings += _rulings(role, x, y, changed)
+    return rulings
+
+
+def ruling_alone(sentence: Sentence) -> Ruling | None:
+    """On a part with no words that only one version has. None if that is nothing."""
+    roles = {mark.role for mark in sentence.marks}
+    if roles & {UNREAD, LINK}:
+        return Ruling(True, "", (Difference(UNREAD_KIND, "", ""),))
+    return Ruling(False, "only one version has a comment or metadata") if REMARK in roles else None
+
+
+def _by_place(
+    old: Sequence[Sentence], new: Sequence[Sentence], exact: bool
+) -> Iterator[tuple[list[Mark], list[Mark]]]:
+    if all(side[0].part.kind == ROW for side in (old, new)):
+        for cells in cell_pairs(old[0], new[0]):
+            a, b = (
+                [m._replace(at=0) for m in row.marks if cell and cell.start <= m.at <= cell.end]
+                for cell, row in zip(cells, (old[0], new[0]), strict=True)
+            )
+            yield a, b
+    else:
+        yield _placed(old, exact), _placed(new, exact)
+
+
+def _placed(sentences: Sequence[Sentence], exact: bool) -> list[Mark]:
+    """Among the same words, it counts which of them a picture follows: it may be a tick."""
+    marks, before = [], 0
+    for sentence in sentences:
+        for mark in sentence.marks:
+            at = before + bisect_right(sentence.spans, (mark.at + 1,))
+            marks.append(mark._replace(at=at if exact and mark.name == "a picture" else 0))
+        before += len(sentence.tokens)
+    return marks
+
+
+def _rulings(role: str, old: list[Mark], new: list[Mark], changed: bool) -> Iterator[Ruling]:
+    if role == LINK:  # one that wraps is in pieces
+        old, new = ([mark for mark, _ in groupby(side)] for side in (old, new))
+    for i, j in edits_between(list(map(repr, old)), list(map(repr, new))):
+        for x, y in zip_longest(old[i.start : i.stop], new[j.start : j.stop]):
+            if role == EXACT and (changed or not (x and y)):
+                continue
+            if (x and y) or not (changed and role == LINK):
+                yield _ruling(x, y)
+
+
+def _ruling(old: Mark | None, new: Mark | None) -> Ruling:
+    mark = new or old
+    assert mark
+    x, y = old.text if old else "", new.text if new else ""
+    if mark.role == COLUMN:
+        clause = f"{quote(mark.name)} went from under {quote(x)} to under {quote(y)}"
+        return Ruling(True, clause, (Difference("role", x, y),))
+    if not (old and new):
+        shown = f" ({quote(mark.text)})" if mark.text else ""
+        clause = f"{mark.name}{shown} was {'added' if new else 'removed'}"
+    elif x == y:
+        clause = f"{mark.name} is different, in a way that cannot be read as text"
+    else:
+        clause = f"in {mark.name}, {_edit(x, y)}"
+    if mark.role == REMARK:
+        return Ruling(False, clause)
+    kind = "literal" if mark.role in (LINK, EXACT) else UNREAD_KIND
+    return Ruling(True, clause, (Difference(kind, x, y),))
+
+
+def _edit(old: str, new: str) -> str:
+    """From the first word that differs to the last, with one more on either hand."""
+    a, b = old.split(), new.split()
+    (first, *_), (*_, last) = [edits_between(a, b)] * 2
+    x = " ".join(a[max(0, first.a.start - 1) : last.a.stop + 1])
+    y = " ".join(b[max(0, first.b.start - 1) : last.b.stop + 1])
+    return f"{quote(x)} became {quote(y)}"

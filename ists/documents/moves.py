@@ -1,0 +1,141 @@
+"""The moves that may change the meaning: into another context, or within a sequence."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from ists.comparing.matching import Match
+from ists.comparing.model import Model
+from ists.comparing.wording import quote
+from ists.comparison import Comparison, Difference
+from ists.documents.changes import Ruling
+from ists.documents.judging import Question, answers, is_change
+from ists.documents.layout import in_order
+from ists.documents.sentences import Sentence
+from ists.structure.blocks import CODE, HEADING, PARAGRAPH, STEP
+from ists.structure.outline import is_fragment
+from ists.structure.parts import MARGIN, NOTE, UNREAD, WORDLESS
+
+
+def move_rulings(
+    model: Model,
+    a: list[Sentence],
+    b: list[Sentence],
+    laid: Sequence[tuple[Match, bool]],
+    has_clauses: bool,
+) -> dict[Match, list[Ruling]]:
+    """Only those moves that are changes."""
+    moves = _Moves(a, b, laid)
+    rulings = defaultdict(list)
+    for match in moves.out_of_sequence(has_clauses):
+        old, new = a[match.a.start], b[match.b.start]
+        labels = [side.part.label.rstrip(".:") for side in (old, new)]
+        clause = "step {} became step {}".format(*[x.lower().removeprefix("step ") for x in labels])
+        clause = "this line of code has moved" if new.part.kind == CODE else clause
+        difference = Difference("order", old.text, new.text)
+        rulings[match].append(Ruling(True, f"the order has changed: {clause}", (difference,)))
+    asked: list[tuple[Match, Question, str]] = [
+        (match, (old_order, new_order, None), "the order of the sentences has changed")
+        for match, old_order, new_order in moves.within_paragraphs()
+    ]
+    for match in moves.pairs:
+        if contexts := moves.contexts(match):
+            x, y = (quote(context) if context else "no heading" for context in contexts)
+            clause = f"it stood under {x}, and now stands under {y}"
+            asked.append((match, _in_contexts(b[match.b.start], contexts), clause))
+    answered = answers(model, [question for _, question, _ in asked])
+    for match, question, clause in asked:
+        if is_change(answer := answered[question]):
+            named = answer.differences if isinstance(answer, Comparison) else ()
+            differences = tuple([Difference(one.kind, one.a_text, one.b_text) for one in named])
+            rulings[match].append(Ruling(True, clause, differences))
+    return dict(rulings)
+
+
+def _in_contexts(sentence: Sentence, contexts: tuple[str, str]) -> Question:
+    """A whole sentence is read with each. Anything less is completed by them, so they decide."""
+    old, new = contexts
+    if sentence.part.kind == PARAGRAPH and not is_fragment(sentence.text):
+        old, new = (
+            f"{x.rstrip('.:')}: {sentence.plain}" if x else sentence.plain for x in contexts
+        )
+    return old, new, None
+
+
+class _Moves:
+    def __init__(
+        self, a: list[Sentence], b: list[Sentence], laid: Sequence[tuple[Match, bool]]
+    ) -> None:
+        self._a, self._b = a, b
+        self.pairs = sorted([m for m, _ in laid if m.a and m.b], key=lambda m: m.a.start)
+        self._moved = {match for match, moved in laid if moved}
+        self._of_old = {i: match for match in self.pairs for i in match.a}
+        self._of_new = {j: match for match in self.pairs for j in match.b}
+
+    def contexts(self, match: Match) -> tuple[str, str] | None:
+        """What it stood under and what it stands under, if it has gone from one to another.
+
+        A heading that was edited, added or removed is told itself, not for all that is under it.
+        """
+        old, new = self._a[match.a.start], self._b[match.b.start]
+        i, j = old.parent, new.parent
+        x, y = self._of_old.get(-1 if i is None else i), self._of_new.get(-1 if j is None else j)
+        kinds = (old.part.kind, new.part.kind)
+        if i is j is None or (x and x is y) or MARGIN in kinds:
+            return None
+        if new.part.kind == WORDLESS and all(mark.role != UNREAD for mark in new.marks):
+            return None
+        nested = HEADING not in kinds and all(side.part.depth for side in (old, new))
+        fixed = (nested and old.part.depth != new.part.depth) or kinds == (NOTE, NOTE)
+        if self._moved.isdisjoint([match, x, y]) and not (fixed and (x or i is None or j is None)):
+            return None
+        while i is not None and j is not None and self._a[i].tokens == self._b[j].tokens:
+            i, j = self._a[i].parent, self._b[j].parent
+        if i is j is None:
+            return None
+        return _words(self._a, i), _words(self._b, j)
+
+    def out_of_sequence(self, clauses: bool) -> Iterator[Match]:
+        """Steps and lines of code that changed places. Numbered `clauses` are no steps."""
+        sequences = defaultdict(list)
+        for match in self.pairs if self._moved else ():
+            old, new = self._a[match.a.start], self._b[match.b.start]
+            if all(_is_ordered(side, clauses) for side in (old, new)):
+                sequences[old.part.kind, old.parent, new.parent].append(match)
+        for (kind, *_), sequence in sequences.items():
+            stayed = _in_order(sequence)
+            for match in sequence:
+                labels = {self._a[match.a.start].part.label, self._b[match.b.start].part.label}
+                if match not in stayed and (kind == CODE or len(labels) > 1):
+                    yield match
+
+    def within_paragraphs(self) -> Iterator[tuple[Match, str, str]]:
+        """Each sentence that passed its neighbour in a paragraph, and the two in both orders."""
+        for first, second in pairwise(self.pairs if self._moved else ()):
+            x, y = self._a[first.a[-1]], self._a[second.a.start]
+            together = x.part is y.part and self._b[first.b[0]].part is self._b[second.b[0]].part
+            if together and x.part.kind != CODE and first.b.start > second.b.start:
+                mover = first if first in self._moved else second
+                yield mover, f"{x.plain} {y.plain}", f"{y.plain} {x.plain}"
+
+
+def _in_order(sequence: list[Match]) -> set[Match]:
+    """By their ranks, so that the work does not grow with the document."""
+    ranks = {j: n for n, j in enumerate(sorted([match.b.start for match in sequence]))}
+    ranked = [
+        Match(match.a, range(ranks[match.b.start], ranks[match.b.start] + 1)) for match in sequence
+    ]
+    stayed = in_order(ranked)
+    return {match for match, rank in zip(sequence, ranked, strict=True) if rank in stayed}
+
+
+def _is_ordered(sentence: Sentence, clauses: bool) -> bool:
+    part = sentence.part
+    if part.kind == CODE or part.label.lower().startswith("step"):
+        return not sentence.start
+    simple = bool(part.label) and "." not in part.label.rstrip(".")
+    return part.kind == STEP and simple and not (clauses or sentence.start)
+
+
+def _words(sentences: list[Sentence], position: int | None) -> str:
+    return "" if position is None else " ".join(sentences[position].plain.split())

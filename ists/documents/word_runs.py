@@ -1,0 +1,247 @@
+"""What a paragraph of a DOCX file holds: runs, fields, controls, notes and drawings."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Protocol
+from xml.etree.ElementTree import Element
+
+from ists.documents.word_package import Package, is_on, raw, value
+from ists.documents.word_signs import equation, in_font, symbol
+from ists.documents.word_styles import Look, Styles
+from ists.structure.marked_up import TICKED, UNTICKED
+from ists.structure.parts import (
+    ANCHOR,
+    EXACT,
+    VOID,
+    Mark,
+    Part,
+    Writing,
+    joined,
+    link,
+    scripted,
+    unread,
+)
+from ists.text.stems import word_set
+
+# Formatting and bookkeeping.
+SILENT = word_set(
+    "pPr rPr tcPr sectPr sdtEndPr smartTagPr customXmlPr bookmarkStart bookmarkEnd proofErr "
+    "permStart permEnd commentRangeStart commentRangeEnd moveFromRangeStart moveFromRangeEnd "
+    "moveToRangeStart moveToRangeEnd lastRenderedPageBreak softHyphen footnoteRef endnoteRef "
+    "annotationRef separator continuationSeparator pgNum delInstrText rubyPr"
+)
+_WRAPPERS = word_set("ins moveTo sdt sdtContent smartTag customXml dir bdo ruby rubyBase rt")
+_SIGNS = {"tab": " ", "ptab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
+_SCRIPTS = {"superscript": "^", "subscript": "_"}
+# Fields whose result follows the layout, and those whose result says all that they do.
+_COUNTED = word_set("PAGE NUMPAGES SECTIONPAGES PAGEREF NOTEREF")
+_SHOWN = word_set(
+    "REF SEQ TOC STYLEREF FORMTEXT FORMCHECKBOX FORMDROPDOWN HYPERLINK DATE TIME CREATEDATE "
+    "SAVEDATE PRINTDATE FILENAME AUTHOR TITLE SUBJECT DOCPROPERTY XE TC INDEX SHAPE"
+)
+_ARGUMENT = re.compile(r'"([^"]*)"|(\S+)')
+_OWN_BOOKMARK = re.compile(r"#_+(?:Toc|Ref)")  # Word numbers these afresh
+# In a drawing: the attributes that say something, and the elements whose text is a position.
+_DRAWN = word_set("descr string prst rot flipH flipV l t r b")
+_POSITIONS = word_set("x_posOffset x_align x_pctWidth x_pctHeight x_pctPosHOffset x_pctPosVOffset")
+
+
+class Document(Protocol):
+    package: Package
+    styles: Styles
+
+    def note(self, tag: str, name: str) -> tuple[Part, ...]: ...
+
+    def inner(self, node: Element, story: "Story") -> list[Part]: ...
+
+
+@dataclass
+class _Field:
+    start: int
+    code: str = ""
+    has_result: bool = False
+
+    def words(self) -> list[str]:
+        return [quoted or bare for quoted, bare in _ARGUMENT.findall(self.code)] or [""]
+
+
+@dataclass
+class Story:
+    """The body, a header or a note. A field may run over several of its paragraphs."""
+
+    document: Document
+    member: str
+    fields: list[_Field] = field(default_factory=list)
+
+
+class Runs:
+    def __init__(self, story: Story, style: str, line: int) -> None:
+        self.writing, self.line = Writing(), line
+        self.shaded = False  # so that white text may be seen
+        self._story, self._style = story, style
+        self._boxes: list[Part] = []
+
+    def parts(self, kind: str, depth: int = 0, label: str = "") -> list[Part]:
+        """The paragraph, and then its text boxes."""
+        return self.writing.taken(kind, depth, label) + self._boxes
+
+    def read(self, node: Element) -> None:
+        start = self.writing.position()
+        if node.tag == "r":
+            look = self._story.document.styles.look(node, self._style)
+            for child in node:
+                self._in_run(child, look)
+        elif node.tag in ("del", "moveFrom"):
+            text = "".join([n.text or "" for n in node.iter() if n.tag in ("t", "delText", "m_t")])
+            self._mark(unread("struck-out text", text)._replace(role=VOID))
+        elif node.tag in _WRAPPERS or node.tag in ("hyperlink", "fldSimple"):
+            if node.tag == "fldSimple":
+                self._story.fields.append(_Field(start, node.get("instr", ""), True))
+            for child in node:
+                self.read(child)
+            if node.tag == "fldSimple":
+                self._end_field()
+            elif node.tag == "hyperlink":
+                self._link("".join(self._related(node)), node.get("anchor", ""), start)
+        elif node.tag in ("m_oMath", "m_oMathPara"):
+            self.writing.add(equation(node), self.line)
+            self._mark(Mark(0, EXACT, "an equation", equation(node)))
+        elif node.tag == "sdtPr":
+            self._control(node)
+        elif node.tag == "x_AlternateContent":
+            for child in node[0]:
+                self.read(child)
+        elif node.tag not in SILENT:
+            name = "an embedded part" if node.tag == "altChunk" else f"the element {node.tag}"
+            self._mark(unread(name, raw=raw(node) + "".join(self._related(node))))
+
+    def _in_run(self, node: Element, look: Look) -> None:
+        fields = self._story.fields
+        if node.tag == "t":
+            self._text(in_font(node.text or "", look.font), look)
+        elif node.tag in _SIGNS:
+            self._text(_SIGNS[node.tag], look)
+        elif node.tag == "sym":
+            self._text(symbol(int(node.attrib["char"], 16), node.get("font", look.font)), look)
+        elif node.tag == "instrText" and fields:
+            fields[-1].code += node.text or ""
+        elif node.tag == "fldChar":
+            self._field_sign(node, look)
+        elif node.tag in ("footnoteReference", "endnoteReference", "commentReference"):
+            self._note(node.tag.removesuffix("Reference"), node.get("id", ""))
+        elif node.tag in ("drawing", "pict", "object"):
+            self._drawing(node, look)
+        elif node.tag == "x_AlternateContent":
+            for child in node[0]:
+                self._in_run(child, look)
+        else:
+            self.read(node)
+
+    def _text(self, text: str, look: Look) -> None:
+        fields = self._story.fields
+        if fields and not fields[-1].has_result:
+            fields[-1].code += text
+        elif any(open_field.words()[0].upper() in _COUNTED for open_field in fields):
+            pass
+        elif look.hidden or (look.white and not self.shaded and text.strip()):
+            self._mark(unread("hidden text", text))
+        elif look.struck:
+            self._mark(unread("struck-out text", text)._replace(role=VOID))
+        else:
+            sign = _SCRIPTS.get(look.position)
+            self.writing.add(scripted(text, sign) if sign else text, self.line)
+
+    def _mark(self, mark: Mark) -> None:
+        if mark.text or mark.digest or mark.note:
+            self.writing.mark(mark, self.line)
+
+    def _link(self, address: str, anchor: str, start: int) -> None:
+        target = f"{address}#{anchor}" if anchor else address
+        for mark in () if _OWN_BOOKMARK.match(target) else link(target, self.writing.since(start)):
+            self._mark(mark)
+
+    def _related(self, node: Element) -> Iterator[str]:
+        package = self._story.document.package
+        relations = package.relations(self._story.member)
+        for name, key in sorted(node.attrib.items()):
+            if name.startswith("r:") and key in relations:
+                yield package.digest(relations[key])
+
+    def _note(self, tag: str, name: str) -> None:
+        note = self._story.document.note(tag, name)
+        if tag == "comment":
+            whole = joined(note)
+            self._mark(
+                unread("a comment", whole.text, "".join(m.text + m.digest for m in whole.marks))
+            )
+        else:
+            self._mark(Mark(0, ANCHOR, "a note", note=note))
+
+    def _field_sign(self, sign: Element, look: Look) -> None:
+        fields, kind = self._story.fields, sign.get("fldCharType")
+        if kind == "begin":
+            if (box := sign.find("ffData/checkBox")) is not None:
+                state = box.find("checked" if box.find("checked") is not None else "default")
+                self._text(TICKED if is_on(state) else UNTICKED, look)
+            elif (menu := sign.find("ffData/ddList")) is not None:
+                entries = [entry.get("val", "") for entry in menu.findall("listEntry")]
+                chosen = int(value(menu, "result", value(menu, "default", "0")))
+                self._text("".join(entries[chosen : chosen + 1]), look)
+                self._mark(unread("a list of choices", ", ".join(entries)))
+            fields.append(_Field(self.writing.position()))
+        elif fields and kind == "separate":
+            fields[-1].has_result = True
+        elif fields:
+            self._end_field()
+
+    def _end_field(self) -> None:
+        ended = self._story.fields.pop()
+        name, *arguments = ended.words()
+        if name.upper() == "HYPERLINK" and arguments:
+            anchor = (
+                "".join(arguments[arguments.index("\\l") + 1 :][:1]) if "\\l" in arguments else ""
+            )
+            self._link("" if arguments[0][:1] == "\\" else arguments[0], anchor, ended.start)
+        elif name.upper() not in _COUNTED | _SHOWN:
+            self._mark(unread("a field", re.sub(r"\\\* \w+", "", " ".join([name, *arguments]))))
+
+    def _control(self, settings: Element) -> None:
+        """Its content shows its state, but not what else it offers."""
+        choices = [
+            item.get("displayText", item.get("value", "")) for item in settings.iter("listItem")
+        ]
+        self._mark(unread("a list of choices", ", ".join(choices)))
+        if (box := settings.find("x_checkbox")) is not None:
+            state = TICKED if is_on(box.find("x_checked")) else UNTICKED
+            self._mark(Mark(0, EXACT, "a box", state))
+
+    def _drawing(self, drawing: Element, look: Look) -> None:
+        texts: list[str] = []
+        held: list[str] = []
+        for node in self._drawn(drawing):
+            held += self._related(node)
+            held += [f"{k}={v}" for k, v in sorted(node.attrib.items()) if _is_drawn(node, k, v)]
+            texts += [node.get("string", ""), "" if node.tag in _POSITIONS else node.text or ""]
+        text = " ".join(texts).strip()
+        if any("watermark" in node.get("id", "").lower() for node in drawing.iter()):
+            self._mark(
+                unread("a watermark", text, "" if text else "".join(held))._replace(role=VOID)
+            )
+        else:
+            self._mark(unread("a picture", text, "".join([*held, "hidden" * look.hidden])))
+
+    def _drawn(self, node: Element) -> Iterator[Element]:
+        """Its elements but for text boxes, which are read."""
+        if node.tag == "txbxContent":
+            document = self._story.document
+            self._boxes += document.inner(node, Story(document, self._story.member))
+        elif node.tag not in ("x_effectExtent", "x_shapetype", "x_Fallback", "x_extLst"):
+            yield node
+            for child in node:
+                yield from self._drawn(child)
+
+
+def _is_drawn(node: Element, name: str, setting: str) -> bool:
+    usual = setting in ("", "0", "rect", "textNoShape") or node.tag in ("x_cNvPr", "x_bodyPr")
+    return name in _DRAWN and not usual

@@ -1,0 +1,99 @@
+"""Lines into paragraphs, so that wrapping makes no difference."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence, Set
+from itertools import groupby
+from typing import NamedTuple
+
+from ists.structure.blocks import HEADING, PARAGRAPH
+from ists.structure.labels import BULLETS, SIGNS
+from ists.structure.outline import opening_label
+from ists.structure.parts import Mark, Part, Writing
+
+_HEADING = re.compile(r"(#{1,6}) ")
+_QUOTED = re.compile(r"(?:> ?)+(?<= )(?![\d$£€.=])")  # but "> 5 kg" is a sign
+_ENDS_AN_ITEM = re.compile(r"""(?:[.:;]["”')]?|; (?:and|or))$""")
+_BROKEN = re.compile(r"(?<![^\W\d_])([^\W\d_]{1,40})[-‐\xad]$")
+_FIRST_WORD = re.compile(r"[^\W\d_]+")
+_SPELLING = re.compile(r"(?=\b([^\W\d_]{1,40}-[^\W\d_]{1,40}))|\b[^\W\d_]+")
+_RULE = re.compile(r"[\s=*_~#+|`.:-]{3,}|\s*")
+_WRAPPED_AT = 72
+_SHORT_LINE = 0.6  # of the longest beside it: no wrapping ended it
+
+
+class Line(NamedTuple):
+    """A blank one ends a paragraph."""
+
+    number: int
+    text: str
+    page: int | None = None
+    marks: tuple[Mark, ...] = ()
+    level: int = 0  # if its type is that of a heading
+
+
+BREAK = Line(0, "")
+
+
+def spellings(texts: Iterable[str]) -> set[str]:
+    """The words and hyphenated pairs that tell how to mend a word broken over two lines."""
+    lines = list(texts)
+    if not any(line.rstrip().endswith(("-", "‐", "\xad")) for line in lines):
+        return set()
+    return {found[1] or found[0] for found in _SPELLING.finditer("\n".join(lines).lower())}
+
+
+def paragraphs_of(items: Sequence[Line | Part], spelt: Set[str]) -> Iterator[Part]:
+    """A blank line, a heading and an item of a list each begin one. Parts pass through."""
+    lengths = [len(item.text.strip()) for item in items if isinstance(item, Line)]
+    lengths = sorted(filter(None, lengths)) or [0]
+    usual = min(lengths[len(lengths) * 9 // 10], _WRAPPED_AT)
+    for wordy, run in groupby(items, _is_wordy):
+        if wordy:
+            yield from _paragraphs([line for line in run if isinstance(line, Line)], usual, spelt)
+        else:
+            yield from (part for part in run if isinstance(part, Part))
+
+
+def _is_wordy(item: Line | Part) -> bool:
+    return isinstance(item, Line) and bool(item.marks or not _RULE.fullmatch(item.text))
+
+
+def _paragraphs(lines: list[Line], usual: int, spelt: Set[str]) -> Iterator[Part]:
+    texts = [" ".join(line.text.split()) for line in lines]
+    texts = [text[quoted.end() :] if (quoted := _QUOTED.match(text)) else text for text in texts]
+    width = max(usual, *map(len, texts))
+    writing = Writing()
+    level = indent = 0
+    in_list = False
+    for line, text, before, after in zip(
+        lines, texts, ["", *texts], [*texts[1:], ""], strict=False
+    ):
+        short = len(before) + len(text.partition(" ")[0]) < _SHORT_LINE * width
+        heading, label = _HEADING.match(text), opening_label(text)
+        # Wrapping, too, can bring a number or a dash to the start of a line.
+        sure = bool(label and (label[0] in BULLETS or (in_list and label[0] in SIGNS)))
+        item = bool(label) and (sure or not before or short or bool(_ENDS_AN_ITEM.search(before)))
+        ended = short and not text[:1].islower() and not before.endswith((",", "-"))
+        own_level = len(heading[1]) if heading else line.level
+        if not before or item or ended or heading or own_level != level:
+            yield from writing.taken(HEADING if level else PARAGRAPH, level or indent)
+            level, in_list = own_level, item
+            indent = len(line.text) - len(line.text.lstrip()) if item else 0
+        words, done = _ending(text, after, spelt), heading.end() if heading else 0
+        for mark in line.marks:
+            writing.add(words[done : mark.at], line.number, line.page)
+            writing.mark(mark, line.number, line.page)
+            done = max(done, mark.at)
+        writing.add(words[done:], line.number, line.page)
+    yield from writing.taken(HEADING if level else PARAGRAPH, level or indent)
+
+
+def _ending(line: str, following: str, spelt: Set[str]) -> str:
+    """The line, ending so that the next can follow it directly."""
+    if (broken := _BROKEN.search(line[-42:])) and (rest := _FIRST_WORD.match(following)):
+        start, end = broken[1].lower(), rest[0].lower()
+        if f"{start}-{end}" in spelt:
+            return line
+        if start + end in spelt or line.endswith("\xad"):
+            return line[:-1]
+    return f"{line} "
