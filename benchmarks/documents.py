@@ -1,6 +1,7 @@
-"""`ists diff`: what it finds of DEMETR's damage beside difflib, and how its cost grows.
+"""`ists diff`: what it finds of real edits beside difflib, and how its cost grows.
 
-`python -m benchmarks.documents MODEL` plants the held-out part, on which `judging.SURE` is chosen.
+`python -m benchmarks.documents MODEL` tries each threshold on the held-out part, to choose
+`judging.SURE`.
 """
 
 import random
@@ -13,12 +14,20 @@ import ists
 from benchmarks.markdown import figure, table
 from benchmarks.process import MB, measure
 from benchmarks.workload import FULL, Workload
-from ists.documents.changes import OF_MEANING
+from ists.documents import judging
+from ists.evaluation.edit_sets import KEPT
 from ists.evaluation.judged_sets import SOUND, JudgedPair, judged_pairs
 
 Edit = tuple[str, str]
 
-_PLANTED = 150
+_CORPORA = {
+    "arxivedits": "arXivEdits",
+    "summedits": "SummEdits",
+    "bump": "BUMP",
+    "demetr": "DEMETR",
+}
+_SAMPLE = 150  # of a corpus's rewordings, and of its changes
+_THRESHOLDS = (0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9)
 _WORDS_AN_EDIT = 500
 _PARAGRAPH = 5  # sentences
 # The command's status is 1 when it finds a change, as it must here.
@@ -27,49 +36,71 @@ _DIFF = "import sys; from ists.cli.main import main; sys.exit(main(['diff', *sys
 
 def run(work: Workload, scratch: Path) -> str:
     full = work.sizes is FULL
-    fit = judged_pairs("fit")
-    found = planting(work.model, judged_pairs("test"), _filler(fit), _PLANTED if full else 5)
-    return f"{found}\n\n{cost(work.model, fit, 100_000 if full else 1000, scratch)}"
+    found = finding(ists.load(work.model), judged_pairs("test"), _SAMPLE if full else 2)
+    return f"{found}\n\n{cost(work.model, judged_pairs('fit'), 100_000 if full else 1000, scratch)}"
 
 
-def planting(model: str, pairs: list[JudgedPair], filler: list[str], count: int) -> str:
-    """Each kind of edit is made to the same sentences, in a document of its own."""
-    sound, damaged = _sample(pairs, count)
-    edits = (
-        [(pair.a, pair.b) for pair in sound],
-        [(pair.a, pair.b) for pair in damaged],
-        [(pair.undamaged, pair.b) for pair in damaged],
-    )
-    loaded = ists.load(model)
-    ours = [flagged(loaded, own, filler) for own in edits]
-    ratios = [[SequenceMatcher(None, a.split(), b.split()).ratio() for a, b in x] for x in edits]
-    least = sorted(ratios[0])[len(sound) // 5]
-    flags = {
-        "`ists diff`": ours,
-        "difflib, any edit": [[ratio < 1 for ratio in own] for own in ratios],
-        f"difflib, word ratio under {least:.2f}": [[r < least for r in own] for own in ratios],
+def finding(model: ists.Model, pairs: list[JudgedPair], count: int) -> str:
+    """difflib's threshold lets it leave as many of a set's rewordings alone as `diff` does."""
+    rows = []
+    for name, (kept, changed) in _sets(pairs, count).items():
+        alone = [not ists.diff(*edit, model).meaning_changed for edit in kept]
+        found = [ists.diff(*edit, model).meaning_changed for edit in changed]
+        least = sorted([*map(_ratio, kept), 1.0], reverse=True)[sum(alone)]
+        peer = [_ratio(edit) < least for edit in changed] if kept else []
+        rows.append([name, _share(found), _share(alone), _share(peer)])
+    return table(["set", "changes found", "rewordings left alone", "difflib finds"], rows)
+
+
+def thresholds(model: ists.Model, pairs: list[JudgedPair], count: int) -> str:
+    judging.SURE = 0.0
+    sets = {
+        name: [[sureness(model, edit) for edit in edits] for edits in both]
+        for name, both in _sets(pairs, count).items()
     }
     rows = [
-        [name, *(f"{sum(x) / len(x):.0%}" for x in ([not flag for flag in own[0]], *own[1:]))]
-        for name, own in flags.items()
+        [f"{least:.2f}"]
+        + [
+            f"{_share([p < least for p in changed])}, {_share([p >= least for p in kept])}"
+            for kept, changed in sets.values()
+        ]
+        for least in _THRESHOLDS
     ]
-    header = ["rewordings left alone", "damage found in a rewording", "damage found alone"]
-    return table([f"{len(sound)} of each", *header], rows)
+    return table(["threshold", *(f"{name}: found, left alone" for name in sets)], rows)
 
 
-def flagged(model: ists.Model, edits: list[Edit], filler: list[str]) -> list[bool]:
-    """For each edit, whether a change of meaning is reported on its line."""
-    old, new, lines = planted(edits, filler, 100)
-    changes = [each for each in ists.diff(old, new, model).changes if each.kind in OF_MEANING]
-    told = {line for change in changes for line in (change.a_line, change.b_line)}
-    told |= {line for change in changes if change.term for line, _ in change.term.lines}
-    return [line in told for line in lines]
+def sureness(model: ists.Model, edit: Edit) -> float:
+    """How likely the least sure of its rewordings is to keep the meaning; 0 if it has a change."""
+    result = ists.diff(*edit, model)
+    chances = [change.same_probability for change in result.changes]
+    return 0.0 if result.meaning_changed else min(filter(None, chances), default=1.0)
 
 
-def planted(edits: list[Edit], filler: list[str], words: int) -> tuple[str, str, list[int]]:
-    """Two documents with a sentence a line and an edit in so many words, and the edits' lines."""
+def _sets(pairs: list[JudgedPair], count: int) -> dict[str, tuple[list[Edit], list[Edit]]]:
+    """Samples of the rewordings and of the changes in each corpus that has any."""
+    sets = {}
+    for corpus, name in _CORPORA.items():
+        own = [p for p in pairs if p.corpus == corpus and p.a != p.b and p.label != "misspelt"]
+        random.Random(0).shuffle(own)
+        kept = [(p.a, p.b) for p in own if p.label in (SOUND, KEPT)]
+        changed = [(p.undamaged or p.a, p.b) for p in own if p.label not in (SOUND, KEPT)]
+        if own:
+            sets[name] = kept[:count], changed[:count]
+    return sets
+
+
+def _ratio(edit: Edit) -> float:
+    return SequenceMatcher(None, edit[0].split(), edit[1].split()).ratio()
+
+
+def _share(flags: list[bool]) -> str:
+    return f"{sum(flags) / len(flags):.0%} of {len(flags)}" if flags else "–"
+
+
+def planted(edits: list[Edit], filler: list[str], words: int) -> tuple[str, str]:
+    """Two documents with a sentence a line, and an edit in so many words."""
     rows: list[Edit] = []
-    lines, sentences = [], cycle(filler)
+    sentences = cycle(filler)
 
     def add(row: Edit) -> int:
         if len(rows) % (_PARAGRAPH + 1) == _PARAGRAPH:
@@ -80,10 +111,9 @@ def planted(edits: list[Edit], filler: list[str], words: int) -> tuple[str, str,
     written = 0
     for n, edit in enumerate(edits, start=1):
         written += add(edit)
-        lines.append(len(rows))
         while written < n * words:
             written += add((sentence := next(sentences), sentence))
-    return "\n".join(a for a, _ in rows), "\n".join(b for _, b in rows), lines
+    return "\n".join(a for a, _ in rows), "\n".join(b for _, b in rows)
 
 
 def cost(model: str, pairs: list[JudgedPair], words: int, scratch: Path) -> str:
@@ -91,11 +121,9 @@ def cost(model: str, pairs: list[JudgedPair], words: int, scratch: Path) -> str:
     rows = []
     for size in (words, 2 * words):
         count = size // _WORDS_AN_EDIT
-        edits = [(pair.a, pair.b) for pair in islice(cycle(_sample(pairs, count)[1]), count)]
+        edits = [(pair.a, pair.b) for pair in islice(cycle(_damaged(pairs)), count)]
         paths = [scratch / "old.txt", scratch / "new.txt"]
-        for path, text in zip(
-            paths, planted(edits, _filler(pairs), _WORDS_AN_EDIT)[:2], strict=True
-        ):
+        for path, text in zip(paths, planted(edits, _filler(pairs), _WORDS_AN_EDIT), strict=True):
             path.write_text(text, encoding="utf-8")
         spent = measure(sys.executable, "-c", _DIFF, *paths, "--model", model)
         memory = figure(spent.peak_bytes / MB, " MB")
@@ -103,20 +131,17 @@ def cost(model: str, pairs: list[JudgedPair], words: int, scratch: Path) -> str:
     return table(["words", "edits", "time", "peak memory"], rows)
 
 
-def _sample(pairs: list[JudgedPair], count: int) -> tuple[list[JudgedPair], list[JudgedPair]]:
-    """Sound translations, and one damaged form of each. Misspelling damages no meaning."""
-    own = [pair for pair in pairs if pair.corpus == "demetr" and pair.label != "misspelt"]
+def _damaged(pairs: list[JudgedPair]) -> list[JudgedPair]:
+    """One damaged translation of each sentence. Misspelling damages no meaning."""
+    own = [p for p in pairs if p.corpus == "demetr" and p.label not in (SOUND, "misspelt")]
     random.Random(0).shuffle(own)
-    damaged = {pair.id: pair for pair in own if pair.label != SOUND}
-    sound = [p for p in own if p.label == SOUND and p.id in damaged and p.a != p.b][:count]
-    return sound, [damaged[pair.id] for pair in sound]
+    return list({pair.id: pair for pair in own}.values())
 
 
 def _filler(pairs: list[JudgedPair]) -> list[str]:
-    texts = (" ".join(pair.a.split()) for pair in pairs if pair.corpus != "demetr")
+    texts = (" ".join(pair.a.split()) for pair in pairs if pair.corpus in ("paws", "entailment"))
     return [text for text in dict.fromkeys(texts) if text.endswith(".")]
 
 
 if __name__ == "__main__":
-    held_out = judged_pairs("held-out")
-    print(planting(sys.argv[1], held_out, _filler(held_out), _PLANTED))
+    print(thresholds(ists.load(sys.argv[1]), judged_pairs("held-out"), _SAMPLE))

@@ -42,29 +42,34 @@ def edits_told(
     differences: Sequence[Difference],
     verdict: str | None,
 ) -> str:
-    worded = [edit for edit in edits if not _is_slight(revision, edit)] or list(edits)
+    slight = all(_is_slight(revision, edit) for edit in edits)
+    worded = [edit for edit in edits if slight or not _is_slight(revision, edit)]
     size = sum(len(x) + len(y) for x, y in worded)
     share = size / (len(revision.a) + len(revision.b))
     rewritten = size >= _MANY_WORDS and share * min(len(worded), 3) > 3 * _REWRITTEN
     worded = [_widened(revision, edit) for edit in worded]
-    pieces = list(_pieces(revision, _merged(revision, worded, int(not rewritten)), rewritten))
-    is_named, ranked = bool(differences), []
+    pieces = list(
+        _pieces(revision, _merged(revision, worded, int(not (rewritten or slight))), rewritten)
+    )
+    ranked = []
+    kinds: dict[Stretch, str] = {}
     for difference in differences:
         touched = [piece for piece in pieces if _touches(difference, revision, piece)]
         replaces = any(piece.a and piece.b for piece in touched) or len(touched) > 1
-        if replaces and _is_faithful(difference, revision, touched, edits):
-            pieces = [piece for piece in pieces if piece not in touched]
+        covered = [piece for piece in touched if _covers(difference, revision, piece)]
+        if replaces and (rewritten or covered == touched) and _is_even(difference, revision, edits):
+            pieces = [piece for piece in pieces if piece not in covered]
             ranked.append((9.0, _told(difference.a_text, difference.b_text, difference.kind)))
-            differences = [other for other in differences if other is not difference]
+        elif len(touched) == 1 and (covered or not rewritten):
+            kinds.setdefault(touched[0], difference.kind)
     for piece in pieces:
-        kinds = [one.kind for one in differences if _touches(one, revision, piece)]
-        kind = kinds[0] if kinds else ""
+        kind = kinds.get(piece, "")
         texts = written(revision.old, piece.a), written(revision.new, piece.b)
         ranked.append((_weight(revision, piece) + 3 * bool(kind), _told(*texts, kind)))
     clauses = list(dict.fromkeys(told for _, told in sorted(ranked, key=lambda pair: -pair[0])))
     told = "; ".join(clauses[:_MOST]) + (", among other edits" if len(clauses) > _MOST else "")
     told = told or _moved(revision, worded)
-    if rewritten and not is_named and verdict != "same":
+    if rewritten and not differences and verdict != "same":
         told = f"{_LEADS.get(verdict or '', 'it is rewritten')}: {told}"
     return f"under {quote(revision.column)}, {told}" if revision.column else told
 
@@ -182,18 +187,20 @@ def _touches(difference: Difference, revision: Revision, edit: Stretch) -> bool:
     return any(old + _overlaps(difference.b_spans, of(revision.b, edit.b)))
 
 
-def _is_faithful(
-    difference: Difference, revision: Revision, touched: list[Stretch], edits: Sequence[Stretch]
-) -> bool:
-    """Whether it quotes the whole of these edits, and the same unchanged words on both sides."""
+def _covers(difference: Difference, revision: Revision, edit: Stretch) -> bool:
+    """Whether it leaves out no word of the edit that matters."""
+    old, new = of(revision.a, edit.a), of(revision.b, edit.b)
+    hits = _overlaps(difference.a_spans, old) + _overlaps(difference.b_spans, new)
+    left_out = [word for word, hit in zip([*old, *new], hits, strict=True) if not hit]
+    return not (_stems(left_out) or binds(phrase(left_out)))
+
+
+def _is_even(difference: Difference, revision: Revision, edits: Sequence[Stretch]) -> bool:
+    """Whether its two sides quote the same few unchanged words, so that the rest is the edit."""
     unchanged = []
-    for side, (spans, words) in enumerate(
-        [(difference.a_spans, revision.a), (difference.b_spans, revision.b)]
-    ):
+    sides = (difference.a_spans, revision.a), (difference.b_spans, revision.b)
+    for side, (spans, words) in enumerate(sides):
         quoted_at = {i for i, hit in enumerate(_overlaps(spans, words)) if hit}
-        left_out = [words[i] for edit in touched for i in edit[side] if i not in quoted_at]
-        if _stems(left_out) or binds(phrase(left_out)):
-            return False
         kept = quoted_at.difference(*[edit[side] for edit in edits])
         unchanged.append([words[i].token for i in sorted(kept)])
     return unchanged[0] == unchanged[1] and len(unchanged[0]) <= _MOST_UNCHANGED

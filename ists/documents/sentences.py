@@ -22,6 +22,7 @@ from ists.text.tokens import token_texts, tokenize
 LONGEST_SENTENCE = 400  # tokens; past that it is text without full stops
 _QUOTES = frozenset("\"'`«»‹›‚‛‟")
 _MARKS = _QUOTES | {"*", "_"}
+_OPENS_EMPHASIS, _ENDS_EMPHASIS = re.compile(r"[*_][^\s./*_]"), re.compile(r"[^\s/][*_](?![\w.]\w)")
 _CODE_TOKEN = re.compile(r"\w+|\S")
 _CODE_SPAN = re.compile(r"`([^`']+)`")
 
@@ -111,7 +112,10 @@ def _sentences(part: Part) -> Iterator[Sentence]:
         plain = "".join(signs)
     spans = tokenize(plain)
     text = Text(raw, spans, token_texts(raw, spans), plain)
-    units = [(unit, kept) for unit in _units(text, part) if (kept := _counted(text, unit))]
+    emphasis = bool(_OPENS_EMPHASIS.search(raw) and _ENDS_EMPHASIS.search(raw))
+    units = [
+        (unit, kept) for unit in _units(text, part) if (kept := _counted(text, unit, emphasis))
+    ]
     marks = sorted([*part.marks, *_code_in(raw)], key=lambda mark: mark.at)
     if not units and part.marks:
         yield _wordless(part)
@@ -152,7 +156,7 @@ def _wordless(part: Part) -> Sentence:
     return Sentence(text, text, (token,), [(0, len(text))], shown, 0, part.marks)
 
 
-def _counted(text: Text, unit: range) -> Sequence[int]:
+def _counted(text: Text, unit: range, emphasis: bool) -> Sequence[int]:
     """The tokens but for quotation marks and emphasis. Those of 5' and 2*3 are neither."""
     if _MARKS.isdisjoint(text.tokens[unit.start : unit.stop]):
         return unit
@@ -164,7 +168,7 @@ def _counted(text: Text, unit: range) -> Sequence[int]:
             if quoting or not before.isdigit():
                 quoting = True
                 continue
-        elif token in _MARKS and not _is_operator(before, after):
+        elif emphasis and token in _MARKS and not _is_operator(before, after):
             continue
         kept.append(i)
     return kept

@@ -25,12 +25,22 @@ def watermark(version: str, text: str) -> str:
 
 def gist(change: Plain) -> str:
     """A change for someone who has neither document, from what `to_dict` gives."""
-    text = change["b_text"] or change["a_text"]
-    if change["kind"] == "changed":
+    side = "b" if change["b_text"] else "a"
+    text = change[f"{side}_text"]
+    if change["kind"] != "changed":
+        return f"{change['kind'].capitalize()}: “{_excerpt(text, 0, _LONGEST_GIST)}”"
+    if change["term"]:
         return str(change["explanation"])
-    if len(text) > _LONGEST_GIST:
-        text = f"{text[:_LONGEST_GIST].rpartition(' ')[0]} …"
-    return f"{change['kind'].capitalize()}: “{text}”"
+    (start, _), *_ = change["b_edits"] or change["a_edits"] or [(0, 0)]
+    return f"{change['explanation']} Now: “{_excerpt(text, start, _LONGEST_GIST // 2)}”"
+
+
+def _excerpt(text: str, around: int, length: int) -> str:
+    """Whole words."""
+    start = max(0, min(around - length // 2, len(text) - length))
+    part = text[start : start + length]
+    part = f"… {part.partition(' ')[2]}" if start else part
+    return f"{part.rpartition(' ')[0]} …" if start + length < len(text) else part
 
 
 def run_importances(changes: Sequence[Plain]) -> list[str]:

@@ -1,15 +1,19 @@
 import ists
-from benchmarks.documents import flagged, planted
+from benchmarks.documents import finding, planted
+from ists.evaluation.judged_sets import JudgedPair
 
 FILLER = ["Owls hunt mice at night.", "The ferry left late.", "Bread needs yeast."]
-EDITS = [("It costs 5 pounds.", "It costs 9 pounds."), ("Pets, too, stay.", "Pets too stay.")] * 2
+EDITS = [("It costs 5 pounds.", "It costs 9 pounds."), ("Pets stay.", "Pets *stay*.")] * 2
 
 
-def test_edits_are_planted_on_the_lines_given():
-    old, new, lines = planted(EDITS, FILLER, 50)
-    assert [(old.split("\n")[n - 1], new.split("\n")[n - 1]) for n in lines] == EDITS
+def test_edits_are_planted_among_unchanged_lines():
+    old, new = planted(EDITS, FILLER, 50)
+    lines = zip(old.split("\n"), new.split("\n"), strict=True)
+    assert [(a, b) for a, b in lines if a != b] == EDITS
     assert 200 <= len(old.split()) < 205
 
 
-def test_only_a_change_of_meaning_on_an_edits_line_counts_as_found():
-    assert flagged(ists.load("baseline"), EDITS, FILLER) == [True, False, True, False]
+def test_only_a_change_of_meaning_counts_as_found():
+    labels = ["changed", "kept", "changed", "changed"]
+    pairs = [JudgedPair("bump", "", *e, label) for e, label in zip(EDITS, labels, strict=True)]
+    assert "| BUMP | 67% of 3 | 100% of 1 |" in finding(ists.load("baseline"), pairs, 5)
