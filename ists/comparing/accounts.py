@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ists.alignment import LITERAL, NUMBER, TIME, Finding
 from ists.comparing.edits import Edit, edits_between
-from ists.comparing.literals import formula_findings, literal_findings, placed
+from ists.comparing.literals import are_twins, formula_findings, literal_findings, placed
 from ists.comparing.operators import operator_findings
 from ists.comparing.terms import term_findings
 from ists.exact import EQUAL, equality
@@ -16,7 +16,7 @@ from ists.exact.dates import RELATIVE, Moment
 from ists.meaning.context import EXACT, Context
 from ists.meaning.numbers import Match, matched_values, number_findings, same_runs, values_in
 from ists.meaning.spelling import are_spellings
-from ists.meaning.words import NUMERAL, RARE, Reading
+from ists.meaning.words import NUMERAL, RARE, SYMBOL, Reading
 from ists.meaning.words import TIME as TIME_WORD
 from ists.text.tokens import token_texts, tokenize
 
@@ -84,6 +84,8 @@ def _spellings(reading: Reading, literals: Set[int]) -> list[str]:
 
 def _is_respelt(a: Reading, i: int, b: Reading, j: int) -> bool:
     x, y = a.words[i], b.words[j]
+    if (a.terms[i].flags | b.terms[j].flags) & SYMBOL:
+        return are_twins(x, y)
     return (x + y).isalpha() and bool(a.terms[i].flags & RARE) and are_spellings(x, y)
 
 

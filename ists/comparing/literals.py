@@ -47,14 +47,20 @@ _ALOUD = [
         "@ at",
         "§ section",
         "© copyright",
-        "✓ ✔ ☑ ✅ [x] yes",
-        "✗ ✘ ❌ no",
     )
 ]
+# These are one another wherever they stand.
+_TWINS = [line.split() for line in ("✓ ✔ ☑ ✅ yes", "✗ ✘ ❌ no", "& and")]
+_ALOUD += _TWINS
 _OPERATORS = frozenset([*"-+*/^=<>≤≥≠±×÷", "<=", ">="])
 _OPERAND = re.compile(r"[()]|-?[\d.]*[^\W\d_]?[\d²³]?")
 _CAPITALS = re.compile(r"[A-Z]")
 _SHORT_EDIT = 2
+
+
+def are_twins(x: str, y: str) -> bool:
+    """Whether two tokens in lower case are a sign and its word, or two forms of one sign."""
+    return any(_bare(x, False) in line and _bare(y, False) in line for line in _TWINS)
 
 
 def formula_findings(a: Reading, b: Reading) -> list[Finding]:

@@ -21,6 +21,7 @@ _GROUPS = {
     for word in group.split()
 }
 _IDLE = word_set("do does did")
+_LONGEST_LIMIT = 3  # words that come or go: "only", "one of these"
 _FURTHEST = 12  # words that one may cross
 
 
@@ -35,9 +36,10 @@ def operator_findings(a: Reading, b: Reading, edits: list[Edit]) -> list[Finding
             old, new = _GROUPS.get(a.words[x[0]]), _GROUPS.get(b.words[y[0]])
             if old and new and old[1] == new[1] and old != new:
                 findings.append(Finding(old[0], tuple(x), tuple(y)))
-        elif len(x) + len(y) == 1:
-            word, others = (a.words[x[0]], b.words) if x else (b.words[y[0]], a.words)
-            if word in _ONLY and _ONLY.isdisjoint(others):
+        elif not (x and y) and len(x) + len(y) <= _LONGEST_LIMIT:
+            added, others = (a.words[x.start : x.stop], b) if x else (b.words[y.start : y.stop], a)
+            limits = not _ONLY.isdisjoint(added) or added[:2] in (["one", "of"], ["some", "of"])
+            if limits and _ONLY.isdisjoint(others.words):
                 findings.append(Finding(SCOPE, tuple(x), tuple(y)))
     return findings
 

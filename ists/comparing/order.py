@@ -8,6 +8,7 @@ from ists.alignment import ORDER, Finding
 from ists.comparing.keyed import tokens_of
 from ists.comparing.splitting import sentences_of
 from ists.comparing.text import Text
+from ists.meaning.word_lists import is_verb
 from ists.meaning.words import CONTENT, COORDINATOR, PUNCTUATION, term
 from ists.structure.blocks import ITEM, STEP
 from ists.structure.markup import HIDDEN
@@ -81,8 +82,11 @@ def _clauses(words: list[str], start: int) -> Steps:
 
 
 def _in_reading_order(text: Text) -> Steps:
+    """Its sentences, or its bullets if they tell one what to do."""
     items = [tokens_of(text, block) for block in text.blocks if block.kind == ITEM]
-    return items or sentences_of(text)
+    steps = [step for step in items or sentences_of(text) if step]
+    instructs = not items or any(is_verb(text.tokens[step[0]].lower()) for step in steps)
+    return steps if instructs else []
 
 
 def _exchanged(a: Text, b: Text, mine: Steps, theirs: Steps) -> list[Finding]:

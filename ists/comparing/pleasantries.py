@@ -13,14 +13,16 @@ _FORMULA = re.compile(
     r"^(?:hi|hello|hey|dear|greetings|sure|certainly|absolutely|of course|okay|alright|cheers"
     r"|sincerely|no problem|no worries|good (?:morning|afternoon|evening|luck))\b"
     r"|\b(?:thanks|thank you|regards|best wishes|(?:great|good|excellent) question|apolog\w+"
-    r"|sorry (?:to|for|about)|(?:happy|glad|here) to (?:help|assist)|i can (?:\w+ )?(?:help|assist)"
-    r"|hope (?:this|that|it)|let (?:me|us) know|feel free|hesitate|anything else|re welcome"
-    r"|have a \w+ day|here you go|here (?:'s|is) how|any (?:other|more|further) questions)\b"
+    r"|sorry (?:to|for|about)|(?:happy|glad|here) to (?:help|assist|explain|clarify)"
+    r"|i can (?:\w+ )?(?:help|assist)|i (?:\w+ )?understand (?:how|your)|hope (?:this|that|it)"
+    r"|let (?:me|us) know|feel free|hesitate|anything else|re welcome|have a \w+ (?:day|weekend)"
+    r"|here you go|here (?:'s|is) how|any (?:other|more|further) questions)\b"
 )
 _HINTS = _GREETINGS | word_set(
     "sure certainly absolutely course okay alright cheers sincerely problem worries morning "
     "afternoon evening luck thanks thank regards wishes question questions apologies apologize "
-    "apologise sorry help assist hope know free hesitate else welcome day here"
+    "apologise sorry help assist hope know free hesitate else welcome day here "
+    "weekend explain clarify understand below"
 )
 _COURTESY = frozenset(
     map(
@@ -30,10 +32,22 @@ _COURTESY = frozenset(
             "let need anything further more other additional like want feel ask reach contact "
             "touch patience good best kind warm many much great nice wonderful excellent lovely "
             "happy glad helpful assistance thing hear inconvenience confusion trouble today "
-            "concern clarify go"
+            "concern go frustrating frustration valued customer choosing support team back unclear "
+            "completely totally"
         ),
     )
 )
+_FORMS = frozenset(
+    map(
+        stem,
+        word_set(
+            "answer breakdown code command comparison data details example information json list "
+            "options output overview quick requested response result short simple steps summary "
+            "table updated version"
+        ),
+    )
+)
+_LONGEST_ANNOUNCEMENT = 12
 _SIGN_OFFS = ("regards", "sincerely", "cheers", "thanks", "wishes")
 _POLITE_DENIALS = ("hesitate", "problem", "worries")
 _PAUSES = frozenset(".!?,:;-")
@@ -44,6 +58,8 @@ _LONGEST = 40  # tokens at either end
 def without_pleasantries(a: Text, b: Text) -> tuple[Text, Text]:
     """Both texts less those at their ends, unless nothing else is said or another is addressed."""
     mine, theirs = _pleasantries(a), _pleasantries(b)
+    if ":" in a.tokens + b.tokens:
+        mine, theirs = mine.union(_announcement(a, mine)), theirs.union(_announcement(b, theirs))
     if not (mine or theirs) or a.tokens == b.tokens:
         return a, b
     names = [_names(text, positions) for text, positions in ((a, mine), (b, theirs))]
@@ -76,6 +92,18 @@ def _pleasantries(text: Text) -> set[int]:
     return polite
 
 
+def _announcement(text: Text, polite: set[int]) -> range:
+    """An opening "Here is the table:", if it tells nothing but what follows."""
+    start = next((i for i in range(len(text.tokens)) if i not in polite), 0)
+    words = [term(token) for token in text.tokens[start : start + _LONGEST_ANNOUNCEMENT]]
+    spelt = [word.word for word in words]
+    if spelt[0] not in ("here", "below") or ":" not in spelt[: len(text.tokens) - start - 1]:
+        return range(0)
+    told = [word for word in words[: spelt.index(":")] if word.flags & (CONTENT | NEGATOR)]
+    empty = all(word.stem in _FORMS or word.stem in _COURTESY for word in told)
+    return range(start, start + spelt.index(":") + 1) if empty else range(0)
+
+
 def _clauses(text: Text) -> Iterator[range]:
     start = 0
     for i in range(1, len(text.tokens) + 1):
@@ -105,6 +133,7 @@ def _is_signature(text: Text, before: range, last: range) -> bool:
 def _is_courteous(text: Text, clause: range, opening: bool) -> bool:
     words = [text.tokens[i].lower() for i in clause]
     greets = opening and words[0] in _GREETINGS and len(words) <= 5
+    greets = greets or "contacting" in words or "choosing" in words
     for n, i in enumerate(clause):
         word = term(text.tokens[i])
         if word.flags & NEGATOR:

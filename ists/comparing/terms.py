@@ -93,7 +93,8 @@ def _is_said(reading: Reading, i: int, other: Reading, spare: set[int]) -> bool:
     word = reading.words[i]
     if any(are_one_word(word, other.words[j]) for j in spare):
         return True
-    if any(equality(reading.tokens[i], other.tokens[j]) == EQUAL for j in spare):
+    formulas = [j for j in spare if not (word + other.words[j]).isalpha()]  # H2O, water
+    if any(equality(reading.tokens[i], other.tokens[j]) == EQUAL for j in formulas):
         return True
     parts = {part for j in spare for part in other.words[j].split("-")}
     return word in parts or plain(word) in _compounds(other)

@@ -1,5 +1,6 @@
 """A text that is fit to compare, with its tokens."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Collection
 from typing import NamedTuple
@@ -16,6 +17,11 @@ MAX_WORDS = 2_000
 MAX_TOKENS = 6_000  # punctuation and emoji count too
 MAX_CHARACTERS = 50_000
 MAX_WORD_LENGTH = 500
+
+# Words, plain numbers and the commonest punctuation, with neither literals nor markup among them.
+_PLAIN = re.compile(
+    r"(?:(?:(?!-)[A-Z]*+[a-z]*+(?:-[a-z]++|'[a-z]++)*+[,.:;!?]?|[1-9][0-9]*+,?)(?:[ ]|\Z))*+"
+)
 
 
 class Text(NamedTuple):
@@ -84,6 +90,9 @@ def read_context(raw: object) -> str:
 
 def _tokenised(raw: str) -> Text:
     """A literal is one token. So is a JSON key, and a JSON value unless it is prose."""
+    if _PLAIN.fullmatch(raw):  # most texts
+        spans = tokenize(raw)
+        return Text(raw, spans, token_texts(raw, spans), raw)
     blocks = blocks_of(raw) if "\n" in raw or raw.lstrip()[:1] in "{[" else []
     if all(block.kind == PARAGRAPH for block in blocks):
         blocks = []
