@@ -92,6 +92,7 @@ def test_another_symbol_is_a_difference(sentence, symbols):
         ("Use version 1.10 now", "Use version 1.1 now", ("literal", "1.10", "1.1")),
         ("The PIN is 0071", "The PIN is 71", ("literal", "0071", "71")),
         ("Push with --force now", "Push with now", ("literal", "--force", "")),
+        ("Run it with -v now", "Run it with -V now", ("literal", "-v", "-V")),
         ("So x = 3 holds", "So x = 4 holds", ("number", "3", "4")),
         ("It opens at 7:15", "It opens at 7:45", ("time", "7:15", "7:45")),
         ("It has storage", "It has 10 GB storage", ("number", "", "10 GB")),
