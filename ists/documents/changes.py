@@ -103,6 +103,7 @@ class Ruling(NamedTuple):
     differences: tuple[Difference, ...] = ()
     same_probability: float | None = None
     similarity: float | None = None
+    glossary: tuple[str, ...] = ()  # sentences that say what it decided
 
 
 def _lists(value: Any) -> Any:

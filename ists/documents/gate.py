@@ -7,7 +7,7 @@ from ists.documents.changes import KINDS, OF_MEANING, UNREAD, Change
 from ists.errors import IstsError
 
 ANY = "any"  # change of meaning
-_CHOICES = tuple(dict.fromkeys((ANY, *KINDS, *DIFFERENCES, "literal", "order", UNREAD)))
+_CHOICES = (ANY, *KINDS, *DIFFERENCES, UNREAD)
 
 
 def failing_kinds(options: Iterable[str]) -> frozenset[str]:

@@ -1,5 +1,6 @@
 """The judge's answers, and the one threshold that `diff` adds to them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -47,9 +48,22 @@ def rulings(model: Model, cases: Sequence[Case]) -> list[Ruling]:
     questions = [_question(case) for case in cases]
     answered = answers(model, filter(None, questions))
     return [
-        _ruling(case, answered[question]) if question else _unasked(case)
+        _ignored(model, case) or (_ruling(case, answered[question]) if question else _unasked(case))
         for case, question in zip(cases, questions, strict=True)
     ]
+
+
+def _ignored(model: Model, case: Case) -> Ruling | None:
+    """The judge takes no text of which the glossary leaves nothing, such as a time in a cell."""
+    left = [side.plain[slice(*side.span)] for side in (case.revision.old, case.revision.new)]
+    if not (model.glossary and all(left)):
+        return None
+    for pattern in model.glossary.ignore:
+        left = [re.sub(pattern, "", text, flags=re.MULTILINE) for text in left]
+    if left[0] != left[1] or any(map(str.isalnum, left[0])):
+        return None
+    clause = edits_told(case.revision, case.edits, (), None)
+    return Ruling(False, f"{clause}, which the glossary ignores")
 
 
 def _question(case: Case) -> Question | None:
@@ -100,7 +114,9 @@ def _ruling(case: Case, answer: Answer) -> Ruling:
     changed = is_change(answer)
     if changed and answer.verdict == "same":
         clause += ", which may change the meaning"
-    return Ruling(changed, clause, differences, answer.same_probability, answer.similarity)
+    return Ruling(
+        changed, clause, differences, answer.same_probability, answer.similarity, answer.glossary
+    )
 
 
 def _placed(difference: Difference, revision: Revision, splices: list[_Splice]) -> Difference:

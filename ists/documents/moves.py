@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from ists.alignment import ORDER
 from ists.comparing.matching import Match
 from ists.comparing.model import Model
 from ists.comparing.wording import quote
 from ists.comparison import Comparison, Difference
 from ists.documents.changes import Ruling
-from ists.documents.judging import Question, answers, is_change
+from ists.documents.judging import Answer, Question, answers, is_change
 from ists.documents.layout import in_order
 from ists.documents.sentences import Sentence
 from ists.structure.blocks import CODE, HEADING, PARAGRAPH, STEP
@@ -32,24 +33,28 @@ def move_rulings(
         labels = [side.part.label.rstrip(".:") for side in (old, new)]
         clause = "step {} became step {}".format(*[x.lower().removeprefix("step ") for x in labels])
         clause = "this line of code has moved" if new.part.kind == CODE else clause
-        difference = Difference("order", old.text, new.text)
+        difference = Difference(ORDER, old.text, new.text)
         rulings[match].append(Ruling(True, f"the order has changed: {clause}", (difference,)))
-    asked: list[tuple[Match, Question, str]] = [
-        (match, (old_order, new_order, None), "the order of the sentences has changed")
-        for match, old_order, new_order in moves.within_paragraphs()
-    ]
+    exchanged, asked = list(moves.exchanged()), []
     for match in moves.pairs:
         if contexts := moves.contexts(match):
             x, y = (quote(context) if context else "no heading" for context in contexts)
             clause = f"it stood under {x}, and now stands under {y}"
             asked.append((match, _in_contexts(b[match.b.start], contexts), clause))
-    answered = answers(model, [question for _, question, _ in asked])
+    answered = answers(model, [entry[1] for entry in (*exchanged, *asked)])
+    for match, question in exchanged:
+        if order := [one for one in _named(answered[question]) if one.kind == ORDER]:
+            rulings[match].append(Ruling(True, "the order of the steps has changed", tuple(order)))
     for match, question, clause in asked:
         if is_change(answer := answered[question]):
-            named = answer.differences if isinstance(answer, Comparison) else ()
-            differences = tuple([Difference(one.kind, one.a_text, one.b_text) for one in named])
-            rulings[match].append(Ruling(True, clause, differences))
+            rulings[match].append(Ruling(True, clause, _named(answer)))
     return dict(rulings)
+
+
+def _named(answer: Answer) -> tuple[Difference, ...]:
+    """Without their spans, which are in texts that were only put together for the judge."""
+    differences = answer.differences if isinstance(answer, Comparison) else ()
+    return tuple([Difference(one.kind, one.a_text, one.b_text) for one in differences])
 
 
 def _in_contexts(sentence: Sentence, contexts: tuple[str, str]) -> Question:
@@ -109,14 +114,17 @@ class _Moves:
                 if match not in stayed and (kind == CODE or len(labels) > 1):
                     yield match
 
-    def within_paragraphs(self) -> Iterator[tuple[Match, str, str]]:
-        """Each sentence that passed its neighbour in a paragraph, and the two in both orders."""
+    def exchanged(self) -> Iterator[tuple[Match, Question]]:
+        """Each sentence that passed its neighbour, and the two as each version has them."""
         for first, second in pairwise(self.pairs if self._moved else ()):
-            x, y = self._a[first.a[-1]], self._a[second.a.start]
-            together = x.part is y.part and self._b[first.b[0]].part is self._b[second.b[0]].part
-            if together and x.part.kind != CODE and first.b.start > second.b.start:
-                mover = first if first in self._moved else second
-                yield mover, f"{x.plain} {y.plain}", f"{y.plain} {x.plain}"
+            old = self._a[first.a.start : second.a.stop]
+            new = self._b[second.b.start : first.b.stop]
+            neighbours = first.a.stop == second.a.start and first.b.start == second.b.stop
+            if neighbours and (
+                old[0].part is old[-1].part or {s.part.kind for s in old} == {PARAGRAPH}
+            ):
+                x, y = (" ".join([sentence.plain for sentence in side]) for side in (old, new))
+                yield first if first in self._moved else second, (x, y, None)
 
 
 def _in_order(sequence: list[Match]) -> set[Match]:

@@ -16,9 +16,9 @@ from ists.documents.pdf_margins import taken_out
 from ists.documents.pdf_pages import Box, Page, Row, Word, read_page
 from ists.documents.source import MAX_WORDS, Source, limited, refuse_past
 from ists.errors import FormatError, IstsError
-from ists.structure.outline import opening_label
+from ists.structure.columns import Columns, Stretch
 from ists.structure.paragraphs import BREAK, Line
-from ists.structure.parts import COLUMN, VOID, Mark, Part, unread, wordless
+from ists.structure.parts import VOID, Mark, Part, unread, wordless
 
 MAX_PAGES = 2_000
 # As multiples of a line's height.
@@ -91,7 +91,7 @@ def _lines(pages: list[Page], height: float) -> Iterator[Line | Part]:
     sizes = sorted({round(box.height) for own in boxes for box in own}, reverse=True)
     number, ended = 0, True
     waiting: list[Part] = []  # pictures, until the sentence around them has ended
-    header: list[list[Word]] = []
+    columns = Columns()
     for page in pages:
         waiting += [wordless(mark, number + 1, page.number) for mark in _figures(page, height)]
         for before, row in pairwise([None, *page.rows]):
@@ -103,12 +103,12 @@ def _lines(pages: list[Page], height: float) -> Iterator[Line | Part]:
             if ended:
                 yield from waiting
                 waiting = []
-            header = _columns(row, header)
+            _mark_columns(row, columns)
             large = box.height > _HEADING * height and not row.angle
             level = min(6, 1 + sum(size > round(box.height) for size in sizes)) if large else 0
             yield Line(number, row.text, page.number, tuple(_marks(row)), level)
-            ended = bool(header) or row.text.endswith((".", ":", "!", "?"))
-            yield from [BREAK] if header else ()
+            ended = bool(columns.header) or row.text.endswith((".", ":", "!", "?"))
+            yield from [BREAK] if columns.header else ()
             waiting += [wordless(mark, number, page.number) for mark in row.pictures]
     yield from waiting
 
@@ -146,28 +146,13 @@ def _figures(page: Page, height: float) -> Iterator[Mark]:
             yield mark
 
 
-def _columns(row: Row, header: list[list[Word]]) -> list[list[Word]]:
-    """Mark each cell of a table's row with the heading above it. Returns the table's header."""
+def _mark_columns(row: Row, columns: Columns) -> None:
     cells = [row.words[:1]]
-    for before, word in pairwise(row.words):
-        if word.box.left - before.box.right > _BETWEEN_CELLS * row.box.height:
+    gap = _BETWEEN_CELLS * row.box.height
+    for before, word in pairwise(() if row.angle else row.words):
+        if word.box.left - before.box.right > gap:
             cells.append([])
         cells[-1].append(word)
-    if row.angle or len(cells) < 2 or (len(cells) == 2 and opening_label(f"{_text(cells[0])} A a")):
-        return []
-    if not header:
-        return cells
-    names = " | ".join(sorted(map(_text, header)))
-    for cell in cells:
-        heading = min(header, key=lambda column: _distance(column, cell))
-        cell[-1].marks += (Mark(0, COLUMN, _text(cell), _text(heading), names),)
-    return header
-
-
-def _text(words: list[Word]) -> str:
-    return " ".join([word.text for word in words]).strip()
-
-
-def _distance(x: list[Word], y: list[Word]) -> float:
-    """Less than nothing where they overlap."""
-    return max(x[0].box.left, y[0].box.left) - min(x[-1].box.right, y[-1].box.right)
+    stretches = [Stretch(Row(cell).text, cell[0].box.left, cell[-1].box.right) for cell in cells]
+    for cell, mark in zip(cells, columns.marks(stretches), strict=False):
+        cell[-1].marks += (mark,)

@@ -90,6 +90,7 @@ def _of_row(row: Row, cases: list[Case]) -> Change | None:
 def _of_term(row: Row, term: Term) -> Change:
     replacement, count = term.replacement, len(term.uses)
     told = telling.replaced(replacement.a_text, replacement.b_text, count, term.ruling.changed)
+    told = " ".join([told, *term.ruling.glossary])
     change = _ruled(row, [term.example], [term.ruling])
     return replace(change, explanation=told, count=count, term=replacement)
 
@@ -97,6 +98,7 @@ def _of_term(row: Row, term: Term) -> Change:
 def _ruled(row: Row, cases: list[Case], own: list[Ruling]) -> Change:
     serious = [ruling for ruling in own if ruling.changed]
     told = telling.sentence([ruling.clause for ruling in serious or own], bool(serious))
+    told = " ".join([told, *dict.fromkeys(note for ruling in own for note in ruling.glossary)])
     chances = [r.same_probability for r in own if r.same_probability is not None]
     x, y = _spans(cases)
     return replace(

@@ -8,11 +8,12 @@ from itertools import accumulate, groupby
 
 from ists.errors import FormatError, PairError
 from ists.structure.blocks import CELL, CODE, VALUE, Block
+from ists.structure.columns import with_layout
 from ists.structure.cutting import blocks_of
 from ists.structure.grids import Box, table_parts
 from ists.structure.marked_up import code_parts
 from ists.structure.paragraphs import Line
-from ists.structure.parts import Part, Place
+from ists.structure.parts import EXACT, Mark, Part, Place
 
 MAX_WORDS = 500_000
 MAX_CHARACTERS = 10 * MAX_WORDS
@@ -36,7 +37,7 @@ def text_source(text: object, name: str) -> Source:
         problem = f"{name} is of type {type(text).__name__}, not text. Give it as a string."
         raise PairError("not_text", problem)
     plain = checked(text, name)
-    lines = [Line(*line) for line in enumerate(plain.split("\n"), start=1)]
+    lines = list(with_layout(Line(*line) for line in enumerate(plain.split("\n"), start=1)))
     if not _MAY_HAVE_STRUCTURE.search(plain):
         return Source(name, lines)
     return Source(name, list(_with_structure(plain, lines)))
@@ -57,7 +58,9 @@ def _with_structure(text: str, lines: list[Line]) -> Iterator[Line | Part]:
 
     def box(block: Block, words: str) -> Box:
         place = Place(0, bisect_right(starts, block.start))
-        return Box([Part(CELL, words, places=(place,))] if words else [])
+        typed = Mark(0, EXACT, "a value", words)  # in JSON, "1" is not 1
+        marks = (typed,) if block.kind == VALUE and " " not in words else ()
+        return Box([Part(CELL, words, places=(place,), marks=marks)] if words else [])
 
     done = 0
     for kind, run in groupby(_structured(text), lambda block: block.kind):

@@ -75,8 +75,13 @@ def _evenness(text: str, separator: str) -> int:
 
 def _is_layout(rows: Sequence[Sequence[Box]]) -> bool:
     """Whether the table only arranges a page."""
-    kinds = {part.kind for row in rows for box in row if not box.is_heading for part in box.parts}
-    return max(map(len, rows), default=0) < 2 or not kinds.isdisjoint((HEADING, ROW, CODE))
+    nested = any(
+        part.kind in (ROW, CODE) or (part.kind == HEADING and len(box.parts) > 1)
+        for row in rows
+        for box in row
+        for part in box.parts
+    )
+    return nested or max(map(len, rows), default=0) < 2
 
 
 def _grid(rows: Sequence[Sequence[Box]]) -> Iterator[list[_Placed]]:

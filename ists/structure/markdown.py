@@ -18,6 +18,7 @@ from ists.structure.marked_up import NOTE_TAG, TICKED, UNTICKED
 DEEPEST = 100  # levels of lists and quotations
 _TAG = re.compile(r"<(/?)([\w-]+)\s*(>?)")
 _TASK = re.compile(r"\[([ xX])\](?=\s)")
+_FIGURE = re.compile(r"[$£€]?\d")
 _NAME = "ists:name"
 
 
@@ -54,7 +55,7 @@ def _rendered(
     for n, token in enumerate(tokens):
         if token.type == "inline":
             _restore(token, is_item=tokens[n - 2].type == "list_item_open")
-            html = renderer.renderInline(token.children, markdown.options, {})
+            html = _sign(tokens, n) + renderer.renderInline(token.children, markdown.options, {})
         elif token.type == "fence":
             html = f'<pre><code class="{escape(token.info)}">\n{escape(token.content)}</code></pre>'
             html += _remark(token.info)
@@ -79,6 +80,13 @@ def _rendered(
         elif token.type == "tr_close":
             html = "".join(f"<td>{escape(cell)}</td>" for cell in surplus if cell.strip()) + html
         yield token, html
+
+
+def _sign(tokens: list[Token], n: int) -> str:
+    """Before a figure, the + or - of a list with one item is no bullet."""
+    around = [token.type for token in (*tokens[max(0, n - 3) : n - 2], *tokens[n + 3 : n + 4])]
+    alone = around == ["bullet_list_open", "bullet_list_close"] and tokens[n - 2].markup in "+-"
+    return f"{tokens[n - 2].markup} " if alone and _FIGURE.match(tokens[n].content) else ""
 
 
 def _remark(text: str) -> str:

@@ -113,7 +113,7 @@ class _Reader:
         if node.tag in _UNREAD:
             text = node.get("alt") or "".join(texts_in(node))
             return unread(_UNREAD[node.tag], text, _raw(node, everything=node.tag != "img"))
-        if is_hidden(style) or "hidden" in node.attrib or node.get("type") == "hidden":
+        if is_hidden(node, style) or node.get("type") == "hidden":
             return unread("hidden text", "".join(texts_in(node)), _raw(node))
         if node.tag in _STRUCK or is_struck(style):
             return unread("struck-out text", "".join(texts_in(node)), _raw(node))._replace(
@@ -189,7 +189,7 @@ class _Reader:
     def _inline(self, node: Element, style: Style, line: int) -> None:
         writing, start = self._writing, self._writing.position()
         sign = _SIGNS.get(node.tag) or _SIGNS.get(style.get("vertical-align", ""))
-        if sign and all(map(is_text, node)):
+        if sign and not _raw(node):
             writing.add(scripted("".join(texts_in(node)), sign), line)
         elif node.tag == "input":
             box = TICKED if "checked" in node.attrib else UNTICKED

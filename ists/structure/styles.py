@@ -1,5 +1,6 @@
 """What a page's own CSS does to its words: it may hide them, strike them out or add to them."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -7,11 +8,20 @@ from xml.etree.ElementTree import Element
 import cssselect2
 import tinycss2
 
-from ists.structure.html_tree import texts_in
+from ists.structure.html_tree import is_text, texts_in
 
 Style = dict[str, str]
 
-_READ = ("display", "visibility", "text-decoration", "text-decoration-line", "vertical-align")
+_SIZES = ("font-size", "opacity")
+_READ = (
+    "display",
+    "visibility",
+    "text-decoration",
+    "text-decoration-line",
+    "vertical-align",
+    *_SIZES,
+)
+_NOTHING = re.compile(r"0(?:\.0*)?[a-z%]*")
 GENERATED = "content"  # of ::before and ::after
 
 
@@ -35,7 +45,11 @@ def styles_of(root: Element) -> dict[Element, Style]:
     return styles
 
 
-def is_hidden(style: Style) -> bool:
+def is_hidden(node: Element, style: Style) -> bool:
+    """Elements within one whose type has no size may have their own."""
+    sizes = _SIZES if all(map(is_text, node)) else ("opacity",)
+    if "hidden" in node.attrib or any(_NOTHING.fullmatch(style.get(name, "")) for name in sizes):
+        return True
     return style.get("display") == "none" or style.get("visibility") in ("hidden", "collapse")
 
 

@@ -271,6 +271,21 @@ def test_the_edit_that_matters_is_named_first(changes):
     assert "“solely” was dropped" in changes(old, new)[0].explanation.split(";")[0]
 
 
+def test_steps_in_prose_that_change_places_have_changed(changes):
+    steps = "First, {}.\n\nThen {}."
+    old = steps.format("back up the disk", "delete the files")
+    found = changes(old, steps.format("delete the files", "back up the disk"))
+    assert [one.kind for change in found for one in change.differences] == ["order"]
+
+
+def test_a_glossary_decides_and_says_so(tmp_path):
+    (tmp_path / "g.toml").write_text("same = [['van', 'bike']]\nignore = ['T-\\d+']")
+    text = "The {} is free.\n\n|Job|Id|\n|-|-|\n|Wash|T-{}|"
+    glossed = ists.load("baseline", glossary=tmp_path / "g.toml")
+    found = ists.diff(text.format("van", 1), text.format("bike", 2), glossed).changes
+    assert [(c.kind, "glossary" in c.explanation) for c in found] == [("reworded", True)] * 2
+
+
 def test_whole_words_are_quoted(changes):
     (change,) = changes("Bring a passport and a visa.", "Bring a passport and/or a visa.")
     assert "and” became “and/or" in change.explanation

@@ -9,6 +9,7 @@ SPANS = (
     "<tr><th>Day<th>Week<th>Day<th>Week<tr><td>Attic<td>{}<td>70<td>{}<td>70</table>"
 )
 STRUCK = "<style>.was {{ text-decoration: line-through }}</style><p>It is <b class={}>not</b> free."
+COLUMNS = "Item    Debit    Credit\n-----------------------\nRent    {:<9}{}"
 NOTES = "Heating is included.{} Parking is included.{}\n\n[^a]: Only in winter."
 
 
@@ -37,8 +38,14 @@ NOTES = "Heating is included.{} Parking is included.{}\n\n[^a]: Only in winter."
         ("html", "<p>Wi-Fi <i class=fa-check></i>", "<p>Wi-Fi <i class=fa-ban></i>", "an icon"),
         ("html", "<p>A <img src=x> or B", "<p>A or B <img src=x>", "picture"),
         ("html", "<select><option selected>5<option>9", "<select><option>5<option selected>9", "9"),
+        ("txt", COLUMNS.format(500, ""), COLUMNS.format("", 500), "to under “Credit”"),
+        ("txt", "A\tIn\tOut\nRent\t5\t", "A\tIn\tOut\nRent\t\t5", "to under “Out”"),
+        ("txt", "for x in y:\n  a(x)\n  b(x)", "for x in y:\n  a(x)\nb(x)", "indentation"),
+        ("md", "Repairs\n\n+ 500 pounds", "Repairs\n\n- 500 pounds", "+"),
+        ("json", '{"id": "1"}', '{"id": 1}', "In a value"),
+        ("html", "<p>It is 10<sup><b>5</b></sup>.", "<p>It is 105.", "“10⁵” became “105”"),
     ],
-    ids=range(17),
+    ids=range(23),
 )
 def test_one_change_is_told_once(told, suffix, old, new, explanation):
     (change,) = told(suffix, old, new)
