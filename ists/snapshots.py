@@ -103,7 +103,8 @@ class Meaning:
         if last.recalled_data is None:
             return [f"{last.snapshot_name} has no snapshot. Record it with --snapshot-update."]
         verdict, *details = self._extension.account.splitlines()
-        return [f"{verdict} A is the snapshot, and B the output.", *map(str.strip, details)]
+        reference = "a reference" if self._also else "the snapshot"
+        return [f"{verdict} A is {reference}, and B the output.", *map(str.strip, details)]
 
     @property
     def _extension(self) -> MeaningExtension:

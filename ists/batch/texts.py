@@ -1,10 +1,13 @@
 """The texts of each row of a table."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ists.tables import Table, cell_text, find_column, plain_text, text_columns
 from ists.tables.table import Row
+
+_CODE = re.compile(r"```.*?```|`[^`\n]+`", re.DOTALL)
 
 
 class TextColumns(NamedTuple):
@@ -37,7 +40,7 @@ def find_texts(
 
 def text_rows(table: Table, columns: TextColumns, keep_markup: bool) -> Iterator[RowTexts]:
     """A blank reference is left out, unless the row has no other."""
-    clean = str if keep_markup else plain_text
+    clean = str if keep_markup else _without_html
     for row in table.rows:
         references = tuple([clean(cell_text(row[i])) for i in columns.a])
         context = "" if columns.context is None else clean(cell_text(row[columns.context]))
@@ -47,3 +50,9 @@ def text_rows(table: Table, columns: TextColumns, keep_markup: bool) -> Iterator
             clean(cell_text(row[columns.b])),
             context.strip() or None,
         )
+
+
+def _without_html(cell: str) -> str:
+    """Tags in Markdown code are what the text says, and no formatting of the cell."""
+    quotes_tags = "`" in cell and any("<" in code or "&" in code for code in _CODE.findall(cell))
+    return cell if quotes_tags else plain_text(cell)

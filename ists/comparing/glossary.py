@@ -111,13 +111,13 @@ class _File:
             wrong = [p for p in phrases if not (isinstance(p, str) and tokenize(p))]
             if wrong or len(phrases) < 2:
                 problem = f"each entry of {key} must be a list of two or more phrases"
-                place = next(iter(wrong or phrases), [])
+                place = (wrong or phrases or [group])[0]
                 raise self.error(key, place, problem, f"Write it as in {_EXAMPLES[key]}")
         return tuple([tuple(group) for group in groups])
 
     def patterns(self) -> tuple[str, ...]:
         patterns = self._list("ignore")
-        left = _ORDINARY
+        left: tuple[str, ...] = _ORDINARY
         for pattern in patterns:
             if not isinstance(pattern, str):
                 problem = "each entry of ignore must be a regular expression in quotes"

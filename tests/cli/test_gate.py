@@ -1,6 +1,8 @@
 """`ists batch --fail-on`."""
 
 import re
+import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -34,6 +36,26 @@ def test_failing_rows_are_listed_and_the_output_is_whole(ists, save, records, fl
     assert re.findall(r"^Row \d \(id (\w+)\)", outcome.err, re.MULTILINE) == failing
     assert ("“two” / “three”" in outcome.err) == ("count" in failing)
     assert len(records("out.csv")) == 7
+
+
+def test_an_assistants_rewordings_pass_and_its_changes_fail(ists, save, records):
+    answers = tomllib.loads(Path(__file__).with_name("assistant_outputs.toml").read_text("utf-8"))
+    rows = [
+        [name, outcome, answer["reference"], output]
+        for answer in answers["answer"]
+        for outcome in ("passes", "fails")
+        for name, output in answer.get(outcome, {}).items()
+    ]
+    save("in.csv", [["id", "outcome", "reference", "output"], *rows])
+    ists("batch", "in.csv", "--out", "out.csv", "--fail-on", "any", "--strict", status=1)
+    passed = {row["id"] for row in records("out.csv") if row["ists_verdict"] == "same"}
+    assert passed == {name for name, outcome, _, _ in rows if outcome == "passes"}
+
+
+def test_tags_in_code_are_compared(ists, save):
+    code = 'Use this:\n\n```html\n<a href="/cart">Pay</a>\n```'
+    save("in.csv", [["a", "b"], [code, code.replace("cart", "help")]])
+    assert "cart" in ists("batch", "in.csv", "--out", "-", "--fail-on", "literal", status=1).err
 
 
 def test_an_output_passes_if_any_reference_does(ists, save, records):
