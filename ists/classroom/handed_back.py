@@ -9,7 +9,8 @@ from ists.alignment import MAX_SCORE
 from ists.classroom.answer_key import DEFAULT_MARKS, Question, marks_in
 from ists.classroom.exports import FINISHED, NO_ATTEMPT, unguarded
 from ists.classroom.layout import Layout, Reader, long_question_column, long_reader
-from ists.classroom.students import Student, identify
+from ists.classroom.records import Quiz
+from ists.classroom.students import Student, identify, some_of
 from ists.errors import FormatError
 from ists.tables.cells import is_blank
 from ists.tables.columns import ADDED_PREFIX, named
@@ -44,6 +45,10 @@ def was_wide(own: dict[str, int]) -> bool:
 
 def own_cell(own: dict[str, int], row: Row, name: str) -> str:
     return unguarded(row[own[name]]).strip() if name in own else ""
+
+
+def was_counted(own: dict[str, int], row: Row) -> bool:
+    return own_cell(own, row, "counted").casefold() == "true"
 
 
 def listed(places: Iterable[int]) -> str:
@@ -96,7 +101,7 @@ def reader(table: Table, own: dict[str, int], rows: list[Row], layout: Layout) -
         asking, answering = (table.columns[own[name]] for name in ("question", "answer"))
         layout = replace(layout, question_column=asking, answer=answering)
     given = bool(layout.key or layout.references or layout.reference_columns)
-    if not given and any(own_cell(own, row, "point_marks") for row in rows):
+    if not given and any(own_cell(own, row, "point_marks").strip("[]") for row in rows):
         problem = "it was graded by a rubric, which it doesn't hold"
         raise FormatError.at(table.name, None, problem, "Give the same --answer-key again.")
     if not given:
@@ -144,6 +149,21 @@ def students(
     return [settled[label] for label in labels], shown
 
 
+def tell_of_lost_attempts(quiz: Quiz, own: dict[str, int]) -> None:
+    """Where the rows of the attempt that counted are gone, another attempt counts instead."""
+    passed_over, counted = {}, set()
+    for answer in quiz.submissions if "counted" in own else ():
+        student = answer.student.name
+        scope = student if quiz.wide else f"{student} ({quiz.label(answer.question.name)})"
+        if was_counted(own, answer.row):
+            counted.add(scope)
+        elif own_cell(own, answer.row, "reference"):
+            passed_over[scope] = None
+    if lost := some_of(scope for scope in passed_over if scope not in counted):
+        name = quiz.table.name
+        quiz.table.notes.append(f"The attempt that counted is missing from {name}: {lost}.")
+
+
 def marks_columns(table: Table, own: dict[str, int], rows: list[Row]) -> list[int]:
     """The workbook's column for the teacher, with a note on marks that were put elsewhere."""
     changed = 0
@@ -164,4 +184,4 @@ def marks_columns(table: Table, own: dict[str, int], rows: list[Row]) -> list[in
 
 
 def _numbers(own: dict[str, int], row: Row, name: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d{1,6}", own_cell(own, row, name))]
+    return [int(number) for number in re.findall(r"(\d{1,6})(?:\.0+)?", own_cell(own, row, name))]

@@ -3,13 +3,14 @@
 A workbook's gradebook tells the first two, and the column `counted` the last.
 """
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 
 from ists.classroom import handed_back
 from ists.classroom.answer_key import marks_in
 from ists.classroom.exports import NO_ATTEMPT, UNFINISHED, question_code, unguarded
-from ists.classroom.handed_back import ASKED, COUNTING, PLACE, own_cell
+from ists.classroom.handed_back import ASKED, COUNTING, PLACE, own_cell, was_counted
 from ists.classroom.layout import Layout, long_question_column
 from ists.tables.cells import cell_text, is_blank
 from ists.tables.columns import ADDED_PREFIX
@@ -27,13 +28,9 @@ def migrated(table: Table, layout: Layout, gradebook: Table | None) -> Table:
     wide = handed_back.was_wide(ours)
     asking = ours["question"] if wide else long_question_column(table, layout)
     names = ["" if asking is None else unguarded(row[asking]) for row in rows]
-    titles, marked = _read_gradebook(table, gradebook) if gradebook else ([], {})
-    titles = titles or [question.name for question in (layout.key.questions if layout.key else ())]
-    by_code = {
-        question_code(spelling): place
-        for place, title in enumerate(titles, start=1)
-        for spelling in (title.removeprefix(f"Q{place}: "), title)
-    }
+    by_code, marked = _read_gradebook(table, gradebook) if gradebook else ({}, {})
+    keyed = enumerate(layout.key.questions if layout.key else (), start=1)
+    by_code = by_code or {question_code(question.name): place for place, question in keyed}
     places = [by_code.get(question_code(name)) for name in names]
     attempts = [(own_cell(ours, row, "student"), own_cell(ours, row, "attempt")) for row in rows]
     present: dict[tuple[str, str], set[int]] = defaultdict(set)
@@ -46,26 +43,32 @@ def migrated(table: Table, layout: Layout, gradebook: Table | None) -> Table:
     def asked(row: Row, student: str) -> set[int]:
         """The gradebook shows only the attempt that counted."""
         known = marked.get(student, everything if mostly_whole else set())
-        return known if _counted(ours, row) or known >= everything else set()
+        return known if was_counted(ours, row) or known >= everything else set()
 
     lines = (
         [*row, place, handed_back.listed(asked(row, student)) if wide else "", counting]
         for row, place, (student, _) in zip(rows, places, attempts, strict=True)
     )
     columns = [*table.columns, *(ADDED_PREFIX + name for name in (PLACE, ASKED, COUNTING))]
-    return replace(table, columns=columns, rows=lines, kinds=[*table.kinds, int, str, str])
+    kinds = [*table.kinds, int, str, str]
+    schemas = table.arrow_schemas and [*table.arrow_schemas, *kinds[-3:]]
+    return replace(table, columns=columns, rows=lines, kinds=kinds, arrow_schemas=schemas)
 
 
-def _read_gradebook(table: Table, gradebook: Table) -> tuple[list[str], dict[str, set[int]]]:
-    """The questions' titles, and for each student the places of those that have a mark."""
-    end = gradebook.columns.index("total")
-    who = [i for i in range(end) if gradebook.columns[i] in (*table.columns, "row")]
-    questions = [i for i in range(end) if i not in who]
+def _read_gradebook(table: Table, gradebook: Table) -> tuple[dict[str, int], dict[str, set[int]]]:
+    """The place of each question's code, and for each student the places that have a mark."""
+    headers = gradebook.columns[: gradebook.columns.index("total")]
+    who = [i for i, header in enumerate(headers) if header in (*table.columns, "row")]
+    places, by_code = {}, {}
+    for i in range(len(who), len(headers)):
+        numbered = re.fullmatch(r"Q(\d{1,6}): (.+)", headers[i], re.DOTALL)
+        places[i] = int(numbered[1]) if numbered else i - len(who) + 1
+        by_code[question_code(numbered[2] if numbered else headers[i])] = places[i]
     marked = {}
     for row in gradebook.rows:
         student = " ".join(filter(None, (cell_text(row[i]).strip() for i in who)))
-        marked[student] = {n for n, i in enumerate(questions, start=1) if not is_blank(row[i])}
-    return [gradebook.columns[i] for i in questions], marked
+        marked[student] = {place for i, place in places.items() if not is_blank(row[i])}
+    return by_code, marked
 
 
 def _counting(ours: dict[str, int], rows: list[Row], questions: list[str]) -> str:
@@ -77,7 +80,7 @@ def _counting(ours: dict[str, int], rows: list[Row], questions: list[str]) -> st
             scope = own_cell(ours, row, "student"), question
             attempt, marks = (marks_in(own_cell(ours, row, n)) or 0 for n in ("attempt", "marks"))
             totals[scope][attempt] += marks
-            counted |= {scope: attempt} if _counted(ours, row) else {}
+            counted |= {scope: attempt} if was_counted(ours, row) else {}
     picks = [(totals[scope], attempt) for scope, attempt in counted.items()]
     rules = {
         "best": all(n == max(marks, key=lambda k: (round(marks[k], 6), k)) for marks, n in picks),
@@ -85,7 +88,3 @@ def _counting(ours: dict[str, int], rows: list[Row], questions: list[str]) -> st
         "first": all(n == min(marks) for marks, n in picks),
     }
     return next((rule for rule, fits in rules.items() if fits), "best")
-
-
-def _counted(ours: dict[str, int], row: Row) -> bool:
-    return own_cell(ours, row, "counted").casefold() == "true"

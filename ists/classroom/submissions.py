@@ -73,7 +73,7 @@ def read_quiz(table: Table, layout: Layout) -> Quiz:
         blank = all(is_unanswered(exports.text_of(row[i])) for _, i in answers)
         if state in (UNFINISHED, NO_ATTEMPT) and blank and not ours:
             continue
-        number = cell_text(row[numbering[0]]).strip() if numbering else ""
+        number = cell_text(row[numbering[0]]).strip().removesuffix(".0") if numbering else ""
         stated = int(number[:9]) if number.isdecimal() else 0
         attempt = (stated if ours and wide else n, stated, state != UNFINISHED, asked[n])
         for question, i in answers:
@@ -100,6 +100,7 @@ def read_quiz(table: Table, layout: Layout) -> Quiz:
     everyone = list({student.name: student for student in students}.values())
     quiz = Quiz(table, submissions, everyone, shown, kept, wide, places, worth)
     _tell_of_rows(quiz)
+    handed_back.tell_of_lost_attempts(quiz, ours)
     marks, marking = read_marks(quiz, layout, columns)
     counting = handed_back.counting(ours, rows) or quiz.counting
     return replace(quiz, marks=marks, marks_column=None if keyed else marking, counting=counting)

@@ -142,7 +142,8 @@ def _class_summary(summaries: Sequence[QuestionSummary]) -> str:
 
 def _tell_outcome(files: Outputs, graded: GradedClass) -> None:
     marked, students, policy = graded.marked, graded.quiz.students, graded.counting
-    repeated = {item.submission.student.name for item in marked if item.attempt > 1}
+    passed_over = (item.submission for item in marked if not item.counted)
+    repeated = {a.student.name for a in passed_over if a.question.name in graded.quiz.worth}
     absent = len(students) - len({item.submission.student.name for item in marked})
     unfinished = {m.submission.student.name for m in marked if m.counted > m.submission.finished}
     flagged = sum(item.to_review for item in marked)

@@ -20,6 +20,7 @@ class Standing:
     """How far one question is. The counts are of answers."""
 
     id: str
+    label: str
     title: str
     question: Question
     reading: Reading | None  # None where the export has no answers that the key asks for
@@ -61,11 +62,13 @@ def standings(review: Review) -> list[Standing]:
     quiz, marked, standing = paper.quiz, review.marks_given(), []
     for id, question in paper.questions.items():
         name = question.name
-        title = quiz.title(name) if quiz and name in quiz.places else name
+        names = (
+            (quiz.label(name), quiz.title(name)) if quiz and name in quiz.places else (name, name)
+        )
         grouped = groups.get(name, [])
         flagged = sum(item.to_review for group in grouped for item in group.members)
         reading = review.reader.readings.get(name)
-        standing.append(Standing(id, title, question, reading, grouped, marked[name], flagged))
+        standing.append(Standing(id, *names, question, reading, grouped, marked[name], flagged))
     return standing
 
 

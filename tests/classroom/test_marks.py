@@ -56,7 +56,7 @@ def test_an_export_takes_a_column_of_marks_for_each_question(ists, save, files, 
     assert [line["teacher mark"] for line in records("o.csv")] == ["2", "1"]
 
 
-@pytest.mark.parametrize("suffix", [".xlsx", ".csv"])
+@pytest.mark.parametrize("suffix", [".xlsx", ".csv", ".parquet"])
 @pytest.mark.parametrize(
     ("export", "key"),
     [

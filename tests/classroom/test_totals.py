@@ -113,6 +113,9 @@ def test_a_workbook_remembers_which_attempt_counts(ists, book, table):
     rows, told = book(table, *key)
     assert (rows[0]["2"], "the last attempt counts" in told) == ("1", True)
     assert book(table, *key, "--attempts", "best")[0][0]["1"] == "2"
+    assert "missing" not in told
+    edit(table, lambda lines: lines[:-2])
+    assert f"The attempt that counted is missing from {table}: s1." in book(table, *key)[1]
 
 
 @pytest.mark.parametrize("gradebook", [True, False])
