@@ -56,7 +56,7 @@ def test_an_export_takes_a_column_of_marks_for_each_question(ists, save, files, 
     assert [line["teacher mark"] for line in records("o.csv")] == ["2", "1"]
 
 
-@pytest.mark.parametrize("suffix", [".xlsx", ".csv", ".parquet"])
+@pytest.mark.parametrize("suffix", [".xlsx", ".csv"])
 @pytest.mark.parametrize(
     ("export", "key"),
     [
@@ -73,6 +73,12 @@ def test_our_output_read_back_gives_the_same_gradebook(ists, files, records, exp
     for options in (["--answer-key", key], []):
         ists("grade", f"a{suffix}", *options, "--out", "b.csv", "--overwrite")
         assert records("b-gradebook.csv") == records("a-book.csv")
+
+
+def test_parquet_lines_are_read_back_too(ists, records):
+    ists("grade", "answers.csv", "--reference", REFERENCE, "--out", "a.parquet")
+    ists("grade", "a.parquet", "--out", "b.csv")
+    assert records("b-gradebook.csv") == records("a-gradebook.csv")
 
 
 def test_a_marked_workbook_is_handed_straight_back(ists, folder):

@@ -30,6 +30,7 @@ def command(folder, save):
 
     def command(*options):
         words = ["review", "class.csv", "--out", "grades.csv", "--no-browser"]
+        words += ["--model", "baseline"]  # Each process would load the default model anew.
         process = subprocess.Popen(
             [sys.executable, "-m", "ists", *words, *options],
             stdout=subprocess.PIPE,
