@@ -85,7 +85,7 @@ def in_turns(items: Iterable[T]) -> Iterator[T]:
 
 
 def usable_threads() -> int:
-    """`OMP_NUM_THREADS`, which onnxruntime itself ignores, or else the cores within the CPU quota."""
+    """`OMP_NUM_THREADS`, which onnxruntime itself ignores, or else the cores in the CPU quota."""
     chosen = os.environ.get("OMP_NUM_THREADS", "").strip()
     if chosen.isdecimal() and int(chosen) > 0:
         return int(chosen)
