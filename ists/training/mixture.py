@@ -14,8 +14,8 @@ from ists.progress import track
 from ists.text.annotators import Annotator
 from ists.training.examples.example import SAME, Example, example_of
 from ists.training.examples.judged import graded_example, judged_example, scored_example
-from ists.training.examples.real_edits import substitution_example, summary_examples
 from ists.training.examples.text import Passage, sentence_of, sentences_of, wordnet_examples
+from ists.training.real_edits import substitution_example, summary_examples
 from ists.training.synthetic import answers, moves, recipes
 from ists.training.synthetic.changes import Stock
 from ists.training.synthetic.edits import Parse

@@ -7,8 +7,8 @@ from ists.fetch.language import wordnet_reader
 from ists.text.annotators import load_annotator
 from ists.training.examples.example import Example
 from ists.training.examples.judged import judged_example
-from ists.training.examples.real_edits import substitution_example, summary_examples
 from ists.training.examples.text import sentence_of
+from ists.training.real_edits import substitution_example, summary_examples
 from ists.training.small.renaming import Renamer
 from ists.training.synthetic import changes
 from ists.training.synthetic.edits import Parse
