@@ -1,6 +1,7 @@
-"""A user's program, written against the manual of release 0.1.0. It must never need an edit.
+"""A user's program, written against the manual of the last release.
 
-It runs among the unpacked fixtures, and uses every name, flag and task that the manual gives.
+It runs among the unpacked fixtures, and uses every name, flag and task that the manual gives,
+less those for which CHANGELOG.md has an upgrade step.
 """
 
 import contextlib
@@ -22,13 +23,16 @@ from ists.alignment import Alignment, Link, Pair, guideline_score
 from ists.grading import Answer, Grade, grade_many, missed_points
 from ists.systems.loading import require_trained
 from ists.systems.model_file import read_model_file, write_model_file
+from ists.testing import assert_same_meaning
 from ists.text.heads import head_of
 
 RESULT = """a b similarity coverage_a coverage_b links only_a only_b differences explanation
-    warnings model"""
+    warnings model verdict same_probability"""
 LINK = "a_spans b_spans a_text b_text type tags score confidence"
 COLUMNS = """similarity explanation difference_kinds differences coverage_a coverage_b only_a only_b
     links warnings error model"""
+CHANGE = """kind a_text b_text a_line b_line a_page b_page explanation differences same_probability
+    a_edits b_edits moved continues count term"""
 GRADED = "grade blank covered missing contradicted feedback needs_review review_reasons"
 METRICS = ["ali_f1", "type_f1", "score_f1", "type_score_f1"]
 REFERENCE = "The sun heats the water and it evaporates."
@@ -77,7 +81,7 @@ def comparing():
     has(result.to_dict(), RESULT + " schema_version")
     has(result.links[0], LINK)
     has(result.to_dict()["links"][0], LINK)
-    has(result.differences[0], "kind a_text b_text")
+    has(result.differences[0], "kind a_text b_text a_spans b_spans")
     assert [difference.kind for difference in result.differences] == ["number"]
     assert ists.Comparison(*(getattr(result, name) for name in RESULT.split())).a == result.a
 
@@ -95,12 +99,31 @@ def comparing():
     has(compared, COLUMNS, "ists_")
     assert compared["ists_similarity"].to_dict() == {7: 5}
 
+    assert assert_same_meaning("It opens at nine.", "It opens at 9.", model=model).verdict == "same"
+    with contextlib.suppress(AssertionError):
+        assert_same_meaning(a="It opens at 9.", b="It opens at 8.")
+        raise SystemExit("A changed number passed.")
+
+
+def documents():
+    diff = ists.diff(old="Rent is due. Pay 900.", new="Rent is due.\n\nPay 950.", model=None)
+    has(diff, "changes counts meaning_changed warnings")
+    (change,) = diff.changes
+    has(change, CHANGE)
+    has(diff.to_dict()["changes"][0], CHANGE)
+    assert (change.kind, change.b_line, diff.meaning_changed) == ("changed", 3, True)
+    leases = "ists diff lease-old.txt lease-new.txt --model neural"
+    assert run(f"{leases} --all --color never --encoding utf-8 --html redline.html", status=1)
+    assert json.loads(run(f"{leases} --json", status=1))["meaning_changed"] is True
+    run("ists diff lease-old.txt lease-old.txt")
+
 
 def grading():
     model = ists.load("neural")
     grade = ists.grade(answer=REFERENCE, reference=["No", REFERENCE], question="Why?", model=model)
     assert isinstance(grade, Grade) and grade.grade == 5
-    has(grade, GRADED + " reference comparison error")
+    has(grade, GRADED + " reference comparison error points share doubt vector")
+    has(grade.points[0], "state share spans marks")
     answers = [Answer(text, (REFERENCE,), "Why?") for text in ("It evaporates.", "-")]
     grades = list(grade_many(model, [*answers, Answer("Six", (), None)]))
     assert grades[1].blank and grades[2].error.code == "no_reference"
@@ -119,6 +142,7 @@ def commands():
     has(rows("out.csv")[0], COLUMNS, "ists_")
     has(pd.read_parquet("out.parquet"), COLUMNS, "ists_")
     has(rows("out.jsonl")[0], RESULT + " row error")
+    run("ists batch pairs.csv --out checked.jsonl --fail-on number,negation --model neural", 1)
     pd.read_csv("pairs.csv").to_excel("pairs.xlsx", sheet_name="Mine", index=False)
     assert len(run("ists batch pairs.xlsx --sheet Mine --out - --model neural").splitlines()) == 8
 
@@ -132,6 +156,10 @@ def commands():
     pd.read_csv("key.csv").to_excel("key.xlsx", sheet_name="Key", index=False)
     run(f"{grade} quiz.csv --answer-key key.xlsx --key-sheet Key --attempts first --out all.xlsx")
     has(pd.read_excel("all.xlsx", sheet_name=None), "Answers Gradebook")
+    again = "--marks 'teacher mark' --moodle moodle.csv --canvas canvas.csv --out again.xlsx"
+    run(f"ists grade all.xlsx --answer-key key.csv --model neural {again}")
+    assert len(rows("moodle.csv")) == len(pd.read_excel("again.xlsx", sheet_name="Gradebook"))
+    assert all(flag in run("ists review --help") for flag in ("--no-browser", "--port"))
     Path("long.csv").write_text("student,asked,answer,right\ns1,Legs?,Six,Six\n", "utf-8")
     columns = "--question-column asked --reference-column right --attempts last"
     run(f"{grade} long.csv {columns} --gradebook book.csv --summary missed.csv --out long.jsonl")
@@ -161,7 +189,7 @@ def adding_a_system():
 
 
 STUDY = """--annotator spacy --vectors default --ppdb default
-    --systems baseline,joint,multichunk,neural
+    --systems baseline,joint,multichunk,neural,deep --gold-pairs 20 --drop-features lexicon
     --domains images --seeds 0,7 --external theirs --chunker rules --sentence-chunker task
     --lambda-a 50 --lambda-c 0.1 --sentence-lambda-a 1 --sentence-lambda-c 1 --lambda-s 1 --epochs 2
     --batch-size 5 --step-size 0.03 --l2 0.1 --solver ilp --workers 2 --log-level INFO
@@ -175,11 +203,14 @@ TASKS = f"""FetchCorpus; ReadCorpus --split sentences; SentenceScores;
     AlignTokens --domain images --split test; ProposeLinks; ChooseThresholds; TrainMultichunk;
     Evaluate --system multichunk --chunks system --test-domain images; FullExperiment {STUDY};
     Report --runs '[["joint", "gold", "images", "", "images"]]';
-    BuildModel --start shipped --epochs 2 --effort 0.01 --teachers a,b --teacher-epochs 1
+    Evaluate --gold-pairs 20 --seed 1 --sentence-domain headlines; ReadNewSentences; SearchLambdas;
+    ExtendedExperiment --curve-pairs 15,30; CurvePoint; ExtendedReport;
+    BuildModel --start shipped --epochs 2 --effort 0.01 --judge d --judge-epochs 1
+        --judgements public
         --encoder c --heads 2 --inner 8 --measure test --annotator spacy --seed 1;
-    SplitGold; ReadScored; CollectText; MakePairs; VaryPairs; BuildLexicon; TrainTeacher; AddTrees;
-    LabelPairs --pairs in-domain; ScorePairs; PruneEncoder; TrainStudent; ExportModel;
-    MeasureModel --part test"""
+    SplitGold; ReadScored; BuildLexicon; MeasureModel --part test"""
+UNTIED = """ReadJudged; GatherEvidence; RefitGrading;
+    MeasureMeaning --sets answers --per-question 30 --systems deep,neural"""
 
 
 def task(line):
@@ -193,12 +224,16 @@ def study():
     Path("theirs").mkdir()
     for line in TASKS.split(";"):
         task(line if "BuildLexicon" in line else f"{line} --corpus sample").requires()
+    for line in UNTIED.split(";"):
+        task(line)
     assert luigi.build([task("Evaluate --corpus sample --system baseline")])
     chosen = "--task Evaluate --corpus sample --system baseline"
     assert "done" in run(f"pipeline stages {chosen}")
     assert "ali_f1" in run(f"pipeline show Evaluate --rows 1 {chosen}")
     run(f"pipeline rerun Predict {chosen}")
     run(f"pipeline prune --yes {chosen}")
+    assert run("pipeline trace 1 --corpus sample --system baseline --domain images --chunks gold")
+    assert "--all-releases" in run("pipeline prune --help")
 
 
 def bulk():
@@ -215,5 +250,5 @@ def bulk():
     assert pairs["pair_id"][0] == "pairs.csv#1" and len(pairs) == 8
 
 
-for part in (comparing, grading, commands, adding_a_system, study, bulk):
+for part in (comparing, documents, grading, commands, adding_a_system, study, bulk):
     part()

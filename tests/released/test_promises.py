@@ -21,17 +21,22 @@ from tasks.prepare.alignment_tables import read_alignments
 from tests.experiment import QUICK, Workspace
 
 HERE = Path(__file__).parent
-# Of Dask, luigid, Chromium, conda and the benchmarks.
+# Of Dask, luigid, Chromium, git and the benchmarks.
 OTHERS_FLAGS = """--address --dashboard-address --force-device-scale-factor --headless --host
     --hide-scrollbars --no-dashboard --no-deps --nthreads --nworkers --port --quick --scheduler
-    --screenshot --state-path --window-size --write-docs"""
+    --screenshot --state-path --window-size --write-docs --extcmd --no-prompt"""
 # Words in examples, values, variables of the environment, and pointers into the source.
-NOT_FOR_PROGRAMS = r"[A-Z][A-Z_\d]*|Edit|UserWarning"
+NOT_FOR_PROGRAMS = r"[A-Z][A-Z_\d]*|Edit|UserWarning|Canbera|Co|CrossEncoder|Table"
+RELEASES = ("eeb3aa2", "776f0ab")
+
+
+every_release = pytest.mark.parametrize("stored", RELEASES, indirect=True)
 
 
 @pytest.fixture
-def stored(tmp_path, monkeypatch):
-    with tarfile.open(HERE / "stored.tar.xz") as archive:
+def stored(request, tmp_path, monkeypatch):
+    """What the last release stored, unless a test names another."""
+    with tarfile.open(HERE / f"{getattr(request, 'param', RELEASES[-1])}.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")
     monkeypatch.setenv("ISTS_OUTPUTS", str(tmp_path / "outputs"))
     return tmp_path
@@ -53,15 +58,26 @@ def test_the_program_runs_and_leaves_what_was_stored_alone(stored):
 
 
 def test_the_program_uses_every_flag_and_name_of_the_manual(stored):
-    used = set(re.findall(r"[\w-]+", (HERE / "program.py").read_text("utf-8")))
+    """Or else the changelog says what takes its place."""
+    texts = [
+        path.read_text("utf-8") for path in (HERE / "program.py", HERE.parents[1] / "CHANGELOG.md")
+    ]
+    used = set(re.findall(r"[\w-]+", " ".join(texts)))
     unused = set(read(stored / "manual.json")) - used - set(OTHERS_FLAGS.split())
     assert [word for word in unused if not re.fullmatch(NOT_FOR_PROGRAMS, word)] == []
 
 
-@pytest.mark.parametrize("name", ["joint", "multichunk", "neural-trained"])
+@pytest.mark.parametrize(
+    ("stored", "name"),
+    [
+        *[("eeb3aa2", name) for name in ("joint", "multichunk", "neural-trained")],
+        *[("776f0ab", name) for name in ("neural-trained", "deep-trained")],
+    ],
+    indirect=["stored"],
+)
 def test_a_stored_model_says_what_it_said(stored, name):
     plain, with_numbers = read(stored / "answers.json")[name]
-    model = ists.load(name if name != "neural-trained" else stored / "outputs/sample/models" / name)
+    model = ists.load(name if "-" not in name else stored / "outputs/sample/models" / name)
     result = model.compare(plain["a"], plain["b"])
     assert result.model == plain["model"]
     assert result.similarity == pytest.approx(plain["similarity"], abs=0.05)
@@ -81,19 +97,29 @@ def assert_same_shape(old, new, place):
         assert_same_shape(old[0], new[0], f"{place}[0]")
 
 
+def test_a_reader_of_stored_diffs_can_read_new_ones(stored):
+    leases = [(stored / f"lease-{age}.txt").read_text("utf-8") for age in ("old", "new")]
+    old, new = read(stored / "diff.json"), ists.diff(*leases).to_dict()
+    assert_same_shape(old, new, "diff")
+    assert new["meaning_changed"] is old["meaning_changed"] is True
+
+
+@every_release
 def test_a_reader_of_stored_results_can_read_new_ones(stored):
     old = read(stored / "result.json")
     assert_same_shape(old, ists.compare(old["a"], old["b"], model="neural").to_dict(), "result")
 
 
+@every_release
 def test_stored_stage_folders_open_whole(stored):
     folders = {p.parent.name: StageFolder(p) for p in stored.glob("outputs/sample/[A-Z]*/*")}
-    assert len(folders) == 3 and all(folder.exists() for folder in folders.values())
+    assert len(folders) >= 2 and all(folder.exists() for folder in folders.values())
     gold = read_split(resources_folder() / "sample", "headlines", "test")
     assert read_alignments(folders["ReadCorpus"]) == gold
     assert folders["Evaluate"].rows("scores")[0]["pairs"] == len(gold)
 
 
+@every_release
 def test_prune_takes_the_release_s_stage_tables_only_when_told(stored):
     before = set(contents(stored))
     assert main(["prune", "--yes", "--all-releases", *QUICK]) == 0
@@ -101,6 +127,7 @@ def test_prune_takes_the_release_s_stage_tables_only_when_told(stored):
     assert gone == {"ReadCorpus", "Evaluate"}
 
 
+@every_release
 def test_the_study_still_writes_every_table_and_column(stored, finished):
     for pattern, columns in read(stored / "schemas.json").items():
         paths = list(finished.outputs.glob(f"*/{pattern}"))
@@ -108,11 +135,13 @@ def test_the_study_still_writes_every_table_and_column(stored, finished):
         assert columns.items() <= {(f.name, str(f.type)) for f in pq.read_schema(paths[0])}, pattern
 
 
+@every_release
 def test_a_stored_data_set_opens_and_can_be_brought_up_to_date(stored):
     folder = stored / "outputs/bulk/pairs.csv"
     outcome = Outcome.of(Dataset(folder))
     old = {name: pq.read_table(folder / name) for name in ("pairs", "links")}
-    assert (outcome.pairs, outcome.links) == (len(old["pairs"]), len(old["links"])) == (8, 23)
+    assert (outcome.pairs, outcome.links) == (len(old["pairs"]), len(old["links"]))
+    assert outcome.pairs == 8 < outcome.links
 
     task = ExplainCorpus(input=str(stored / "pairs.csv"), id_column="id", shard_size=5)
     explain_corpus(task.request(), processes=1)
