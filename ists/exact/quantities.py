@@ -193,7 +193,8 @@ def _quantity(atoms: Atoms, start: int, number: Numeral, done: int) -> tuple[Qua
     article = words[start] in ("a", "an")
     loose = article or number.form == "vague" or (words[start] in _LOOSE and end == start + 1)
     units, first = _currency_before(atoms, start, done)
-    if words[first - 1] in ("minus", "negative") and (first - 1 > done or not done):
+    signed = words[first - 1] in ("minus", "negative") or (first == 1 and words[0] == "-")
+    if signed and (first - 1 > done or not done):
         first, value = first - 1, -value
     others: tuple[float, ...] = ()
     if words[end] in _LETTERS and (units or _is_money(unit_at(atoms, end + 1)[0])):  # $5m
