@@ -2,7 +2,6 @@
 
 from ists.grading.combination import read_combinations, shipped, write_combinations
 from ists.paths import outputs_folder
-from ists.systems.deep.reading import SHIPPED_READER
 from tasks.cache.checked_parameters import Names
 from tasks.cache.publishing import Publisher
 from tasks.cache.stage import Stage
@@ -15,7 +14,7 @@ class RefitGrading(OnJudgements, Publisher):
 
     systems = Names(
         (),
-        default=("deep", str(SHIPPED_READER)),
+        default=("deep", "baseline"),
         description="one that gives a judgement and one that doesn't, by name or folder",
     )
 

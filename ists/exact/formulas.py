@@ -78,7 +78,7 @@ def is_formula(text: str) -> bool:
     if not names or _POWER_OF_TEN.match(text) or _VALUE.fullmatch(text):
         return False
     if {*_MIRRORED, "^"}.isdisjoint(tokens) and not _ORDER.fullmatch(text):
-        has_unit = re.match(r"[-+]?[\d.,]+\s+\w|[\d.]+[a-z]+/[a-z]", text)
+        has_unit = re.match(r"[-+]?[\d.,]+(?: ?± ?[\d.,]+)?\s+\w|[\d.]+[a-z]+/[a-z]", text)
         if has_unit or max(map(len, names)) > 2 or _OPERATORS.keys().isdisjoint(tokens[1:]):
             return False
     elif re.match(r"[-+]?[\d.,]+\s+[^\W\d]", text) and "=" not in tokens:  # 5 m^2

@@ -1,8 +1,9 @@
-"""Suggested grades for short answers, with the points covered, missing and contradicted.
+"""Suggested grades for short answers, with the points covered, unsure, missing and contradicted.
 
-A short exact answer is settled by rule (`exact`). For any other the model gives `evidence`, and a
-fitted `combination` turns that into an expected mark and a doubt. `teaching` then moves the marks
-towards a teacher's own.
+This is policy over what the judge in `ists.comparing` finds. A short exact answer is settled by
+`rulings`. For any other, a fitted `combination` weighs the judge's `evidence`, and `cautions` hold
+back what may be wrong all the same. `scoring` makes the points and the mark agree, also when
+`teaching` moves the marks towards a teacher's own.
 """
 
 from ists.grading.grader import grade_many

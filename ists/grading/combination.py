@@ -12,10 +12,10 @@ from ists.errors import ModelError
 from ists.grading.evidence import Evidence
 from ists.paths import data_folder
 
-VERSION = 1
+VERSION = 2  # version 1 has no `classmates`, and some weights whose features are now cautions
 # The combination for a model that gives a judgement, and for one that doesn't.
 JUDGED, PLAIN = "judged", "plain"
-_SHORT_POINT = 6  # content words
+_CERTAIN = 0.995
 
 Features = dict[str, float]
 
@@ -41,14 +41,27 @@ class Combination:
     flag_from: float  # the doubt from which an answer is flagged
     kernel: Kernel
     fitted_on: str
+    classmates: float = 0.0  # the weight of an answer's likeness to the class's good ones
 
     def share(self, whole: Evidence, points: Sequence[Evidence] = ()) -> float:
         """The share of the marks that a teacher is expected to give."""
         return chance(self.mark, mark_features(whole, points))
 
-    def doubt_of(self, share: float, whole: Evidence) -> float:
+    def point_share(self, point: Evidence) -> float:
+        """The chance that one of several points is made.
+
+        Teachers forgive a whole answer for being near, but a point has to be stated, by its words
+        or by entailment. One that the network did not read alone goes by its words.
+        """
+        if "accepted" in self.mark and not point.judged:
+            return probability(7 * (point.credit - 0.5))
+        return min(
+            self.share(point), max(point.credit, point.judged.entails if point.judged else 0)
+        )
+
+    def doubt_of(self, share: float, reference: str) -> float:
         """The chance that a teacher's mark differs from this by half the marks or more."""
-        return chance(self.doubt, doubt_features(share, whole))
+        return chance(self.doubt, doubt_features(share, reference))
 
 
 Combinations = Mapping[str, Combination]
@@ -64,47 +77,28 @@ def mark_features(whole: Evidence, points: Sequence[Evidence] = ()) -> Features:
         "constant": 1.0,
         "credit": whole.credit,
         "credit_of_long": long * whole.credit_of_all**0.5,
-        "complete": fmean(p.complete * p.credit**4 for p in points),
-        "close_but_contradicted": fmean(p.closeness**3 * p.contradicted for p in points),
-        "crossed": fmean(map(is_crossed, points)),
-        "on_topic": whole.on_topic,
+        "complete": fmean(point.complete * point.credit**4 for point in points),
         "short_and_lacking": shortness * (1 - whole.credit) ** 0.5,
-        "keywords": float(whole.keywords),
-        "nothing_found": float(whole.credit_of_all < 0.1),
     }
     if not (judged := whole.judged):
-        return features | {
-            "close_but_replaced": fmean(bool(p.replaced) * p.together * p.on_topic for p in points),
-            "similarity": fmean(p.similarity for p in points),
-            "negation_differs": fmean(p.negation_differs * p.credit for p in points),
-        }
-    each = [p.judged for p in points if p.judged] or [judged]
+        return features | {"similarity": whole.similarity, "on_topic": whole.on_topic}
+    read = [point.judged for point in points if point.judged] or [judged]
     return features | {
-        "accepted": _log_odds(judged.accepted),
-        "entails": _log_odds(judged.entails),
+        "accepted": _scaled(judged.accepted),
+        "entails": _scaled(judged.entails),
         "cosine": 2 * judged.cosine - 1,
-        "points_entailed": fmean(_log_odds(p.entails) for p in each),
-        "weakest_point": min(_log_odds(p.accepted) for p in each),
-        # Rare, and telling: their larger scale spares them most of the ridge.
-        "close_but_denied": 4 * max(p.contradicts for p in each) ** 8 * whole.credit_of_all**2,
-        "crossed": 6 * is_crossed(whole) * (1 - judged.entailed) ** 4,
-        "keywords": 4.0 * whole.keywords,
+        "weakest_point": min(_scaled(point.accepted) for point in read),
+        # Rare, and telling: its larger scale spares it most of the ridge.
+        "close_but_denied": 4 * max(p.contradicts for p in read) ** 8 * whole.credit_of_rest**2,
     }
 
 
-def is_crossed(evidence: Evidence) -> bool:
-    """A statement too short to take two sentences has all its words, but spread over two."""
-    return evidence.scattered and evidence.credit_of_all > 0.9 and evidence.words <= _SHORT_POINT
-
-
-def doubt_features(share: float, whole: Evidence) -> Features:
+def doubt_features(share: float, reference: str) -> Features:
     return {
         "constant": 1.0,
         "undecided": log(max(1e-3, min(share, 1 - share))),
         "share": share,
-        "length": log1p(whole.words) / log(100),
-        "own_words": 1 - whole.on_topic,
-        "contradicted": float(whole.contradicted),
+        "length": log1p(len(reference.split())) / log(100),
     }
 
 
@@ -115,7 +109,7 @@ def taught_features(
     return {
         "constant": 1.0,
         "undecided": log(max(0.02, min(share, 1 - share))),
-        "untaught_doubt": _log_odds(doubt),
+        "untaught_doubt": _scaled(doubt),
         "moved": abs(share - untaught),
         "spread": spread,
         "variance_left": left**0.5,
@@ -124,8 +118,16 @@ def taught_features(
 
 def chance(weights: Mapping[str, float], features: Features) -> float:
     """A feature that is absent, such as the judgement of a pair that has none, counts as 0."""
-    total = fsum(weight * features.get(name, 0.0) for name, weight in weights.items())
-    return 1 / (1 + exp(-max(-30.0, min(30.0, total))))
+    return probability(fsum(weight * features.get(name, 0.0) for name, weight in weights.items()))
+
+
+def probability(odds: float) -> float:
+    return 1 / (1 + exp(-max(-30.0, min(30.0, odds))))
+
+
+def log_odds(share: float) -> float:
+    share = min(_CERTAIN, max(1 - _CERTAIN, share))
+    return log(share / (1 - share))
 
 
 def combination_for(fitted: Combinations, judged: bool) -> Combination:
@@ -136,7 +138,7 @@ def combination_for(fitted: Combinations, judged: bool) -> Combination:
 def read_combinations(path: Path) -> dict[str, Combination]:
     try:
         stored = json.loads(path.read_text("utf-8"))
-        if stored["version"] != VERSION:
+        if stored["version"] not in (1, VERSION):
             raise ModelError(f"{path} is of version {stored['version']}. Upgrade ists to read it.")
         return {
             name: Combination(**{**own, "kernel": Kernel(**own["kernel"])})
@@ -156,7 +158,6 @@ def shipped() -> Combinations:
     return read_combinations(data_folder() / "grading.json")
 
 
-def _log_odds(probability: float) -> float:
-    """Scaled to about -1 to 1, like the other features."""
-    probability = min(0.995, max(0.005, probability))
-    return log(probability / (1 - probability)) / 5
+def _scaled(share: float) -> float:
+    """Log-odds of about -1 to 1, like the other features."""
+    return log_odds(share) / 5

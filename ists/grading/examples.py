@@ -8,9 +8,8 @@ from typing import NamedTuple
 from ists.comparing.model import Model
 from ists.errors import PairError
 from ists.evaluation.judged_sets import GradedAnswer
-from ists.grading.asking import Asker
 from ists.grading.forms import is_blank
-from ists.grading.gathering import BATCH, Case, gather
+from ists.grading.gathering import BATCH, Case, Gatherer
 from ists.grading.records import Answer
 
 
@@ -41,9 +40,9 @@ def sample_of(answers: Iterable[GradedAnswer], most: int) -> list[GradedAnswer]:
 
 def examples_from(model: Model, answers: Sequence[GradedAnswer]) -> Iterator[Example]:
     """The evidence for each answer that can be compared."""
-    asker = Asker(model)
+    gatherer = Gatherer(model)
     for start in range(0, len(answers), BATCH):
         batch = answers[start : start + BATCH]
-        for each, cases in zip(batch, gather(asker, list(map(item_of, batch))), strict=True):
+        for each, cases in zip(batch, gatherer.gather([*map(item_of, batch)]), strict=True):
             if not isinstance(cases, PairError):
                 yield Example(each, cases[0])

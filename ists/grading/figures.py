@@ -16,10 +16,11 @@ from ists.grading.made_answers import misspelt
 from ists.grading.records import Grade
 from ists.grading.teaching import Learner
 
-SECTIONS = {"scientsbank": "SciEntsBank", "saf": "SAF"}
+SECTIONS = {"scientsbank": "SciEntsBank", "saf": "SAF", "nq301": "NQ301"}
 MARKED = (3, 5, 10)  # answers to each question
 _DRAWS = 5
 _LOWER = " (lower is better)"
+_AGREEMENT = {True: ("area under the ROC curve", roc_area), False: ("Pearson", correlation)}
 
 
 def grades_of(examples: Sequence[Example]) -> list[Grade]:
@@ -42,9 +43,15 @@ def agreement(answers: Sequence[GradedAnswer], shares: Sequence[float]) -> Itera
 
 def grade_figures(answers: Sequence[GradedAnswer], grades: Sequence[Grade]) -> Iterator[Figure]:
     section, questions = SECTIONS[answers[0].corpus], [each.question_id for each in answers]
+    alone = [[each.mark, _share(grade)] for each, grade in zip(answers, grades, strict=True)]
+    measure, statistic = _AGREEMENT[{each.mark for each in answers} <= {0, 1}]
+    yield from figure(section, f"{measure}, without classmates", alone, statistic, questions)
+    learner = Learner(questions, [each.answer for each in answers], grades)
+    grades = learner.taught({}).grades
     yield from agreement(answers, list(map(_share, grades)))
+    yield from _evidence_figures(answers, grades)
     for count in MARKED:
-        errors = taught_errors(answers, grades, count)
+        errors = taught_errors(answers, learner, count)
         rows, own = list(errors.values()), [questions[n] for n in errors]
         yield from figure(section, f"RMSE of 5, {count} marks a question", rows, _rmse, own)
         if count == 5:
@@ -57,8 +64,21 @@ def grade_figures(answers: Sequence[GradedAnswer], grades: Sequence[Grade]) -> I
     yield from figure(section, measure, wrong, np.mean, [a.question_id for a, _ in left])
 
 
+def _evidence_figures(answers: Sequence[GradedAnswer], grades: Sequence[Grade]) -> Iterator[Figure]:
+    """How often the points belie the teacher's mark, or the grade."""
+    section, pairs = SECTIONS[answers[0].corpus], list(zip(answers, grades, strict=True))
+    faulted = [(a, bool(g.missing or g.contradicted)) for a, g in pairs if a.mark == 1]
+    empty = [(a, not g.covered) for a, g in pairs if (g.grade or 0) >= 3.5]
+    for measure, rows in (
+        ("full marks, yet a point missing or contradicted", faulted),
+        ("graded 3.5 or more, yet no point covered", empty),
+    ):
+        questions = [answer.question_id for answer, _ in rows]
+        yield from figure(section, measure + _LOWER, [[x] for _, x in rows], np.mean, questions)
+
+
 def taught_errors(
-    answers: Sequence[GradedAnswer], grades: Sequence[Grade], count: int
+    answers: Sequence[GradedAnswer], learner: Learner, count: int
 ) -> dict[int, list[float]]:
     """Each answer's squared error while unmarked: of its grade, and of its question's mean mark.
 
@@ -67,7 +87,6 @@ def taught_errors(
     members = defaultdict(list)
     for n, each in enumerate(answers):
         members[each.question_id].append(n)
-    learner = Learner([a.question_id for a in answers], [a.answer for a in answers], grades)
     draw, errors = np.random.default_rng(0), defaultdict(list)
     for _ in range(_DRAWS):
         orders = [draw.permutation(own).tolist() for own in members.values() if len(own) > count]

@@ -1,7 +1,7 @@
 """Fitting the combination to teachers' marks, which takes seconds once there is evidence.
 
-Whatever is fitted on the expected mark (the doubt, the kernel) sees marks from folds of other
-questions.
+Whatever is fitted on the expected mark (the classmates, the doubt, the kernel) sees marks from
+folds of other questions.
 """
 
 import zlib
@@ -13,13 +13,15 @@ import numpy as np
 
 from ists.grading import combination as combining
 from ists.grading import regression
-from ists.grading.combination import JUDGED, PLAIN, Combination, Features, Kernel, chance
+from ists.grading.combination import JUDGED, PLAIN, Combination, Features, Kernel, chance, log_odds
 from ists.grading.examples import Example, item_of
 from ists.grading.grader import grade_from
 from ists.grading.made_answers import MADE
 from ists.grading.regression import Block, Floats
+from ists.grading.rulings import ruling
+from ists.grading.written import written, written_question
 
-FLAGGED = 0.43  # of each marked set at most, so that a new class has some room below a half
+FLAGGED = 0.43  # of the largest marked set, so that a new class has some room below a half
 _MADE_WEIGHT = 0.1  # of the made answers together, where the real ones weigh 1
 _FOLDS = 5
 _RIDGE = 0.3
@@ -34,18 +36,33 @@ def kind_of(examples: Sequence[Example]) -> str:
 
 def fit(examples: Sequence[Example], fitted_on: str) -> Combination:
     """`examples` may include made answers, which only the expected mark is fitted to."""
-    held = zip(examples, held_out_shares(examples), strict=True)
+    weighed = [example for example in examples if not _is_settled(example)] or examples
+    held = zip(weighed, held_out_shares(weighed), strict=True)
     real = [(e, share) for e, share in held if e.answer.label != MADE]
-    doubting = [combining.doubt_features(share, e.case.whole) for e, share in real]
+    doubting = [combining.doubt_features(share, e.answer.reference) for e, share in real]
     doubt = logistic(doubting, [_is_far(share, e.answer.mark) for e, share in real])
     questions = defaultdict(list)
-    for (e, share), own in zip(real, doubting, strict=True):
-        questions[e.question].append((e, share, chance(doubt, own)))
-    classes = [_Question.of(own) for own in questions.values()]
+    for (e, share), features in zip(real, doubting, strict=True):
+        questions[e.question].append((e, share, chance(doubt, features)))
+    classes = list(map(_Question.of, questions.values()))
     kernel = _kernel(classes)
-    taught_doubt = _taught_doubt(kernel, classes)
-    unflagging = Combination(_mark(examples), doubt, taught_doubt, 1.0, kernel, fitted_on)
-    return replace(unflagging, flag_from=_flag_from(unflagging, [e for e, _ in real]))
+    unflagging = Combination(
+        _mark(weighed),
+        doubt,
+        _taught_doubt(kernel, classes),
+        1.0,
+        kernel,
+        fitted_on,
+        _classmates(classes),
+    )
+    return replace(unflagging, flag_from=_flag_from(unflagging, examples))
+
+
+def _is_settled(example: Example) -> bool:
+    """By a rule, so that the weights would never meet it."""
+    answer = example.answer
+    texts = written(answer.reference), written(answer.answer), written_question(answer.question)
+    return ruling(*texts) is not None
 
 
 def held_out_shares(examples: Sequence[Example]) -> list[float]:
@@ -90,7 +107,7 @@ def _mark(examples: Sequence[Example]) -> Features:
 
 
 def _features(example: Example) -> Features:
-    return combining.mark_features(example.case.whole, [own for _, own in example.case.points])
+    return combining.mark_features(example.case.whole, example.case.points)
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,14 +128,25 @@ def _is_far(share: float, mark: float) -> bool:
     return abs(share - mark) >= 0.5
 
 
-def _flag_from(unflagging: Combination, examples: list[Example]) -> float:
+def _classmates(questions: list[_Question]) -> float:
+    """How much likeness to the good answers adds to the log-odds of a share."""
+    features = [
+        {"share": log_odds(share), "classmates": likeness}
+        for block in (question.block for question in questions)
+        for share, likeness in zip(block.shares, block.likeness_to_good(), strict=True)
+    ]
+    weights = logistic(features, [mark for question in questions for mark in question.marks])
+    return max(0.0, weights["classmates"])
+
+
+def _flag_from(unflagging: Combination, examples: Sequence[Example]) -> float:
     """Some answers are flagged whatever their doubt, and take up some of the allowance."""
-    fitted = {**combining.shipped(), kind_of(examples): unflagging}
+    fitted = dict.fromkeys((JUDGED, PLAIN), unflagging)
     doubts = defaultdict(list)
-    for answer, case in examples:
+    for answer, case in (example for example in examples if example.answer.label != MADE):
         grade = grade_from(item_of(answer), [case], fitted)
         doubts[answer.corpus].append(1.0 if grade.needs_review else grade.doubt or 0.0)
-    return round(max(float(np.quantile(own, 1 - FLAGGED)) for own in doubts.values()), 4)
+    return round(float(np.quantile(max(doubts.values(), key=len), 1 - FLAGGED)), 4)
 
 
 def _kernel(questions: list[_Question]) -> Kernel:
@@ -129,10 +157,7 @@ def _kernel(questions: list[_Question]) -> Kernel:
         for question in questions:
             size = len(question.marks)
             some = np.arange(0, size, -(-size // _MOST_PER_QUESTION))
-            covariance = question.block.covariance(kernel, some, some)
-            covariance += kernel.noise * np.eye(len(some))
-            errors = question.marks[some] - question.block.shares[some]
-            total += errors @ np.linalg.solve(covariance, errors) + np.linalg.slogdet(covariance)[1]
+            total += question.block.misfit(kernel, some, question.marks[some])
         return total
 
     best = Kernel(level=0.04, slope=0.16, likeness=0.08, noise=0.08, sharpness=4.0)
@@ -152,10 +177,9 @@ def _taught_doubt(kernel: Kernel, questions: list[_Question]) -> Features:
     draw = np.random.default_rng(0)
     features, far = [], []
     for count in (1, 3, 5, 10):
-        drawn = [draw.permutation(len(question.marks))[:count] for question in questions]
-        marks = [(own, q.marks[own]) for q, own in zip(questions, drawn, strict=True)]
-        fits = regression.fit(kernel, [question.block for question in questions], marks)
-        for question, found, (marked, given) in zip(questions, fits, marks, strict=True):
+        for question in questions:
+            marked = draw.permutation(len(question.marks))[:count]
+            found = regression.fit(kernel, question.block, marked, given := question.marks[marked])
             spread = float(given.std())
             for n in np.setdiff1d(np.arange(len(question.marks)), marked):
                 share, untaught = found.shares[n], question.block.shares[n]

@@ -1,7 +1,10 @@
-"""Answers that have a reference's words, or none, without being an attempt at its statement."""
+"""The forms that an answer can take: blank, a yes or no, the question again, bare keywords."""
 
 import re
+from collections.abc import Iterable
 
+from ists.grading.records import MISSING, Ruling
+from ists.grading.written import Written
 from ists.meaning.context import content_near
 from ists.meaning.word_lists import is_verb
 from ists.meaning.words import (
@@ -11,9 +14,27 @@ from ists.meaning.words import (
     FUNCTION,
     NEGATOR,
     PUNCTUATION,
+    SUBORDINATOR,
     Reading,
 )
 
+HANDED_BACK = Ruling(
+    MISSING,
+    doubt="The answer seems to repeat the question.",
+    remark="Your answer repeats the question instead of answering it.",
+)
+SEVERAL = Ruling(
+    MISSING,
+    doubt="The answer offers alternatives.",
+    remark="Your answer offers several possibilities. Give just one.",
+)
+
+_ORDER_IN_KEY = re.compile(r"\b(?:then|finally)\b|[→⇒]|->", re.IGNORECASE)
+_ORDER_IN_QUESTION = re.compile(
+    r"(?<!any )\border\b(?! to\b)|\b(?:sequence|rank|arrange|sort|chronological\w*)\b"
+    r"|\bfrom (?:the )?(?:\w+est|first|least|most)\b",
+    re.IGNORECASE,
+)
 _BLANK = re.compile(r"[\s\u200b\ufeff\-‐-―−_.…?]*")
 _NO_ATTEMPT = re.compile(
     r"\W*(sorry\W*)?((i\W*)?(a?m\W*)?(really\W*)?"
@@ -21,6 +42,7 @@ _NO_ATTEMPT = re.compile(
     r"|n/a|no answer|skip(ped)?)\W*(sorry\W*)?",
     re.IGNORECASE,
 )
+_ARTICLES = frozenset({"a", "an", "the"})
 _ASKING = frozenset({"what", "why", "how", "which", "who", "where", "when"})
 _ORDERING = frozenset({"explain", "describe", "define", "discuss"})
 _WANTS_LIST = frozenset({"name", "list"})
@@ -45,59 +67,105 @@ def verdict(reading: Reading) -> bool | None:
     return _VERDICTS.get(first) if opens and (alone or first in ("yes", "no")) else None
 
 
-def alternatives(question: Reading) -> set[str]:
+def gives_both_verdicts(answer: Reading) -> bool:
+    """As "true/false" and "yes and no" do."""
+    words = [word for word in answer.words if word not in ("/", "or", "and", ",")][:2]
+    return {_VERDICTS.get(word) for word in words} == {True, False}
+
+
+def telling(reading: Reading) -> list[int]:
+    """The positions of all but articles and punctuation."""
+    return [
+        i
+        for i, term in enumerate(reading.terms)
+        if not term.flags & PUNCTUATION and (term.flags & CONTENT or term.word not in _ARTICLES)
+    ]
+
+
+def is_denied(reading: Reading, place: range) -> bool:
+    """ "Not Sydney", or "Sydney is not the capital"."""
+    for term in reversed(reading.terms[max(0, place.start - 4) : place.start]):
+        if term.flags & (PUNCTUATION | SUBORDINATOR) or term.word in ("but", "and", "it", "its"):
+            break
+        if term.flags & NEGATOR:
+            before = reading.words[max(0, place.start - 4) : place.start]
+            return "only" not in before and "than" not in before
+    following = [reading.word(place.stop), reading.word(place.stop + 1)]
+    return following[0] in ("is", "was", "are") and following[1] in ("not", "n't", "wrong")
+
+
+def has_denial(text: Written, positions: Iterable[int]) -> bool:
+    return any(text.reading.terms[i].flags & NEGATOR for i in positions)
+
+
+def alternatives(question: Written | None) -> set[str]:
     """The stems between which a question asks the student to choose."""
-    choices = [i for i, word in enumerate(question.words) if word == "or"]
-    return {content_near(question, i, step) for i in choices for step in (-1, 1)} - {""}
+    if question is None:
+        return set()
+    choices = [i for i, word in enumerate(question.reading.words) if word == "or"]
+    return {content_near(question.reading, i, step) for i in choices for step in (-1, 1)} - {""}
 
 
-def given_by(question: Reading | None, reference: Reading) -> frozenset[str]:
+def given_by(question: Written | None, key: Written) -> frozenset[str]:
     """The stems that the question gives away; none if that would leave nothing to answer."""
-    given = question.content - alternatives(question) if question else set()
-    return frozenset(() if reference.content <= given else given)
+    given = question.reading.content - alternatives(question) if question else set()
+    return frozenset(() if key.reading.content <= given else given)
 
 
-def chooses_otherwise(answer: Reading, reference: Reading, question: Reading | None) -> bool:
+def asks_for_order(key: Written, question: Written | None) -> bool:
+    in_question = question and _ORDER_IN_QUESTION.search(question.text.raw)
+    return bool(in_question or _ORDER_IN_KEY.search(key.text.raw))
+
+
+def chooses_otherwise(answer: Written, key: Written, question: Written | None) -> bool:
     """Whether the answer says yes for no, or takes the question's other choice."""
-    wanted, given = verdict(reference), verdict(answer)
+    wanted, given = verdict(key.reading), verdict(answer.reading)
     if None not in (wanted, given) and wanted != given:
         return True
-    choices = alternatives(question) if question else set()
-    right, chosen = choices & reference.content, choices & answer.content
-    return bool(right and chosen and right.isdisjoint(chosen))
+    right, chosen = (alternatives(question) & text.reading.content for text in (key, answer))
+    denies = (answer.reading.flags | key.reading.flags) & NEGATOR
+    return bool(right and chosen and right.isdisjoint(chosen) and not denies)
 
 
-def copies_question(answer: Reading, reference: Reading, question: Reading | None) -> bool:
+def is_handed_back(value: str, model: str, question: Written) -> bool:
+    """Whether a value is the question's own, where the key's is another spelling of it."""
+    value, model = "".join(value.split()), "".join(model.split())
+    spelt = r"\s*".join(map(re.escape, value))
+    asked = re.search(rf"(?<![\w./]){spelt}(?![\w/]|\.\d)", question.text.raw)
+    return bool(asked) and value not in model and any(map(str.isdigit, model))
+
+
+def copies_question(answer: Written, key: Written, question: Written | None) -> bool:
     """Whether the answer is the question again. Without the question, whether it reads as one."""
-    if answer.content == reference.content and answer.word(0) == reference.word(0):
+    given, wanted = answer.reading, key.reading
+    if given.content == wanted.content and given.word(0) == wanted.word(0):
         return False
     if question is None:
-        return _asks(answer) and not _asks(reference)
-    added = answer.content - question.content
-    repeated = len(answer.content & question.content) / max(1, len(question.content))
-    if reference.content <= question.content:  # does it rise or fall?
-        return not added and repeated == 1 and (_asks(answer) or "or" in answer.words)
-    return (
-        repeated >= 0.7
-        and len(added) <= 1
-        and not added & reference.content
-        and (not added or _asks(answer))
-    )
-
-
-def is_keyword_list(answer: Reading, reference: Reading, question: Reading | None) -> bool:
-    """Bare terms, where the reference makes a statement about them."""
-    words = [term for term in answer.terms if term.flags & CONTENT]
-    if len(words) < 3 or (question and question.word(0) in _WANTS_LIST):
+        return _asks(given) and not _asks(wanted)
+    asked = question.reading.content
+    added, repeated = given.content - asked, len(given.content & asked) / max(1, len(asked))
+    if wanted.content <= asked:  # does it rise or fall?
+        return not added and repeated == 1 and (_asks(given) or "or" in given.words)
+    if repeated < 0.7 or len(added) > 1 or added & wanted.content:
         return False
-    if not _is_bare(answer) or _is_bare(reference) or answer.words == reference.words:
+    return not added or _asks(given)
+
+
+def is_keyword_list(answer: Written, key: Written, question: Written | None) -> bool:
+    """Bare terms, where the key makes a statement about them."""
+    given, wanted = answer.reading, key.reading
+    if len(given.content & wanted.content) < 3:
+        return False
+    if question and question.reading.word(0) in _WANTS_LIST:
+        return False
+    if not _is_bare(given) or _is_bare(wanted) or len(wanted.content) <= 3:
         return False
     listed = {
         term.stem
-        for i, term in enumerate(reference.terms)
-        if any(near.flags & COORDINATOR for near in reference.terms[max(0, i - 2) : i + 3])
+        for i, term in enumerate(wanted.terms)
+        if any(near.flags & COORDINATOR for near in wanted.terms[max(0, i - 2) : i + 3])
     }
-    return not (answer.content & reference.content) <= listed
+    return not (given.content & wanted.content) <= listed
 
 
 def _is_bare(reading: Reading) -> bool:

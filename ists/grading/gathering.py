@@ -1,34 +1,31 @@
-"""Putting answers to the model: each against a whole reference, and against each of its points."""
+"""Putting answers to the judge: each against a whole reference, and against each of its points."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from ists.comparing.analysis import Analysis
-from ists.comparing.splitting import units_of
-from ists.comparing.text import Text, read_text
+from ists.comparing.model import Model
+from ists.comparing.splitting import weight
 from ists.errors import PairError, pair_error
-from ists.grading.asking import Asker, Texts
-from ists.grading.evidence import Evidence, evidence_in
+from ists.grading.evidence import Evidence, Findings
 from ists.grading.forms import given_by
-from ists.grading.points import statements_of
+from ists.grading.points import Point, points_of
 from ists.grading.records import Answer, Rubric
 from ists.grading.spelling import mended
 from ists.grading.tolerance import without_tolerance
-from ists.meaning.words import Reading
+from ists.grading.written import Written, written, written_question
+from ists.text.tokens import token_texts
 
 BATCH = 64  # answers that are put to the model together
-# Tokens that `deep` reads for an answer to a plain reference: a quarter of a second of a slow core.
-_ALLOWANCE = 130
-_LONGEST_PASSAGE = 40  # tokens of an answer that are set against one point
-MAX_POINTS = 40  # a reference with more statements has them joined
+_LONGEST_WHOLE = 100  # tokens of a pair; past it, sentences are as telling in half the time
+_ALLOWANCE = 150  # tokens that are read for a reference's points; past it, the whole tells of them
+_REMEMBERED = 200_000  # characters of the pairs whose analyses are kept for later batches
 
-
-class Written(NamedTuple):
-    text: Text
-    reading: Reading
+_Texts = tuple[
+    str, str, str | None
+]  # a statement, an answer with its slips mended, and the question
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,34 +34,75 @@ class Case:
 
     reference: str
     whole: Evidence
-    points: tuple[tuple[str, Evidence], ...]
+    points: tuple[Evidence, ...]  # in the order of `points_asked`
     vector: tuple[float, ...]  # of the answer, from a model that gives one
     analysis: Analysis | None = None  # of the whole, in the student's own spelling; never stored
 
 
-class _Ask(NamedTuple):
-    statement: str
-    text: str  # with its slips mended
-    shown: str
-    offset: int
-    quick: bool = False
+class Gatherer:
+    """A model, and what it has lately said, so that no pair is read twice."""
 
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        groups = (*model.glossary.same, *model.glossary.different) if model.glossary else ()
+        self._terms = [written(phrase) for group in groups for phrase in group]  # never slips
+        self._known: dict[_Texts, Analysis | PairError] = {}
 
-def gather(asker: Asker, answers: Sequence[Answer]) -> Iterator[list[Case] | PairError]:
-    """For each answer, a case for each reference. A fault costs only the answer that has it."""
-    plans = [_planned(answer, asker.judges) for answer in answers]
-    asks = [ask for plan in plans if isinstance(plan, list) for _, own in plan for ask in own]
-    analyses = {
-        quick: asker.analyses((_pair(ask) for ask in asks if ask.quick == quick), quick)
-        for quick in (False, True)
-    }
-    for answer, plan in zip(answers, plans, strict=True):
-        try:
-            if isinstance(plan, PairError):
-                raise plan
-            yield [_case(*each, answer, analyses) for each in plan]
-        except Exception as error:
-            yield pair_error(error)
+    def gather(self, answers: Sequence[Answer]) -> Iterator[list[Case] | PairError]:
+        """For each answer, a case for each reference. A fault costs only the answer that has it."""
+        plans = [_planned(answer, self._terms) for answer in answers]
+        lists = (pairs for plan in plans if isinstance(plan, dict) for pairs in plan.values())
+        self._read(pair for pairs in lists for pair in pairs)
+        for answer, plan in zip(answers, plans, strict=True):
+            try:
+                if isinstance(plan, PairError):
+                    raise plan
+                yield [self._case(answer, reference, pairs) for reference, pairs in plan.items()]
+            except Exception as error:
+                yield pair_error(error)
+
+    def _read(self, pairs: Iterable[_Texts]) -> None:
+        """A short pair is read whole and with its question; paragraphs, sentence by sentence."""
+        if sum(len(a) + len(b) for a, b, _ in self._known) > _REMEMBERED:
+            self._known.clear()
+        new = [pair for pair in dict.fromkeys(pairs) if pair not in self._known]
+        short = [pair for pair in new if _size(pair) <= _LONGEST_WHOLE]
+        self._known |= zip(short, self._model.analyse_many(short, whole=True), strict=True)
+        rest = [pair for pair in new if not isinstance(self._known.get(pair), Analysis)]
+        self._known |= zip(rest, self._model.analyse_many(x[:2] for x in rest), strict=True)
+
+    def _case(self, answer: Answer, reference: str, pairs: list[_Texts]) -> Case:
+        given = given_by(written_question(answer.question), written(reference))
+        given |= _shared(answer.rubric)
+        analysis, *of_points = (self._analysis(pair, answer.text) for pair in pairs)
+        findings, points = Findings(analysis, given), points_asked(answer, reference)
+        evidence = [whole := findings.evidence()]
+        if of_points:
+            evidence = [
+                Findings(own, given).evidence(_item_in(point, own))
+                for point, own in zip(points, of_points, strict=True)
+            ]
+        elif len(points) > 1:
+            key = written(pairs[0][0])
+            places = (analysis.a.text.within(*key.span(point.positions)) for point in points)
+            evidence = [findings.evidence(place, alone=False) for place in places]
+        vector = tuple(analysis.judgement.b.vector) if analysis.judgement else ()
+        return Case(reference, whole, tuple(evidence), vector, analysis)
+
+    def _analysis(self, pair: _Texts, spelt: str) -> Analysis:
+        analysis = self._known[pair]
+        if isinstance(analysis, PairError):
+            raise analysis
+        if spelt == pair[1]:
+            return analysis
+        # Slips were mended word for word, so the student's own tokens fit in their places.
+        shown, places = written(spelt).text, written(pair[1]).text.spans
+        spans = dict(zip(places, shown.spans, strict=True))
+        kept = [spans.get(span, shown.spans[0]) for span in analysis.b.text.spans]
+        shown = shown._replace(
+            spans=kept, tokens=token_texts(spelt, kept), literals=analysis.b.text.literals
+        )
+        return analysis._replace(b=analysis.b._replace(text=shown))
 
 
 def references_of(answer: Answer) -> list[str]:
@@ -73,145 +111,49 @@ def references_of(answer: Answer) -> list[str]:
     return [text for text in answer.references if not isinstance(text, str) or text.strip()]
 
 
-@lru_cache(maxsize=512)
-def written(raw: str, name: str = "The reference") -> Written:
-    text = read_text(raw, name)
-    return Written(text, Reading(text.tokens))
+def points_asked(answer: Answer, reference: str) -> list[Point]:
+    """A reference's points, or every wording of a rubric's."""
+    if answer.rubric:
+        wordings = (wording for point in answer.rubric.points for wording in point.wordings)
+        return [Point(wording, range(0)) for wording in wordings]
+    given = given_by(written_question(answer.question), written(reference))
+    return points_of(without_tolerance(reference), given)
 
 
-def _planned(answer: Answer, sparing: bool) -> list[tuple[str, list[_Ask]]] | PairError:
-    """For each reference, what to ask of the whole and then of each point."""
+def _planned(answer: Answer, terms: list[Written]) -> dict[str, list[_Texts]] | PairError:
+    """For each reference, what to ask of the whole, and then of each point if that is worth it."""
     try:
-        question, shown = question_of(answer), read_text(answer.text, "The answer")
-        wordings = (
-            [w for point in answer.rubric.points for w in point.wordings] if answer.rubric else []
-        )
-        references = references_of(answer)
-        expected = [
-            word for text in (*references, *wordings) for word in written(text).reading.words
-        ]
-        text = read_text(mended(shown, [*expected, *(question.words if question else ())]), "")
-        text = text if len(text.tokens) == len(shown.tokens) else shown
-        passages = _Passages(text, shown)
-        plan = []
-        for reference in references:
-            whole = _Ask(reference, text.raw, shown.raw, 0)
-            points = wordings or _points(reference, question)
-            alone = len(points) == 1 and not wordings
-            asks = [] if alone else list(map(passages.ask, points))
-            # A rubric's points each earn marks, so none of them is spared.
-            asks = _spared(whole, asks) if sparing and not wordings else asks
-            plan.append((reference, [whole, *asks]))
+        question, spelt = written_question(answer.question), written(answer.text, "The answer")
+        context = question.text.raw if question else None
+        points = {text: points_asked(answer, text) for text in references_of(answer)}
+        keys = [*points, *(point.statement for point in next(iter(points.values())))]
+        text = mended(spelt, [*map(written, keys), *terms, *filter(None, [question])])
+        plan = {}
+        for reference, own_points in points.items():
+            statements = [reference, *(point.statement for point in own_points)]
+            pairs = [(without_tolerance(statement), text, context) for statement in statements]
+            worth = len(own_points) > 1 and sum(map(_size, pairs[1:])) <= _ALLOWANCE
+            # A rubric's points each earn marks, so each is always read.
+            plan[reference] = pairs if worth or answer.rubric else pairs[:1]
     except Exception as error:
         return pair_error(error)
     return plan
 
 
-def _spared(whole: _Ask, points: list[_Ask]) -> list[_Ask]:
-    """Past the allowance, the points that words alone come nearest to settling are read quickly."""
-
-    def size(ask: _Ask) -> int:
-        return sum(len(written(text).text.tokens) for text in _pair(ask))
-
-    def plainness(ask: _Ask) -> float:
-        wanted, said = (written(text).reading.content for text in _pair(ask))
-        return abs(len(wanted & said) / max(1, len(wanted)) - 0.5)
-
-    left, judged = _ALLOWANCE - size(whole), set[_Ask]()
-    for ask in sorted(points, key=plainness):
-        if size(ask) <= left or not judged:
-            left -= size(ask)
-            judged.add(ask)
-    return [ask._replace(quick=ask not in judged) for ask in points]
+def _size(pair: _Texts) -> int:
+    return sum(weight(written(text).text.tokens) for text in pair[:2])
 
 
-def _points(reference: str, question: Reading | None) -> list[str]:
-    return _statements(reference, given_by(question, written(reference).reading))
-
-
-@lru_cache(maxsize=512)
-def _statements(reference: str, given: frozenset[str]) -> list[str]:
-    """Those that say more than the question did."""
-    text, reading = written(without_tolerance(reference))
-    found = statements_of(text, reading)
-    new = reading.content - given
-    found = [s for s in found if any(reading.terms[i].stem in new for i in s)] or found
-    step = -(-len(found) // MAX_POINTS)
-    groups = (found[n : n + step] for n in range(0, len(found), step))
-    return list(dict.fromkeys(" ".join(text.between(g[0][0], g[-1][-1]).split()) for g in groups))
-
-
-class _Passages:
-    """The parts of a long answer, so that each point costs the same however long that is."""
-
-    def __init__(self, text: Text, shown: Text) -> None:
-        self.text, self.shown = text, shown
-        short = len(text.tokens) <= _LONGEST_PASSAGE
-        self.units = [range(len(text.tokens))] if short else units_of(text)
-        self.holders: dict[str, set[int]] = defaultdict(set)
-        for n, unit in enumerate(self.units):
-            for stem in Reading(text.tokens[unit.start : unit.stop]).content:
-                self.holders[stem].add(n)
-
-    def ask(self, point: str) -> _Ask:
-        """The sentence with most of the point's rarer words, and neighbours while there is room."""
-        scores = [0.0] * len(self.units)
-        for stem in sorted(written(point).reading.content & self.holders.keys()):
-            for n in self.holders[stem]:
-                scores[n] += len(self.holders[stem]) ** -0.5
-        best = max(range(len(scores)), key=scores.__getitem__)
-        start, stop = self.units[best].start, self.units[best].stop
-        beside = [n for n in (best - 1, best + 1) if 0 <= n < len(scores)]
-        for unit in (self.units[n] for n in sorted(beside, key=lambda n: -scores[n])):
-            if stop - start + len(unit) <= _LONGEST_PASSAGE:
-                start, stop = min(start, unit.start), max(stop, unit.stop)
-        text, shown = (
-            each.raw[each.spans[start][0] : each.spans[stop - 1][1]]
-            for each in (self.text, self.shown)
-        )
-        return _Ask(point, text, shown, self.shown.spans[start][0])
-
-
-def _pair(ask: _Ask) -> Texts:
-    return without_tolerance(ask.statement), ask.text
-
-
-def _case(
-    reference: str,
-    asks: list[_Ask],
-    answer: Answer,
-    analyses: dict[bool, dict[Texts, Analysis | PairError]],
-) -> Case:
-    question, shared = question_of(answer), _shared(answer.rubric)
-    found = []
-    for ask in asks:
-        analysis = analyses[ask.quick][_pair(ask)]
-        if isinstance(analysis, PairError):
-            raise analysis
-        if ask.shown != ask.text:
-            # Slips were mended word for word. An opening "1." may have been left out.
-            shown, size = read_text(ask.shown, "The answer"), len(analysis.b.text.tokens)
-            shown = shown._replace(spans=shown.spans[-size:], tokens=shown.tokens[-size:])
-            analysis = analysis._replace(b=analysis.b._replace(text=shown))
-        found.append((ask.statement, analysis, evidence_in(analysis, question, ask.offset, shared)))
-    _, analysis, whole = found[0]
-    points = [(point, evidence) for point, _, evidence in found[1:]]
-    only = (_points(reference, question)[0], whole)
-    vector = tuple(analysis.judgement.b.vector) if analysis.judgement else ()
-    return Case(reference, whole, tuple(points or [only]), vector, analysis)
+def _item_in(point: Point, analysis: Analysis) -> range:
+    """The "water" of "plants need water", which alone earns credit; or all of a statement."""
+    size = len(analysis.a.text.tokens)
+    return range(size - len(point.positions) if point.item else 0, size)
 
 
 @lru_cache(maxsize=64)
 def _shared(rubric: Rubric | None) -> frozenset[str]:
-    """The "plants need" of "plants need light" and "plants need water"."""
+    """The stems that several points of a rubric have, which earn none of them credit."""
     counts: Counter[str] = Counter()
     for point in rubric.points if rubric else ():
         counts.update({stem for text in point.wordings for stem in written(text).reading.content})
     return frozenset(stem for stem, count in counts.items() if count > 1)
-
-
-def question_of(answer: Answer) -> Reading | None:
-    try:
-        return written(answer.question).reading if isinstance(answer.question, str) else None
-    except PairError:
-        return None

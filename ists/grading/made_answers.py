@@ -1,8 +1,8 @@
 """Answers whose marks follow from how they are made.
 
 The marked sets have hardly an answer that is off the subject, that is the reference with one thing
-turned round or its subject given to another statement, or that is the reference and more, or
-half of it. Classes do, so a few such are fitted too.
+turned round, or that is the reference and more, or half of it. Classes do, so a few such are
+fitted too.
 """
 
 import random
@@ -12,8 +12,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ists.evaluation.judged_sets import GradedAnswer
-from ists.grading.gathering import written
 from ists.grading.points import verbs_in
+from ists.grading.written import written
 from ists.meaning.word_lists import is_verb
 from ists.meaning.words import AUXILIARY, CONTENT, NEGATOR
 
@@ -51,8 +51,6 @@ def _from_reference(
     yield f"{aside} {text.raw}", 1.0
     yield f"I think that {text.raw[0].lower()}{text.raw[1:]}", 1.0
     content = [i for i, term in enumerate(reading.terms) if term.flags & CONTENT]
-    if len(content) > 3:
-        yield ", ".join(text.tokens[i] for i in draw.sample(content, len(content))), 0.0
     if len(content) > 5:
         yield text.between(0, content[(len(content) - 1) // 2]), 0.4
     verb = next(verbs_in(reading, range(len(text.tokens))), None)
@@ -62,7 +60,6 @@ def _from_reference(
         place = text.spans[verb][bool(reading.terms[verb].flags & AUXILIARY)]
         denial = " not" if reading.terms[verb].flags & AUXILIARY else "never "
         yield text.raw[:place] + denial + text.raw[place:], 0.0
-    yield from ((text, 0.0) for text in _crossed(item.reference, strangers))
     asked = written(item.question).reading.content
     nouns = [
         i for i in content if reading.terms[i].stem not in asked and not is_verb(reading.words[i])
@@ -73,22 +70,6 @@ def _from_reference(
     if nouns and others and len(content) <= 8:
         start, end = text.spans[draw.choice(nouns)]
         yield text.raw[:start] + draw.choice(others) + text.raw[end:], 0.0
-
-
-def _crossed(reference: str, strangers: list[GradedAnswer]) -> Iterator[str]:
-    """Its subject with another's predicate, and the other way about."""
-    others = (_halves(other.reference) for other in strangers)
-    other = min(filter(None, others), key=lambda halves: len(halves[1]), default=None)
-    if (own := _halves(reference)) and other:
-        yield f"{other[0]} {own[1]} {own[0]} {other[1]}"
-
-
-def _halves(statement: str) -> tuple[str, str] | None:
-    text, reading = written(statement)
-    verb = next(verbs_in(reading, range(min(6, len(text.tokens)))), 0)
-    if not any(term.flags & CONTENT for term in reading.terms[:verb]):
-        return None
-    return text.between(0, verb - 1), text.between(verb, len(text.tokens) - 1)
 
 
 def misspelt(text: str) -> str:

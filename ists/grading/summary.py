@@ -17,7 +17,7 @@ def missed_points(grades: Iterable[Grade]) -> list[PointSummary]:
     for grade in grades:
         if grade.blank or grade.error:
             continue
-        points = dict.fromkeys((*grade.covered, *grade.missing, *grade.contradicted))
+        points = dict.fromkeys(point.point for point in grade.points)
         answers.update((grade.reference, point) for point in points)
         missing.update({(grade.reference, point) for point in grade.missing})
         contradicted.update({(grade.reference, point) for point in grade.contradicted})

@@ -1,200 +1,194 @@
-"""A reference that is one value: a number with its unit, a bound such as "below 7", or a date."""
+"""A key that is one value. The student's last word on it is their answer, and the rest working."""
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 from math import isclose
 
+from ists.exact import EQUAL, UNEQUAL, equality
 from ists.exact.dates import Moment
+from ists.exact.qualifiers import asks_for_change
 from ists.exact.quantities import Quantity, read_values
 from ists.exact.units import conversion
-from ists.grading.forms import given_by
-from ists.grading.gathering import Written, written
-from ists.grading.records import CONTRADICTED, COVERED, MISSING, Ruling
-from ists.grading.terms import is_denied
+from ists.grading import forms
+from ists.grading.records import CONTRADICTED, COVERED, MISSING, UNSURE, Ruling
 from ists.grading.tolerance import allowance, without_tolerance
-from ists.meaning.opposites import opposed
+from ists.grading.written import Written, written
 from ists.meaning.words import CONTENT, NEGATOR, Reading, Term, alike
+from ists.text.stems import word_set
 
 _MINUS = re.compile(r"(?<![\w)])(?<![\d)] )[–—－‐‑‒](?=[\d.])")
 _FRACTION = re.compile(r"-?[0-9]{1,3}/[1-9][0-9]{0,2}")
 _DECIMAL = r"-?[0-9]{1,30}(?:\.[0-9]+)?"
 _SEVERAL = re.compile(
-    rf"[(\[]{_DECIMAL}(?:, ?{_DECIMAL})+[)\]]|{_DECIMAL}(?:(?:, | ?: ?| and ){_DECIMAL})+"
+    rf"[(\[]{_DECIMAL}(?:, ?{_DECIMAL})+[)\]]|{_DECIMAL}(?:(?:,? and |, | ?: ?){_DECIMAL})+"
 )
-_BOUNDS = {"before": "<", "after": ">", "below": "<", "above": ">", "<": "<", ">": ">"}
-_SHORT_SENTENCE = 8  # content words of a reference whose one number may be all that was asked for
+_BOUNDS = {"before": "<", "after": ">", "below": "<", "above": ">"} | {x: x for x in "<>≠±"}
+_OPERATORS = word_set("+ - − × x * / ÷ times plus minus divided multiplied")
+_SHORT_SENTENCE = 8  # content words of a key whose one number may be all that was asked for
 _NEAR = 0.01
 _MOST_OFFERED = 50
 
 
 def value_ruling(
-    reference: Written, answer: Written, question: Reading | None, among: bool
+    reference: Written, answer: Written, question: Written | None, among: bool
 ) -> Ruling | None:
     key = written(_signed(without_tolerance(reference.text.raw)))
-    numbers, dates = _values(key.text.tokens)
-    if not dates and _SEVERAL.fullmatch(key.text.raw) and not among:
-        return _by_sequence(key.text.raw, _signed(answer.text.raw))
-    given = given_by(question, key.reading)
-    asked = [x for x in numbers if key.reading.terms[x.start].stem not in given]
-    numbers = asked or numbers
-    if len(numbers) + len(dates) != 1:
-        return None
-    if numbers and not asked and len(_beside(key.reading, _place(numbers[0]))) > 2:
-        return None  # The sentence only repeats the question's number.
     answer = written(_signed(answer.text.raw), "The answer")
-    place = _place(numbers[0]) if numbers else range(dates[0].start, dates[0].end)
-    rest = [term for term in _beside(key.reading, place) if term.stem not in given]
-    if dates:
-        return None if rest else _by_date(dates[0], answer, among)
-    (wanted,) = numbers
+    numbers, dates = _values(key)
+    if not dates and _SEVERAL.fullmatch(key.text.raw) and not among:
+        return _by_sequence(key.text.raw, answer.text.raw, question)
+    given = forms.given_by(question, key)
+    asked = [x for x in numbers if key.reading.terms[x.start].stem not in given]
+    values: list[Quantity | Moment] = [*(asked or numbers), *dates]
+    if len(values) != 1:
+        return None
+    (wanted,) = values
+    beside = _beside(key.reading, wanted)
+    rest = [term for term in beside if term.stem not in given]
+    if isinstance(wanted, Moment):
+        return None if rest else _by_date(key.quoted(_place(wanted)), answer, among)
+    if not asked and len(beside) > 2:
+        return None  # The sentence only repeats the question's number.
+    if question and asks_for_change(question.text.raw):
+        wanted = replace(wanted, change=True)
     offered = _offered(answer)
-    bare = len(offered) == 1 and not _beside(answer.reading, _place(offered[0]))
+    bare = len(offered) == 1 and not _beside(answer.reading, offered[0])
     slack = allowance(reference.text.raw, wanted.values[0])
     lone = len(rest) <= (not wanted.loose) and not any(term.flags & NEGATOR for term in rest)
     if not (lone or slack or (bare and not among and len(rest) < _SHORT_SENTENCE)):
         return None
     if not offered:
-        unsure = not among and bool(answer.reading.content)
-        return Ruling(MISSING, doubt="The answer has no number." * unsure)
-    topic = {term.stem for term in rest} | (question.content if question else set())
-    found = _by_number(wanted, slack, offered, answer, topic, question, among)
-    if found.state != COVERED:
-        return found
-    right = next(x for x in reversed(offered) if _equal(wanted, x, slack))
-    return _qualified(found, _bound(wanted, key.reading), _bound(right, answer.reading)) or (
-        _with_words(found, rest, right, answer.reading, topic, among)
-    )
+        return None if answer.reading.content and not among else Ruling(MISSING)
+    topic = {term.stem for term in beside} | (question.reading.content if question else set())
+    settled = _by_number(key, wanted, slack, answer, offered, question, topic, among)
+    unsaid = [term for term in rest if not any(alike(term, own) for own in answer.reading.terms)]
+    others = [t for t in answer.reading.terms if t.flags & CONTENT and t.stem not in topic]
+    reworded = unsaid and len(others) > sum(len(answer.stems(_place(x))) for x in offered)
+    # Whether "falls by 5%" says "rises by 5%" is for the network.
+    return None if settled.state == COVERED and (reworded or (unsaid and among)) else settled
 
 
-def _by_sequence(reference: str, answer: str) -> Ruling | None:
+def _by_sequence(key: str, answer: str, question: Written | None) -> Ruling | None:
     """A ratio, a point or a list. Only a list may perhaps be in any order."""
-    wanted, offered = ([float(x) for x in re.findall(_DECIMAL, t)] for t in (reference, answer))
+    wanted, offered = ([float(x) for x in re.findall(_DECIMAL, text)] for text in (key, answer))
     if len(offered) < 2:
         return None
     if wanted == offered:
         return Ruling(COVERED)
-    if sorted(wanted) == sorted(offered) and not re.search(r"[:(\[]", reference):
-        return Ruling(COVERED, doubt="The answer has the numbers in another order.")
-    scaled = ":" in reference and wanted[0] * offered[1] == wanted[1] * offered[0]
+    if sorted(wanted) == sorted(offered) and not re.search(r"[:(\[]", key):
+        state = CONTRADICTED if forms.asks_for_order(written(key), question) else COVERED
+        return Ruling(state, doubt="The answer has the numbers in another order.")
+    scaled = ":" in key and wanted[0] * offered[1] == wanted[1] * offered[0]
     unsure = scaled or len(offered) != len(wanted)
     return Ruling(
         CONTRADICTED, doubt="The answer has other numbers, which may be as good." * unsure
     )
 
 
-def _by_date(wanted: Moment, answer: Written, among: bool) -> Ruling | None:
-    offered = read_values(answer.text.tokens)[1]
-    right = [x for x in offered if x.equals(wanted)]
-    if not right:
-        return Ruling(MISSING if among else CONTRADICTED) if offered else None
-    if is_denied(answer.reading, range(right[0].start, right[0].end)):
-        return Ruling(CONTRADICTED, doubt="The answer seems to deny the date.")
-    if len(right) < len(offered) and not among:
-        return Ruling(MISSING, doubt="The answer gives several dates.")
-    fields = zip(wanted.readings[0], right[0].readings[0], strict=True)
-    if any(x is not None and y is None for x, y in fields):
-        return Ruling(MISSING, doubt="The answer gives only part of the date.")
-    return Ruling(COVERED)
+def _by_date(wanted: str, answer: Written, among: bool) -> Ruling | None:
+    offered = [_place(date) for date in _values(answer)[1]]
+    offered = [place for place in offered if not forms.is_denied(answer.reading, place)]
+    verdicts = [equality(wanted, answer.quoted(place)) for place in offered]
+    if not offered:
+        return None
+    if set(verdicts) == {UNEQUAL}:
+        return Ruling(MISSING if among else CONTRADICTED)
+    if UNEQUAL in verdicts and not among:
+        return Ruling(UNSURE, doubt="The answer gives several dates.")
+    if EQUAL not in verdicts:
+        return None  # One of them tells more of the date.
+    return Ruling(COVERED, (answer.span(offered[verdicts.index(EQUAL)]),))
 
 
 def _by_number(
+    key: Written,
     wanted: Quantity,
     slack: float,
-    offered: list[Quantity],
     answer: Written,
+    offered: list[Quantity],
+    question: Written | None,
     topic: set[str],
-    question: Reading | None,
     among: bool,
 ) -> Ruling:
     reading = answer.reading
-    right = [x for x in offered if _equal(wanted, x, slack)]
-    asked = read_values(question.words)[0] if question else []
-    wrong = [x for x in offered if x not in right and not x.loose and not any(map(x.equals, asked))]
-    wrong = [x for x in wrong if not is_denied(reading, _place(x))]
+
+    def counts_other(value: Quantity) -> bool:
+        noun = reading.terms[value.end : value.end + 1]
+        return any(term.flags & CONTENT and term.stem not in topic for term in noun)
+
+    asked = _values(question)[0] if question else []
+    stood_by = [x for x in offered if not forms.is_denied(reading, _place(x))]
+    right = [x for x in stood_by if _equal(wanted, x, slack)]
+    wrong = [
+        x for x in stood_by if x not in right and not x.loose and not any(map(x.equals, asked))
+    ]
     if not right:
-        near = any(
-            _equal(wanted, replace(x, units=wanted.units), slack + _NEAR * abs(x.values[0]))
-            for x in wrong
-        )
-        doubt = "The number is close to the reference's, or has another unit." * near
+        # A count or a year is not rounded.
+        margin = _NEAR * abs(wanted.values[0]) * any(x.values[0] % 1 for x in (wanted, *wrong))
+        near = any(_equal(wanted, replace(x, units=wanted.units), slack + margin) for x in wrong)
+        doubt = "The number is close to the key's, or has another unit." * near
         return Ruling(MISSING if among else CONTRADICTED, doubt=doubt)
     last = right[-1]
-    place = _place(last)
-    spans = ((answer.text.spans[place[0]][0], answer.text.spans[place[-1]][1]),)
-    if is_denied(reading, place):
-        return Ruling(CONTRADICTED, spans)
+    place, spans = _place(last), (answer.span(_place(last)),)
+    quoted, model = answer.quoted(place), key.quoted(_place(wanted))
+    if question and forms.is_handed_back(quoted, model, question):
+        return forms.HANDED_BACK
+    if (bounds := {_bound(wanted, key.reading), _bound(last, reading)}) != {_bound(last, reading)}:
+        opposed = "≠" in bounds or bool(bounds & {*"<≤"} and bounds & {*">≥"})
+        doubt = "The answer has the number, with another bound or sign."
+        return Ruling(CONTRADICTED, spans) if opposed else Ruling(MISSING, spans, doubt)
+    names_thing = any(term.flags & CONTENT for term in key.reading.terms[wanted.end :][:1])
+    names_thing = names_thing and not alike(key.reading.terms[wanted.end], _next(reading, last))
+    if counts_other(last) and (names_thing or not all(map(counts_other, wrong))):
+        return Ruling(UNSURE, spans, "The answer has the number, perhaps of something else.")
     if wrong and not among:
-
-        def counts_topic(x: Quantity) -> bool:
-            return any(term.stem in topic for term in reading.terms[x.end : x.end + 1])
-
-        if any(map(counts_topic, wrong)) and not any(map(counts_topic, right)):
-            return Ruling(CONTRADICTED, spans, "The answer has the number, but for something else.")
         taken = {i for x in offered for i in _place(x)}
-        listed = not any(t.flags & CONTENT for i, t in enumerate(reading.terms) if i not in taken)
+        listed = not answer.stems(i for i in answer.everything if i not in taken)
         if listed or "or" in (reading.word(place.start - 1), reading.word(place.stop)):
-            return Ruling(MISSING, spans, "The answer offers several numbers.")
+            return forms.SEVERAL
+        if (final := wrong[-1]).start > last.start and not counts_other(final):
+            doubt = f"The answer has {quoted}, but ends with {answer.quoted(_place(final))}."
+            return Ruling(CONTRADICTED, (answer.span(_place(final)),), doubt)
         return Ruling(COVERED, spans, "The answer gives several numbers.")
     lacks_unit = wanted.units and not last.units and last.values[0] == wanted.values[0]
     return Ruling(COVERED, spans, "The answer has no unit." * bool(lacks_unit))
 
 
-def _qualified(found: Ruling, wanted: str, given: str) -> Ruling | None:
-    """ "Above 7" is not "below 7", and "7" is neither."""
-    if wanted == given:
-        return None
-    sides = {"<" if bound in "<≤" else ">" for bound in (wanted, given) if bound}
-    if len(sides) == 2:
-        return Ruling(CONTRADICTED, found.spans)
-    return Ruling(MISSING, found.spans, "The answer has the number, with another bound.")
-
-
-def _with_words(
-    found: Ruling, rest: list[Term], right: Quantity, answer: Reading, topic: set[str], among: bool
-) -> Ruling:
-    """What goes with the number: the "rises" of "rises by 5%", and the "legs" of "6 legs"."""
-    lacking = [term for term in rest if not any(alike(term, own) for own in answer.terms)]
-    if any(opposed(term, own) for term in lacking for own in answer.terms):
-        return Ruling(CONTRADICTED, found.spans)
-    counted = answer.terms[right.end : right.end + 1]
-    other = counted and counted[0].flags & CONTENT and counted[0].stem not in topic
-    renamed = answer.word(right.start - 1) == "=" and any(len(t.word) == 1 for t in lacking)
-    if lacking and (other or among or renamed):
-        return Ruling(MISSING, found.spans, "The answer has the number, perhaps of something else.")
-    if len(lacking) > 1 or any(term.poles for term in lacking):
-        return replace(found, doubt="The answer has the number, and not the reference's words.")
-    return found
-
-
 def _offered(answer: Written) -> list[Quantity]:
-    """After an equals sign, what came before is working. A date offers its year."""
-    words = answer.reading.words
-    numbers, dates = _values(answer.text.tokens)
+    """The numbers that are no part of a sum. A date offers its year."""
+    reading = answer.reading
+    numbers, dates = _values(answer)
     years = [(x, x.readings[0][0]) for x in dates if len(x.readings[0]) == 3]
     numbers += [Quantity(x.start, x.end, (float(year),)) for x, year in years if year]
-    result = max((i for i, word in enumerate(words) if word == "="), default=-1)
-    working = sum(x.start < result for x in numbers) > 1 and words.count("=") < 4
-    found = [x for x in numbers if x.start > result] if working else numbers
-    return (found or numbers)[:_MOST_OFFERED]
+    numbers = sorted(numbers, key=lambda value: value.start)[:_MOST_OFFERED]
+    working = set()
+    for x, y in pairwise(numbers):
+        # The "times" of "4 times 9" may have been read as a unit.
+        between = [word for word in reading.words[x.start + 1 : y.start] if word != "by"]
+        if between and between[-1] in _OPERATORS:
+            working |= {x.start, y.start}
+    if "=" in reading.words:  # as in "6/2 = 3"
+        result = len(reading.words) - reading.words[::-1].index("=")
+        working |= {x.start for x in numbers if x.end == result - 1 and numbers[-1].start >= result}
+    return [x for x in numbers if x.start not in working] or numbers
 
 
-def _values(tokens: tuple[str, ...]) -> tuple[list[Quantity], list[Moment]]:
+def _values(text: Written) -> tuple[list[Quantity], list[Moment]]:
     """In prose "3/2" may be two numbers. In an answer it is a fraction."""
-    numbers, dates = read_values(tokens)
-    found: list[Quantity] = []
+    numbers, dates = read_values(tokens := text.text.tokens)
+    joined: list[Quantity] = []
     for x in numbers:
-        parted = found and found[-1].start == x.start and _FRACTION.fullmatch(tokens[x.start])
-        found.append(replace(x, values=(found.pop().values[0] / x.values[0],)) if parted else x)
-    return found, dates
+        parted = joined and joined[-1].start == x.start and _FRACTION.fullmatch(tokens[x.start])
+        joined.append(replace(x, values=(joined.pop().values[0] / x.values[0],)) if parted else x)
+    return joined, dates
 
 
 def _equal(wanted: Quantity, offered: Quantity, slack: float) -> bool:
-    if not slack:
+    other_rate = wanted.per and offered.per and set(wanted.per).isdisjoint(offered.per)
+    if not slack or other_rate:
         return wanted.equals(offered)
     ways = filter(None, (conversion(x, y) for x in offered.units for y in wanted.units))
-    same_rate = not (wanted.per and offered.per) or not set(wanted.per).isdisjoint(offered.per)
-    if not same_rate:
-        return wanted.equals(offered)
     for factor, offset in ways if offered.units and wanted.units else [(1.0, 0.0)]:
         gap = abs(offered.values[0] * factor + offset - wanted.values[0])
         if gap <= slack or isclose(gap, slack):
@@ -207,12 +201,16 @@ def _bound(value: Quantity, reading: Reading) -> str:
     return value.bound.strip("~") or _BOUNDS.get(reading.word(value.start - 1), "")
 
 
-def _place(value: Quantity) -> range:
-    return value.span or range(value.start, value.end)
+def _place(value: Quantity | Moment) -> range:
+    return (isinstance(value, Quantity) and value.span) or range(value.start, value.end)
 
 
-def _beside(reading: Reading, place: range) -> list[Term]:
-    terms = reading.terms[: place.start] + reading.terms[place.stop :]
+def _next(reading: Reading, value: Quantity) -> Term:
+    return reading.terms[min(value.end, len(reading.terms) - 1)]
+
+
+def _beside(reading: Reading, value: Quantity | Moment) -> list[Term]:
+    terms = reading.terms[: _place(value).start] + reading.terms[_place(value).stop :]
     return [term for term in terms if term.flags & (CONTENT | NEGATOR)]
 
 

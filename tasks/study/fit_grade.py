@@ -13,9 +13,9 @@ from tasks.study.measured_systems import learnt_marks
 
 GRADING_FILE = "grading.json"
 
-# A set, its part, and the most answers to a question. SAF's are long, and slow for `deep`.
-_FOR_JUDGES = (("scientsbank", "held-out", 0), ("saf", "held-out", 8))
-_FOR_OTHERS = (("scientsbank", "held-out", 0), ("saf", "held-out", 0), ("scientsbank", "fit", 16))
+# A set, its part, and the most answers to a question, drawn by a checksum. SAF's are long and slow.
+_HELD_OUT = (("scientsbank", "held-out", 0), ("nq301", "held-out", 0), ("saf", "held-out", 10))
+_UNLEARNT = (("scientsbank", "fit", 8),)
 
 
 class FitGrade(OnJudgements, Stage):
@@ -23,7 +23,7 @@ class FitGrade(OnJudgements, Stage):
 
     def requires(self) -> list[Stage]:
         # One that has learnt the marks of the part `fit` looks too good there.
-        sources = _FOR_JUDGES if learnt_marks(self.system) else _FOR_OTHERS
+        sources = _HELD_OUT if learnt_marks(self.system) else _HELD_OUT + _UNLEARNT
         stages = [
             self.clone(GatherEvidence, marked_set=name, part=part, per_question=most)
             for name, part, most in sources

@@ -7,36 +7,34 @@ from typing import Any
 import luigi
 import pyarrow as pa
 
+from ists.columns import described
 from ists.evaluation.judged_sets import PARTS, GradedAnswer
-from ists.grading.evidence import Evidence, Judged
+from ists.grading.evidence import Change, Evidence, Judged
 from ists.grading.examples import Example, examples_from, sample_of
 from ists.grading.gathering import Case
 from ists.progress import track
-from ists.systems.deep.reading import SHIPPED_READER
 from tasks.cache.checked_parameters import Count, OneOf
 from tasks.cache.stage import Stage
 from tasks.cache.stage_folder import StageFolder
 from tasks.prepare.read_judged import ANSWERS, OnJudgements, ReadJudged, read_answers
 from tasks.study.measured_systems import identity_of, modules_of
 
-MARKED_SETS = ("scientsbank", "saf")
+MARKED_SETS = ("scientsbank", "saf", "nq301")
 
-_PLAIN = {float: pa.float64(), int: pa.int64(), bool: pa.bool_()}
+_PLAIN = {float: pa.float64(), int: pa.int64(), bool: pa.bool_(), str: pa.string()}
 _EVIDENCE = pa.struct(
     {
         **{f.name: _PLAIN[f.type] for f in fields(Evidence) if f.type in _PLAIN},
         "judged": pa.struct({f.name: pa.float64() for f in fields(Judged)}),
         "spans": pa.list_(pa.list_(pa.int64())),
-        "lacking": pa.list_(pa.string()),
-        "clashes": pa.list_(pa.list_(pa.string())),
+        "differences": pa.list_(pa.struct({f.name: _PLAIN[f.type] for f in fields(Change)})),
     }
 )
-CASES = pa.schema(
-    {
-        "whole": _EVIDENCE,
-        "points": pa.list_(pa.struct({"point": pa.string(), "evidence": _EVIDENCE})),
-        "vector": pa.list_(pa.float32()),
-    }
+CASES = described(
+    "A row for each row of `answers`, with what the judge found in that answer.",
+    whole=(_EVIDENCE, "Coverage, differences and entailment, against the whole reference."),
+    points=(pa.list_(_EVIDENCE), "The same for each of the reference's points, in order."),
+    vector=(pa.list_(pa.float32()), "The answer's meaning, from a model that gives one."),
 )
 
 
@@ -58,8 +56,10 @@ class GatherEvidence(OnMarkedAnswers, Stage):
 
     system = luigi.Parameter(default="deep", description="a system, or a model's folder")
 
+    tables = {"answers": ANSWERS, "cases": CASES}
+
     def outside_inputs(self) -> Mapping[str, str]:
-        return {"model": identity_of(self.system), "quick reader": identity_of(str(SHIPPED_READER))}
+        return {"model": identity_of(self.system)}
 
     def extra_modules(self) -> tuple[str, ...]:
         return modules_of(self.system)
@@ -71,9 +71,8 @@ class GatherEvidence(OnMarkedAnswers, Stage):
         model, answers = Model(load_aligner(self.system)), self.answers()
         kept, rows = [], []
         for answer, case in track(examples_from(model, answers), "Reading", len(answers), "answer"):
-            points = [{"point": point, "evidence": asdict(own)} for point, own in case.points]
             kept.append(asdict(answer))
-            rows.append((asdict(case.whole), points, case.vector))
+            rows.append((asdict(case.whole), [*map(asdict, case.points)], case.vector))
         out.write("answers", ANSWERS, kept)
         out.write("cases", CASES, rows)
         return {"model": model.name}
@@ -82,7 +81,7 @@ class GatherEvidence(OnMarkedAnswers, Stage):
 def read_examples(folder: StageFolder) -> list[Example]:
     examples = []
     for answer, row in zip(read_answers(folder), folder.rows("cases"), strict=True):
-        points = tuple((own["point"], _evidence(own["evidence"])) for own in row["points"])
+        points = tuple(map(_evidence, row["points"]))
         case = Case(answer.reference, _evidence(row["whole"]), points, tuple(row["vector"]))
         examples.append(Example(answer, case))
     return examples
@@ -90,6 +89,6 @@ def read_examples(folder: StageFolder) -> list[Example]:
 
 def _evidence(row: dict[str, Any]) -> Evidence:
     row["judged"] = row["judged"] and Judged(**row["judged"])
-    row["lacking"] = tuple(row["lacking"])
-    row |= {name: tuple(map(tuple, row[name])) for name in ("spans", "clashes")}
+    row["spans"] = tuple(map(tuple, row["spans"]))
+    row["differences"] = tuple(Change(**change) for change in row["differences"])
     return Evidence(**row)

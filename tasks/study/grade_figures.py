@@ -5,6 +5,7 @@ from dataclasses import astuple
 import luigi
 import pyarrow as pa
 
+from ists.columns import REAL, TEXT, described
 from ists.evaluation.judged_figures import Figure
 from ists.grading.combination import Features, chance
 from ists.grading.figures import agreement, grade_figures, grades_of, misspelling_figures
@@ -17,14 +18,16 @@ from tasks.study.answer_cosines import AnswerCosines
 from tasks.study.gather_evidence import MARKED_SETS, GatherEvidence, read_examples
 from tasks.study.made_evidence import GatherMisspelt
 
-FIGURES = pa.schema(
-    {
-        **{name: pa.string() for name in ("section", "measure")},
-        "pairs": pa.int64(),
-        **{name: pa.float64() for name in ("value", "low", "high")},
-    }
+FIGURES = described(
+    "A row for each figure.",
+    section=(TEXT, "The set that it was measured on."),
+    measure=(TEXT, "What it measures."),
+    pairs=(pa.int64(), "The number of pairs or answers behind it."),
+    value=(REAL, "The figure."),
+    low=(REAL, "The lower end of its 95% bootstrap interval."),
+    high=(REAL, "The upper end of that interval."),
 )
-_MISSPELT = 6  # answers to each of SciEntsBank's questions
+_MISSPELT = 4  # answers to each of SciEntsBank's questions
 
 
 class OnMarks(OnJudgements):
@@ -36,6 +39,8 @@ class GradeFigures(OnMarks, Stage):
     """By the shipped weights, so a refit changes these figures and none of the evidence."""
 
     system = luigi.Parameter(default="deep", description="a system, or a model's folder")
+
+    tables = {"figures": FIGURES}
 
     def requires(self) -> list[Stage]:
         misspelt = self.clone(GatherMisspelt, per_question=_MISSPELT)
@@ -53,6 +58,8 @@ class CosineFigures(OnMarks, Stage):
     """The cosine becomes a mark by a logistic curve, fitted to each set's held-out part."""
 
     pretrained = luigi.Parameter(description="a hub name or a folder")
+
+    tables = {"figures": FIGURES}
 
     def requires(self) -> list[list[Stage]]:
         return [

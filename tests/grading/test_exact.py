@@ -15,40 +15,19 @@ with Path(__file__).with_name("pairs.tsv").open(encoding="utf-8", newline="") as
 
 
 @pytest.fixture(scope="module")
-def model():
-    return ists.load("neural")
+def model(deep):
+    return deep
 
 
 @pytest.mark.parametrize(("reference", "answer", "expect"), PAIRS)
 def test_reported_pairs(model, reference, answer, expect):
     result = ists.grade(answer, reference, model=model)
-    settled = result.doubt is None
-    if expect == "right":
-        # The small network may be unsure of a sentence in other words. `deep` is tested below.
-        assert result.grade >= (4 if settled else 3) or (result.needs_review and not settled)
-    else:
-        assert result.grade <= 2 or (result.needs_review and not settled)
-        assert not result.covered
-    assert settled or len(reference.split()) > 2
-
-
-@pytest.fixture(scope="module")
-def deep():
-    return ists.load("deep")
-
-
-@pytest.mark.parametrize(
-    ("reference", "answer", "expect"), [row for row in PAIRS if row[0].endswith(".")]
-)
-def test_deep_settles_the_reported_sentences(deep, reference, answer, expect):
-    result = ists.grade(answer, reference, model=deep)
     if expect == "right":
         assert result.grade >= 4 and not result.missing
         return
-    assert not result.covered
     if "goes round" in answer and result.grade > 2 and result.needs_review:
         pytest.xfail("The network takes going round for turning, so this one is only flagged.")
-    assert result.grade <= 2
+    assert result.grade <= 2 and not result.covered
 
 
 @pytest.mark.parametrize(
@@ -133,6 +112,9 @@ def test_any_text_gets_a_sound_grade_or_a_plain_error(items):
             continue
         assert 0 <= grade.grade <= 5 and grade.feedback
         assert grade.needs_review == bool(grade.review_reasons)
-        assert len(grade.points) == len(grade.covered + grade.missing + grade.contradicted)
+        assert len(grade.points) == len(
+            grade.covered + grade.unsure + grade.missing + grade.contradicted
+        )
+        assert grade.covered or grade.grade < 3.5
         spans = [span for point in grade.points for span in point.spans]
         assert all(0 <= start < end <= len(item.text) for start, end in spans)

@@ -6,6 +6,8 @@ from ists.evaluation.judged_sets import GradedAnswer
 from ists.grading import Grade, PointGrade
 from ists.grading.examples import sample_of
 from ists.grading.figures import grade_figures, taught_errors, weighted_f1
+from ists.grading.records import Basis, Support
+from ists.grading.teaching import Learner
 
 
 def marked(marks):
@@ -18,7 +20,8 @@ def marked(marks):
 def graded(share, flagged=False):
     point = PointGrade("So", "missing", share)
     fields = (False, "So.", (), ("So",), (), "", flagged, (), None, None, (point,))
-    return Grade(5 * share, *fields, share, 0.1)
+    basis = Basis((Support(point, ceiling=0.99),))
+    return Grade(5 * share, *fields, share, 0.1, basis=basis)
 
 
 def test_weighted_f1_is_that_of_scikit_learn():
@@ -34,7 +37,9 @@ def test_a_flagged_error_is_not_counted_among_the_unflagged():
 
 def test_marked_answers_are_not_scored_against_their_own_marks():
     answers = marked(np.random.default_rng(0).integers(0, 2, 24).tolist())
-    errors = taught_errors(answers, [graded(0.5)] * 24, 10)
+    texts = [each.answer for each in answers]
+    learner = Learner([each.question_id for each in answers], texts, [graded(0.5)] * 24)
+    errors = taught_errors(answers, learner, 10)
     assert len(errors) < 24 and np.mean(list(errors.values()), axis=0).min() > 0.15
 
 

@@ -2,8 +2,10 @@
 
 import csv
 import json
-from dataclasses import replace
+from collections import defaultdict
+from dataclasses import asdict, replace
 from pathlib import Path
+from statistics import fmean
 
 import pytest
 
@@ -12,8 +14,9 @@ from ists.errors import ModelError
 from ists.evaluation.judged_sets import GradedAnswer
 from ists.grading.combination import read_combinations, write_combinations
 from ists.grading.evidence import Judged
-from ists.grading.examples import examples_from
+from ists.grading.examples import examples_from, item_of
 from ists.grading.fitting import fit
+from ists.grading.grader import grade_from
 from ists.grading.made_answers import made_answers
 
 MARKS = {"right": 1.0, "partial": 0.5, "wrong": 0.0}
@@ -34,7 +37,7 @@ def error(combination, examples):
 
 def test_a_judgement_that_knows_the_mark_is_leant_on(examples):
     def judged(e):
-        whole = replace(e.case.whole, judged=Judged(0.5, 0.1, 0.1 + 0.8 * e.answer.mark, 0.5, 0.5))
+        whole = replace(e.case.whole, judged=Judged(0.5, 0.1, 0.1 + 0.8 * e.answer.mark, 0.5))
         return e._replace(case=replace(e.case, whole=whole, vector=(1.0, e.answer.mark)))
 
     knowing = list(map(judged, examples))
@@ -45,6 +48,18 @@ def test_a_combination_is_stored_whole_and_with_its_version(examples, tmp_path):
     path, combinations = tmp_path / "grading.json", {"plain": fit(examples, "test")}
     write_combinations(path, combinations)
     assert read_combinations(path) == combinations
-    path.write_text(json.dumps({**json.loads(path.read_text()), "version": 2}))
-    with pytest.raises(ModelError, match="version 2"):
+    path.write_text(json.dumps({**json.loads(path.read_text()), "version": 3}))
+    with pytest.raises(ModelError, match="version 3"):
         read_combinations(path)
+
+
+def test_weights_of_version_1_open_whole_and_still_grade(examples):
+    path = Path(__file__).with_name("weights_version_1.json")
+    fitted, stored = read_combinations(path), json.loads(path.read_text())["combinations"]
+    assert {name: asdict(own) for name, own in fitted.items()} == {
+        name: own | {"classmates": 0.0} for name, own in stored.items()
+    }
+    shares = defaultdict(list)
+    for answer, case in examples:
+        shares[answer.label].append(grade_from(item_of(answer), [case], fitted).share)
+    assert fmean(shares["right"]) > 0.7 > 0.4 > fmean(shares["wrong"])

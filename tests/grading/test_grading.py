@@ -11,8 +11,8 @@ REFERENCE = "Plants use sunlight to make glucose from carbon dioxide and water."
 
 
 @pytest.fixture(scope="module")
-def model():
-    return ists.load("neural")
+def model(deep):
+    return deep
 
 
 @pytest.fixture
@@ -29,17 +29,26 @@ def test_saying_more_costs_nothing(grade):
 
 
 def test_a_partial_answer_is_told_what_it_lacks(grade):
-    result = grade("Plants use sunlight to make glucose.")
+    result = grade("The sun heats the water.", "The sun heats the water. Wind removes the vapour.")
     assert 2 <= result.grade < 4
-    assert any("water" in point for point in result.missing)
-    assert "water" in result.feedback
+    assert (result.covered, result.missing) == (
+        ("The sun heats the water",),
+        ("Wind removes the vapour",),
+    )
+    assert "Check your answer against “Wind" in result.feedback
+
+
+def test_a_doubtful_point_is_unsure_and_nothing_to_mend(grade):
+    result = grade("Plants make glucose.")
+    assert 1.5 <= result.grade < 3.5
+    assert result.unsure and not result.missing and "Check" not in result.feedback
 
 
 def test_a_contradiction_scores_below_an_omission(grade):
     denied = grade("Plants do not use sunlight to make glucose from carbon dioxide and water.")
     assert denied.grade <= 2 < grade("Plants make glucose from carbon dioxide and water.").grade
     assert denied.contradicted and denied.needs_review
-    assert "do not use" in denied.feedback
+    assert "do not" in denied.feedback
 
 
 def test_a_process_run_backwards_is_contradicted(grade):
@@ -117,7 +126,7 @@ def test_an_answer_that_cannot_be_graded_does_not_stop_the_rest(model):
 def test_every_student_is_judged_on_the_same_points(model):
     texts = [REFERENCE, "Plants make glucose.", "Plants use sunlight.", "They need water", "-"]
     grades = list(grade_many(model, [Answer(text, (REFERENCE,), QUESTION) for text in texts]))
-    points = {tuple(sorted(g.covered + g.missing + g.contradicted)) for g in grades[:-1]}
+    points = {tuple(sorted(g.covered + g.unsure + g.missing + g.contradicted)) for g in grades[:-1]}
     assert len(points) == 1
     summary = missed_points(grades)
     assert {point.answers for point in summary} == {4}
@@ -175,14 +184,14 @@ def test_an_unexpected_fault_costs_one_answer(model, monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["answers_short.tsv", "answers_mixed.tsv", "answers_class.tsv"])
-def test_few_model_labelled_answers_are_far_off_without_a_flag(model, name):
+def test_few_model_labelled_answers_are_far_off_without_a_flag(name):
     """A guard against regressions, and no measure: the rules were written with these at hand."""
     with Path(__file__).with_name(name).open(encoding="utf-8", newline="") as lines:
         rows = list(csv.reader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))[1:]
     answers = [Answer(text, tuple(given.split(" | ")), asked) for _, asked, given, text in rows]
     far = [
         (row[3], grade.grade)
-        for row, grade in zip(rows, grade_many(model, answers), strict=True)
+        for row, grade in zip(rows, grade_many(ists.load("neural"), answers), strict=True)
         if not grade.needs_review
         and {"right": grade.grade < 2.5, "wrong": grade.grade > 2.5}.get(row[0])
     ]

@@ -10,7 +10,6 @@ from ists.grading import grade_many
 from ists.grading.combination import read_combinations, shipped
 from ists.grading.examples import item_of
 from ists.grading.figures import grades_of
-from ists.systems.deep.reading import SHIPPED_READER
 from pipeline.measure_meaning import MeasureMeaning
 from pipeline.refit_grading import RefitGrading
 from tasks.study.fit_grade import FitGrade
@@ -54,7 +53,7 @@ def test_nothing_is_fitted_on_the_test_part_nor_a_network_on_the_marks_that_it_l
         return {stage.part for stage in stages if type(stage) is GatherEvidence}
 
     assert parts("neural") == parts("deep") == {"held-out"}
-    assert parts(str(SHIPPED_READER)) == parts("baseline") == {"fit", "held-out"}
+    assert parts("baseline") == {"fit", "held-out"}
 
 
 def test_the_report_has_the_grades_without_judging_any_pair(home):

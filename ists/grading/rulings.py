@@ -1,0 +1,178 @@
+"""Answers that need no network: no attempt, the key itself, yes or no, a letter or a value.
+
+Whether two values, formulas or chemicals are equal is for `ists.exact` to say. The rules here only
+find what the student offers as the answer.
+"""
+
+import re
+from dataclasses import replace
+
+from ists.exact import EQUAL, UNEQUAL
+from ists.exact.chemistry import chemical_equality, chemicals_in, is_chemical
+from ists.exact.formulas import formula_equality, formulas_in, is_formula
+from ists.grading import forms
+from ists.grading.records import CONTRADICTED, COVERED, MISSING, Ruling
+from ists.grading.spelling import is_slip
+from ists.grading.tolerance import allowance
+from ists.grading.values import value_ruling
+from ists.grading.written import Written, written
+from ists.meaning.spelling import aliases
+from ists.meaning.words import CONTENT, NEGATOR, PUNCTUATION, Reading
+
+_LONGEST_EXACT = 200  # characters of a key
+_LONGEST_TERM = 4  # words
+_ABBREVIATED = re.compile(r"([^()]+?) ?\(([^()]+)\)\.?")
+_ABBREVIATION = re.compile(r"(?:\w*[A-Z]\.?){2}[\w.]*")
+_HEDGED = re.compile(r"\b(?:not|or)\b|n['’]t", re.IGNORECASE)
+
+
+def ruling(
+    key: Written, answer: Written, question: Written | None, among: bool = False
+) -> Ruling | None:
+    """None where the model has to judge. `among` says that the answer makes other points too."""
+    rulings = [_by_any_rule(form, answer, question, among) for form in _forms_of(key)]
+    settled = next((each for each in rulings if each and each.state == COVERED), rulings[0])
+    if settled and settled.state != MISSING and not settled.spans:
+        return replace(settled, spans=(answer.span(answer.everything),))
+    return settled
+
+
+def _forms_of(key: Written) -> list[Written]:
+    """Either half of "ribonucleic acid (RNA)" will do."""
+    halves = _ABBREVIATED.fullmatch(key.text.raw.strip())
+    if not halves or is_formula(key.text.raw) or is_chemical(key.text.raw):
+        return [key]
+    abbreviated = any(map(_ABBREVIATION.fullmatch, halves.groups()))
+    return [key, *map(written, filter(str.strip, halves.groups()))] if abbreviated else [key]
+
+
+def _by_any_rule(
+    key: Written, answer: Written, question: Written | None, among: bool
+) -> Ruling | None:
+    if key.text.raw.split() == answer.text.raw.split():
+        return Ruling(COVERED)
+    same_words = _words(key.reading) == _words(answer.reading)
+    if not same_words and forms.is_no_attempt(answer.text.raw):
+        return Ruling(MISSING, remark="Your answer does not attempt the question.")
+    if not same_words and forms.copies_question(answer, key, question):
+        return forms.HANDED_BACK
+    if len(key.text.raw) <= _LONGEST_EXACT and (
+        settled := _by_verdict(key.reading, answer.reading)
+        or _by_letter(key.reading, answer.reading)
+        or _by_chemistry(key.text.raw, answer.text.raw, among)
+        or _by_formula(key.text.raw, answer.text.raw, question)
+        or value_ruling(key, answer, question, among)
+        or _by_term(key, answer, question)
+    ):
+        return settled
+    return Ruling(COVERED) if same_words and not key.text.literals else None
+
+
+def _by_verdict(key: Reading, answer: Reading) -> Ruling | None:
+    """For a key that is only yes, no, true or false."""
+    wanted, given = forms.verdict(key), forms.verdict(answer)
+    if wanted is None or len(key.terms) > 2:
+        return None
+    if forms.gives_both_verdicts(answer):
+        return forms.SEVERAL
+    if given is None:
+        return Ruling(MISSING, doubt="The answer does not open with a yes or a no.")
+    return Ruling(COVERED if given == wanted else CONTRADICTED)
+
+
+def _by_letter(key: Reading, answer: Reading) -> Ruling | None:
+    """For a key that is the letter of a choice."""
+    wanted = [term.word for term in key.terms if not term.flags & PUNCTUATION]
+    if len(wanted) != 1 or len(wanted[0]) != 1 or not wanted[0].isalpha():
+        return None
+    offered = {
+        term.word
+        for term, after in zip(answer.terms, [*answer.terms[1:], None], strict=True)
+        if len(term.word) == 1 and term.word.isalpha()
+        if term.word not in "ai" or not after or not after.flags & CONTENT or term.flags & CONTENT
+    }
+    if not offered:
+        return None
+    if wanted[0] not in offered:
+        return Ruling(CONTRADICTED)
+    if len(offered) > 1 or answer.flags & NEGATOR:
+        return Ruling(MISSING, doubt="The answer has the right letter, but not that alone.")
+    return Ruling(COVERED)
+
+
+def _by_chemistry(key: str, answer: str, among: bool) -> Ruling | None:
+    if not is_chemical(key):
+        return None
+    bare = answer.strip(" .")
+    if (alone := chemical_equality(key, answer)) == EQUAL:
+        return Ruling(COVERED)
+    if alone == UNEQUAL:
+        return Ruling(MISSING if among else CONTRADICTED)
+    if key.lower().replace(" ", "").isalpha() and not re.search("[A-Z].*[A-Z]", key):
+        return None  # "Water" and "lead" are words, which a sentence may use in any way.
+    if bare.lower() == key.strip(" .").lower():
+        return Ruling(COVERED, doubt="The formula's capitals are not as expected.")
+    offered = {chemical_equality(key, chemical) for chemical in chemicals_in(answer)}
+    plainly = EQUAL in offered and (among or UNEQUAL not in offered)
+    return Ruling(COVERED) if plainly and not _HEDGED.search(answer) else None
+
+
+def _by_formula(key: str, answer: str, question: Written | None) -> Ruling | None:
+    """The last formula is the answer, and what comes before it is working."""
+    offered = list(formulas_in(answer, key)) if is_formula(key) and not allowance(key, 1) else []
+    if not offered:
+        return None
+    right = [formula for formula in offered if _gives(formula, key)]
+    if not right:
+        if not any(character.isalpha() for character in offered[-1]) and re.search(r"\d\.?$", key):
+            return None  # "x = 3" may be answered with a value
+        misread = len(offered) > 1 or len(answer.split()) > len(key.split()) + 3
+        return Ruling(CONTRADICTED, doubt="The formula may have been misread." * misread)
+    if len(right) < len(offered) and re.search(r"\bor\b", answer):
+        return forms.SEVERAL
+    if re.search(r"\bnot\b|n['’]t", answer):
+        return Ruling(CONTRADICTED, doubt="The answer has the formula, and a negation.")
+    last, (model,) = right[-1], list(formulas_in(key, key))[-1:] or [key]
+    if question and last != model and last in formulas_in(question.text.raw, key):
+        return forms.HANDED_BACK
+    used, expected = (set(re.findall(r"[\d.]+|[a-z]{2,}|[^*()=]", text)) for text in (last, model))
+    other_form = not used <= expected or ("(" in last) != ("(" in model)
+    if len(offered) > len(right) and offered[-1] != last:
+        return Ruling(COVERED, doubt="The answer has the formula, and ends with another.")
+    return Ruling(COVERED, doubt="The formula equals the key, but in another form." * other_form)
+
+
+def _gives(formula: str, key: str) -> bool:
+    """Where only one of them has a "y =", the other may leave it out."""
+    if ("=" in formula) != ("=" in key):
+        formula, key = (re.sub(r"^\s*\w+\s*=", "", text) for text in (formula, key))
+        formula, key = f"u_0 = {formula}", f"u_0 = {key}"
+    return formula_equality(formula, key) == EQUAL
+
+
+def _by_term(key: Written, answer: Written, question: Written | None) -> Ruling | None:
+    """The key's few words in a row, with nothing beside them that the question did not say."""
+    wanted, kept = forms.telling(key.reading), forms.telling(answer.reading)
+    plain = all(key.text.tokens[i].replace("-", "").isalpha() for i in wanted)
+    if not (plain and key.reading.content) or len(wanted) > _LONGEST_TERM or key.text.literals:
+        return None
+    terms, known = answer.reading.terms, question.reading.content if question else set()
+    for n in range(len(kept) - len(wanted) + 1):
+        run = kept[n : n + len(wanted)]
+        pairs = [(key.reading.terms[i], terms[j]) for i, j in zip(wanted, run, strict=True)]
+        if all(is_slip(x.word, y.word) for x, y in pairs):
+            beside = [j for j in kept if j not in run]
+            turned = any(terms[j].flags & NEGATOR or terms[j].word == "or" for j in beside)
+            if not turned and answer.stems(beside) <= known - forms.alternatives(question):
+                return Ruling(COVERED, (answer.span(range(run[0], run[-1] + 1)),))
+    name, other = (
+        " ".join(text.reading.words[i] for i in forms.telling(text.reading))
+        for text in (key, answer)
+    )
+    if other in aliases(name):
+        return Ruling(COVERED, doubt="The answer has another form of the name.")
+    return None
+
+
+def _words(reading: Reading) -> list[str]:
+    return [word for word in reading.words if word not in (".", ",", "!", '"')]
