@@ -15,6 +15,7 @@ from ists.structure.parts import ROW, Cell, Part, Writing, joined
 BORDER = " | "
 _WIDEST_CELL = 100  # columns
 _FIGURE = re.compile(r"(?!(?:19|20)\d\d$)\W*\d[\d\W]*")  # a year may head a column
+_EXCEL_HINT = re.compile(r"sep=([,;\t|])(?=\n)")
 _TRIAL_ROWS = 50
 
 
@@ -55,6 +56,8 @@ def delimited_parts(text: str, usual: str) -> Iterator[Part]:
     """Of CSV or TSV. `usual` is the separator that the file's name suggests."""
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # it is global: never lower it
     separator = max((usual, ",", ";", "\t", "|"), key=lambda sign: _evenness(text, sign))
+    if hint := _EXCEL_HINT.match(text):
+        separator, text = hint[1], text[hint.end() :]
     reader = csv.reader(StringIO(text), delimiter=separator, skipinitialspace=True)
     rows, line, writing = [], 1, Writing()
     for cells in reader:
