@@ -40,6 +40,7 @@ _SHOWN = word_set(
     "REF SEQ TOC STYLEREF FORMTEXT FORMCHECKBOX FORMDROPDOWN HYPERLINK DATE TIME CREATEDATE "
     "SAVEDATE PRINTDATE FILENAME AUTHOR TITLE SUBJECT DOCPROPERTY XE TC INDEX SHAPE"
 )
+_PAGE = re.compile(r"[- ]*(?:\d+|[ivxlc]+|[IVXLC]+)[- ]*")
 _ARGUMENT = re.compile(r'"([^"]*)"|(\S+)')
 _OWN_BOOKMARK = re.compile(r"#_+(?:Toc|Ref)")  # Word numbers these afresh
 # In a drawing: the attributes that say something, and the elements whose text is a position.
@@ -81,6 +82,7 @@ class Runs:
         self.shaded = False  # so that white text may be seen
         self._story, self._style = story, style
         self._boxes: list[Part] = []
+        self._after_tab = False
 
     def parts(self, kind: str, depth: int = 0, label: str = "") -> list[Part]:
         """The paragraph, and then its text boxes."""
@@ -120,8 +122,10 @@ class Runs:
         fields = self._story.fields
         if node.tag == "t":
             self._text(in_font(node.text or "", look.font), look)
+            self._after_tab = False
         elif node.tag in _SIGNS:
             self._text(_SIGNS[node.tag], look)
+            self._after_tab = node.tag == "tab"
         elif node.tag == "sym":
             self._text(symbol(int(node.attrib["char"], 16), node.get("font", look.font)), look)
         elif node.tag == "instrText" and fields:
@@ -142,7 +146,7 @@ class Runs:
         fields = self._story.fields
         if fields and not fields[-1].has_result:
             fields[-1].code += text
-        elif any(open_field.words()[0].upper() in _COUNTED for open_field in fields):
+        elif fields and _PAGE.fullmatch(text) and self._is_counted():
             pass
         elif look.hidden or (look.white and not self.shaded and text.strip()):
             self._mark(unread("hidden text", text))
@@ -151,6 +155,11 @@ class Runs:
         else:
             sign = _SCRIPTS.get(look.position)
             self.writing.add(scripted(text, sign) if sign else text, self.line)
+
+    def _is_counted(self) -> bool:
+        """Whether a number here is a page's, in a field of its own or in a table of contents."""
+        names = {open_field.words()[0].upper() for open_field in self._story.fields}
+        return not names.isdisjoint(_COUNTED) or (self._after_tab and "TOC" in names)
 
     def _mark(self, mark: Mark) -> None:
         if mark.text or mark.digest or mark.note:
@@ -224,7 +233,8 @@ class Runs:
             held += [f"{k}={v}" for k, v in sorted(node.attrib.items()) if _is_drawn(node, k, v)]
             texts += [node.get("string", ""), "" if node.tag in _POSITIONS else node.text or ""]
         text = " ".join(texts).strip()
-        if any("watermark" in node.get("id", "").lower() for node in drawing.iter()):
+        word_art = "header" in self._story.member and drawing.find(".//x_textpath") is not None
+        if word_art or any("watermark" in node.get("id", "").lower() for node in drawing.iter()):
             self._mark(
                 unread("a watermark", text, "" if text else "".join(held))._replace(role=VOID)
             )

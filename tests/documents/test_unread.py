@@ -150,6 +150,20 @@ def test_automatic_numbers_are_followed_by_references(told):
     assert "still refers to “1”" in told("docx", old, contract(more, 1))[1]
 
 
+def test_the_page_numbers_in_a_table_of_contents_are_layout_and_its_words_are_not(told):
+    def contents(title, page, field):
+        document = docx.Document()
+        entry = f"<w:r><w:t>{title}</w:t><w:tab/><w:t>{page}</w:t></w:r>"
+        xml = f'<w:p {SPACES}><w:fldSimple w:instr="{field}">{entry}</w:fldSimple></w:p>'
+        document.element.body.insert(0, parse_xml(xml))
+        document.save(saved := BytesIO())
+        return saved.getvalue()
+
+    old = contents("Fees", 2, "TOC")
+    assert told("docx", old, contents("Fees", 3, "PAGEREF _Toc1")) == []
+    assert "“Fees” became “Pets”" in told("docx", old, contents("Pets", 2, "TOC"))[0]
+
+
 def pdf(draw):
     with rc_context({"pdf.use14corefonts": True, "font.weight": "medium"}):
         figure = Figure((8, 11))
