@@ -23,12 +23,14 @@ _CLOSE, _VERBATIM = 0.75, 0.9
 _LONG_POINT = 20  # content words, of which one wrong value is only a part
 _SHORT_POINT = 6  # content words
 _SHORT_KEY = 4  # likewise
+_SHORT_ANSWER = 12  # tokens
 _LONGEST_HEDGED = 50  # tokens; in a paragraph, "or" and other names are ordinary
 _FALSE = r"(?:myth|false|untrue|wrong|incorrect|lie|misconception|mistake|nonsense|not true|not so)"
 _DISOWNED = re.compile(
-    rf"\b(?:{_FALSE}|n[o'’]t (?:true|the case|correct|right))(?: to \w+)?(?: that\b|:)"
+    rf"\b(?:{_FALSE}|n[o'’]t (?:true|the case|correct|right))(?: to \w+| that\b|:)"
     rf"|\b(?:is|was|['’]s) (?:an? )?(?:\w+ )?{_FALSE}\W*$"
-    r"|\b(?:not|n['’]t|never) (?:think|believe|agree)\b|\bI (?:doubt|disagree)\b"
+    r"|(?:\bnot|n['’]t|never|nobody|no one) (?:\w+ )?(?:think|believe|agree)|\bI (?:doubt|disagree)"
+    r"|\b(?:it|they|that|this) (?:does|do|did|is|are|was) ?n[o'’]t\W*$"
     r"|\b(?:people|some|many|they) (?:\w+ )?(?:think|believe|say|said|thought)\b.*\bbut\b",
     re.IGNORECASE,
 )
@@ -111,21 +113,22 @@ def _alternatives(
     """ "Heats or cools" is right either way. "Heats or warms" says one thing twice."""
     reading = answer.reading
     words = {own.stem: own for own in reading.terms}
-    for i in (i for i, word in enumerate(reading.words) if word in ("or", "/")):
+    for i in (i for i, word in enumerate(reading.words) if word in ("or", "/", "and")):
         sides = [content_near(reading, i, step) for step in (-1, 1)]
-        other = [stem for stem in sides if stem and stem not in asked and stem not in known]
-        if other and not asked.isdisjoint(sides) and not alike(*(words[stem] for stem in sides)):
-            first, second = (words[stem] for stem in sides)
-            rivals = short or not first.against.isdisjoint(second.poles)
+        if not all(sides) or asked.isdisjoint(sides) or {*sides} <= {*asked, *known}:
+            continue
+        first, second = (words[stem] for stem in sides)
+        opposed = not first.against.isdisjoint(second.poles)
+        if opposed or (reading.words[i] != "and" and not alike(first, second)):
             reason = f"The answer offers alternatives: {quote(first.word)} or {quote(second.word)}."
-            remark = forms.SEVERAL.remark * rivals
-            yield Caution(reason, UNSURE_AT_MOST if rivals else 1.0, remark)
+            rivals = short or opposed
+            yield Caution(reason, UNSURE_AT_MOST if rivals else 1.0, forms.SEVERAL.remark * rivals)
 
 
 def _other_names(
     key: Written, answer: Written, places: list[int], known: Set[str]
 ) -> Iterator[Caution]:
-    """Where the key is a name, the answer's subject or its last word may be another."""
+    """Where the key is a name, a short answer's first name or any answer's last may be another."""
     tokens, terms = answer.text.tokens, answer.reading.terms
     if not all(token[0].isupper() for token in key.text.tokens if term(token).flags & CONTENT):
         return
@@ -139,7 +142,7 @@ def _other_names(
     for i in rivals:
         between = answer.reading.words[min(i, places[-1]) + 1 : max(i, places[0])]
         dropped = i > places[-1] and not {"but", "actually", "really"}.isdisjoint(between)
-        if dropped or (i == 0 and not {"is", "was", "and"}.isdisjoint(between)):
+        if dropped or (i < places[0] - 1 and len(tokens) <= _SHORT_ANSWER):
             reason = f"The answer names {quote(tokens[i])} as well as the key's name."
             yield Caution(reason, UNSURE_AT_MOST if dropped else 1.0)
             return

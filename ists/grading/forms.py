@@ -69,8 +69,9 @@ def verdict(reading: Reading) -> bool | None:
 
 def gives_both_verdicts(answer: Reading) -> bool:
     """As "true/false" and "yes and no" do."""
-    words = [word for word in answer.words if word not in ("/", "or", "and", ",")][:2]
-    return {_VERDICTS.get(word) for word in words} == {True, False}
+    words = [word for word in answer.words if word not in ("/", "or", "and", ",", ".")]
+    joined = len(words) == 2 or answer.word(1) != ","
+    return joined and {_VERDICTS.get(word) for word in words[:2]} == {True, False}
 
 
 def telling(reading: Reading) -> list[int]:

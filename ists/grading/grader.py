@@ -116,22 +116,25 @@ class _Grading:
             share, basis = 0.0, self._by_rubric(self.item.rubric)
         elif not self.glossary and (settled := ruling(self.key, self.answer, self.question)):
             supports = [_ruled(point.statement, settled) for point in self.points]
-            doubts = self._despite(settled)
-            share, basis = supports[0].point.share, Basis(tuple(supports), doubts, settled)
+            share = supports[0].point.share
+            basis = Basis(tuple(supports), tuple(self._differing(settled=True)), settled)
         else:
             share, basis = self._by_reference()
         reference, vector = self.case.reference, self.case.vector
         empty = Grade(0.0, False, reference, (), (), (), "", False, (), None, None, vector=vector)
         return suggested(replace(empty, basis=basis), share, self.combination)
 
-    def _despite(self, settled: Ruling) -> tuple[Caution, ...]:
-        """A rule allows working and a tolerance, but passes nothing else that the judge changed."""
+    def _differing(self, settled: bool) -> list[Caution]:
+        """What the judge found in the whole is never lost, in whichever point it lies.
+
+        Rules allow working, a tolerance and another way to write a list, but nothing replaced.
+        """
         whole, reference = self.case.whole, self.case.reference
-        if settled.state != COVERED or without_tolerance(reference) != reference:
-            return ()
-        exact = [x for x in whole.differences if x.proven and x.wanted and x.given]
-        differing = cautions.by_differences(replace(whole, differences=tuple(exact)), whole)
-        return tuple(Caution(caution.reason) for caution, _ in differing)
+        if settled:
+            strict = without_tolerance(reference) == reference
+            kept = [x for x in whole.differences if strict and x.proven and x.wanted and x.given]
+            whole = replace(whole, differences=tuple(kept))
+        return [Caution(caution.reason) for caution, _ in cautions.by_differences(whole, whole)]
 
     def _by_reference(self) -> tuple[float, Basis]:
         whole, evidence = self.case.whole, self.case.points
@@ -171,19 +174,16 @@ class _Grading:
         things = (point.item or point.statement for point in self.points)
         if all(len(written(thing).reading.content) <= _SHORT_POINT for thing in things):
             self.cautions += cautions.by_items(self.answer, supports, self.known, wanted)
-        # What the judge found in the whole is never lost, in whichever point it lies.
-        differing = cautions.by_differences(self.case.whole, self.case.whole)
-        self.cautions += [Caution(caution.reason) for caution, _ in differing]
         settled = all(support.floor == support.ceiling for support in supports)
+        self.cautions += self._differing(settled)
         if not settled and is_foreign(self.answer.reading, self.answer.text.tokens):
             self.cautions.append(Caution("The answer does not look like English.", always=True))
         return Basis(tuple(supports), tuple(self.cautions), glossary=self.glossary)
 
     def _support(self, point: Point, evidence: Evidence) -> Support:
         if settled := self._ruling_among(point):
-            self.cautions += [Caution(settled.doubt, 1.0, settled.remark, True)] * bool(
-                settled.doubt
-            )
+            if settled.doubt:
+                self.cautions.append(Caution(settled.doubt, remark=settled.remark, always=True))
             return _ruled(point.statement, settled)
         share = self.combination.point_share(evidence)
         # Beside one point of several, the rest of the answer may be about the others.
@@ -192,7 +192,8 @@ class _Grading:
         raised = [caution for caution, _ in differing]
         if self.item.rubric or len(self.points) == 1:
             raised += cautions.by_scattering(point, evidence)
-        self.cautions += [replace(caution, ceiling=1.0) for caution in raised]
+        # An item is set against the whole of the answer's list, so the whole has the true reason.
+        self.cautions += [replace(caution, ceiling=1.0) for caution in raised if not point.item]
         ceiling = min([caution.ceiling for caution in raised], default=1.0)
         # The rest of the answer makes up neither for an item, nor for what was looked for in vain.
         if point.item and share < 0.5:
@@ -205,7 +206,7 @@ class _Grading:
         denied = bool(evidence.judged and evidence.judged.contradicts > _DENIED)
         # A difference between texts about different things is no contradiction.
         against = bool(corrections) or (denied and evidence.credit_of_rest >= 0.5)
-        state = CONTRADICTED if against else state_of(share)
+        state = CONTRADICTED if against and not point.item else state_of(share)
         point_grade = PointGrade(point.statement, state, share, evidence.spans)
         return Support(point_grade, 0.0, ceiling, corrections[0] if corrections else "")
 

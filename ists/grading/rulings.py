@@ -111,7 +111,8 @@ def _by_chemistry(key: str, answer: str, among: bool) -> Ruling | None:
     if key.lower().replace(" ", "").isalpha() and not re.search("[A-Z].*[A-Z]", key):
         return None  # "Water" and "lead" are words, which a sentence may use in any way.
     if bare.lower() == key.strip(" .").lower():
-        return Ruling(COVERED, doubt="The formula's capitals are not as expected.")
+        abbreviation = bare.isalpha() and len(bare) > 2  # "CPU" only looks like a formula
+        return Ruling(COVERED, doubt="The capitals are not as expected." * (not abbreviation))
     offered = {chemical_equality(key, chemical) for chemical in chemicals_in(answer)}
     plainly = EQUAL in offered and (among or UNEQUAL not in offered)
     return Ruling(COVERED) if plainly and not _HEDGED.search(answer) else None
@@ -170,7 +171,8 @@ def _by_term(key: Written, answer: Written, question: Written | None) -> Ruling 
         for text in (key, answer)
     )
     if other in aliases(name):
-        return Ruling(COVERED, doubt="The answer has another form of the name.")
+        # One word may name several things, of which the alias is another's.
+        return Ruling(COVERED, doubt="The answer has another form of the name." * (" " not in name))
     return None
 
 

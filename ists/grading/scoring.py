@@ -42,14 +42,13 @@ def state_of(share: float, against: bool = False) -> str:
 def suggested(grade: Grade, share: float, combination: Combination) -> Grade:
     """The grade of this share, within the limits that the rules and cautions have set."""
     assert grade.basis
-    basis, wanted = grade.basis, share
+    basis, supports = grade.basis, grade.basis.supports
+    alone = [support.point.share for support in supports]
+    # Whether it would pass but for the cautions: one that has cost marks is worth a look too.
+    passes = max(share, *alone) >= 0.5
     ceiling = min([caution.ceiling for caution in basis.cautions], default=1.0)
-    supports = basis.supports
-    own = [support.point.share for support in supports]
-    moved = _moved(own, share) if basis.out_of is None else own
-    shares = [
-        min(max(x, s.floor), s.ceiling, ceiling) for s, x in zip(supports, moved, strict=True)
-    ]
+    moved = zip(supports, _moved(alone, share) if basis.out_of is None else alone, strict=True)
+    shares = [min(max(x, support.floor), support.ceiling, ceiling) for support, x in moved]
     if basis.out_of is None:
         points, share = _stated(supports, shares), fmean(shares)
         doubt, mark = combination.doubt_of(share, grade.reference), to_grade(share)
@@ -58,8 +57,6 @@ def suggested(grade: Grade, share: float, combination: Combination) -> Grade:
         share = _share_of(points, basis.out_of)
         doubt, mark = _rubric_doubt(points, basis.out_of, combination), round(MAX_SCORE * share, 4)
     settled = all(support.floor == support.ceiling for support in supports)
-    # Whether it would pass but for the cautions: one that has cost marks is worth a look too.
-    passes = max(wanted, *own) >= 0.5
     cautions = [c.reason for c in basis.cautions if passes or c.always]
     cautions = [basis.ruling.doubt] if basis.ruling and basis.ruling.doubt else cautions
     doubtful = not settled and doubt >= combination.flag_from
@@ -129,7 +126,7 @@ def _moved(shares: Sequence[float], mean: float) -> list[float]:
     odds, low, high = list(map(log_odds, shares)), -20.0, 20.0
     for _ in range(24):
         shift = (low + high) / 2
-        moved = [probability(own + shift) for own in odds]
+        moved = [probability(x + shift) for x in odds]
         low, high = (shift, high) if fmean(moved) < mean else (low, shift)
     return moved
 

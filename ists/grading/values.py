@@ -25,6 +25,7 @@ _SEVERAL = re.compile(
 )
 _BOUNDS = {"before": "<", "after": ">", "below": "<", "above": ">"} | {x: x for x in "<>≠±"}
 _OPERATORS = word_set("+ - − × x * / ÷ times plus minus divided multiplied")
+_TURNS = word_set("but actually really instead wait no")
 _SHORT_SENTENCE = 8  # content words of a key whose one number may be all that was asked for
 _NEAR = 0.01
 _MOST_OFFERED = 50
@@ -145,12 +146,16 @@ def _by_number(
     if wrong and not among:
         taken = {i for x in offered for i in _place(x)}
         listed = not answer.stems(i for i in answer.everything if i not in taken)
-        if listed or "or" in (reading.word(place.start - 1), reading.word(place.stop)):
+        first, final = stood_by[0], wrong[-1]
+        if listed or "or" in reading.words[first.start : stood_by[-1].start]:
             return forms.SEVERAL
-        if (final := wrong[-1]).start > last.start and not counts_other(final):
+        turns = not _TURNS.isdisjoint(reading.words[last.end : final.start])
+        aside = counts_other(final) or _next(reading, last).stem in topic or final.per
+        if final.start > last.start and (turns or not aside):
             doubt = f"The answer has {quoted}, but ends with {answer.quoted(_place(final))}."
             return Ruling(CONTRADICTED, (answer.span(_place(final)),), doubt)
-        return Ruling(COVERED, spans, "The answer gives several numbers.")
+        if final.start > last.start:
+            return Ruling(COVERED, spans, "The answer gives several numbers.")
     lacks_unit = wanted.units and not last.units and last.values[0] == wanted.values[0]
     return Ruling(COVERED, spans, "The answer has no unit." * bool(lacks_unit))
 

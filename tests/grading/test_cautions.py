@@ -52,6 +52,8 @@ def test_reported_faults(question, reference, answer, expect):
         ("2, 5, 9", "Put them in order.", "9, 5, 2", "another order"),
         ("2000 m", "Convert 2 km to metres.", "2 km", "repeat the question"),
         ("x^2 + 2x", "Expand x(x + 2).", "x(x + 2)", "repeat the question"),
+        ("It rises.", None, "It rises and falls.", "alternatives"),
+        ("Ottawa", "Name Canada's capital.", "It is Toronto, close to Ottawa", "Toronto"),
         ("12", None, "12. No wait, 14", "ends with 14"),
     ],
 )
@@ -66,12 +68,14 @@ def test_the_reason_names_the_fault(reference, question, answer, reason):
         (*NEEDS, "carbon dioxide, water and light"),
         ("egg → larva → pupa", None, "1. egg\n2. larva\n3. pupa"),
         ("x = 3", "Solve 2x + 1 = 7.", "2x = 6, so x = 3"),
+        ("12", None, "First I got 15, but the answer is 12."),
         ("36", None, "36 because 4 x 9"),
         ("DNA (deoxyribonucleic acid)", None, "deoxyribonucleic acid"),
     ],
 )
 def test_working_another_order_and_half_of_a_key_are_right(reference, question, answer):
-    assert ists.grade(answer, reference, question).grade == 5
+    grade = ists.grade(answer, reference, question)
+    assert (grade.grade, grade.review_reasons) == (5, ())
 
 
 def test_two_lists_in_one_sentence_are_not_one():
