@@ -35,7 +35,7 @@ def shared_grades(monkeypatch):
 
 @pytest.fixture(scope="session")
 def model():
-    return _load_once(DEFAULT_SYSTEM)
+    return _load_once(DEFAULT_SYSTEM, glossary=None)
 
 
 @pytest.fixture
