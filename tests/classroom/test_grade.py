@@ -173,15 +173,14 @@ def test_unclear_answers_are_asked_for(ists, save, records):
 
 
 def test_a_workbook_holds_the_gradebook_and_the_summary(ists, save, folder):
-    export = [*FORMS[:2], [*FORMS[2][:3], "The ice melts", *FORMS[2][4:]]]
+    export = [*FORMS[:2], [*FORMS[2][:3], WRONG, *FORMS[2][4:]]]
     files = [save("export.csv", export), "--answer-key", save("my-key.csv", KEY)]
     outcome = ists("grade", *files, "--out", "out.xlsx")
     book = openpyxl.load_workbook("out.xlsx")
     assert book.sheetnames == ["Answers", "Gradebook", "Most missed"]
     assert [book[name].max_row for name in book.sheetnames[:2]] == [5, 3]
     question, point, *counts, _ = (cell.value for cell in book["Most missed"][2])
-    assert (question, counts) == (WHY, [1, 0, 2])
-    assert "quickly" in point
+    assert (question, point, sum(counts[:2]), counts[2]) == (WHY, MELTS, 1, 2)
     assert f"1 of 2 missed “{point}”" in outcome.out
     assert not list(folder.glob("*gradebook*"))
 

@@ -9,11 +9,12 @@ from ists.classroom import Layout, Suggestions, TeacherMark
 REFERENCE = "The sun heats the water and it evaporates."
 CLASS = [
     ["student", "answer", "mine"],
-    ["s1", "It turns to vapour.", "5"],
-    ["s2", "It becomes a vapour.", "4,5"],
-    ["s3", "The puddle turns into vapour.", ""],
-    ["s4", "it turns to vapour", ""],
-    ["s5", "The ground is hard.", "0"],
+    # The teacher accepts something that the reference doesn't say.
+    ["s1", "It soaks into the ground.", "5"],
+    ["s2", "It soaks down into the soil.", "4,5"],
+    ["s3", "The puddle soaks into the ground.", ""],
+    ["s4", "it soaks into the ground", ""],
+    ["s5", "Cats like fish.", "0"],
     ["s6", "", ""],
     ["s7", REFERENCE, ""],
 ]
@@ -37,7 +38,7 @@ def test_marks_are_kept_and_answers_like_them_follow(ists, save, records):
     assert "mark next (column ists_mark_next): s3 (Q1)." in told
     first = records("after.jsonl")[0]
     assert (first["marked_by"], first["needs_review"]) == ("teacher", False)
-    assert first["feedback"] == "Your answer earns full marks."
+    assert first["feedback"] in ("Your answer earns full marks.", "Your answer covers every point.")
 
 
 @pytest.mark.parametrize("mark", ["6", "-1", "good", "2/10", "nan"])

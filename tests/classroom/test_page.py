@@ -47,15 +47,19 @@ def test_a_sheet_is_one_students_and_has_nothing_of_the_class(page):
     assert pages(page) == 1
 
 
-def test_all_students_get_a_page_each(page):
+def test_all_students_get_a_page_each_and_back_returns_to_the_class(page):
     page.click("#open-sheets")
     assert pages(page) == 3
+    page.go_back()
+    expect(page.locator("#search")).to_be_visible()
+    page.go_forward()
     page.click("#close-sheets")
     expect(page.locator("#search")).to_be_visible()
 
 
 def test_reasons_are_searched_and_cards_have_the_gradebooks_numbers(page):
-    page.fill("#search", "several numbers")
+    reason = page.locator(".card", has_text="8 or 6").locator(".problem").first.inner_text()
+    page.fill("#search", reason[-30:])
     assert titles(page) == ["S1"]
     assert "Q2: How many legs" in page.locator(".card:visible header").inner_text()
 
@@ -67,20 +71,13 @@ def test_a_cut_list_of_missed_points_says_so(page):
     assert first.locator("li:visible").count() == 6
 
 
-@pytest.mark.parametrize("pick", [("select_option", "#student", "S11"), ("fill", "#search", "S11")])
-def test_one_students_answers_are_printed_without_the_class(page, pick):
+def test_one_students_answers_are_printed_without_the_class(page):
     page.click("summary >> text=Gradebook")
-    getattr(page, pick[0])(*pick[1:])
-    page.emulate_media(media="print")
-    printed = page.inner_text("body")
-    assert "S11" in printed and not re.search(
-        r"S1\b|S10|Zebras|Gradebook|mean grade|missed", printed
-    )
-
-
-def test_the_browsers_back_returns_from_the_sheets(page):
-    page.click("#open-sheets")
-    page.go_back()
-    expect(page.locator("#search")).to_be_visible()
-    page.go_forward()
-    expect(page.locator("#sheet-for")).to_be_visible()
+    for student, words in (("S11", ""), ("", "S11")):
+        page.emulate_media(media="screen")
+        page.select_option("#student", student)
+        page.fill("#search", words)
+        page.emulate_media(media="print")
+        printed = page.inner_text("body")
+        assert "S11" in printed
+        assert not re.search(r"S1\b|S10|Zebras|Gradebook|mean grade|missed", printed)

@@ -174,3 +174,8 @@ def test_the_grade_gets_the_questions_words_but_no_label(save, question, wording
     for rows in ([["name", question], ["Ann", "6"]], [LONG[0], ["a@x", question, "6"]]):
         (answer,) = read_class(save("in.csv", rows), Layout(key=key)).submissions
         assert answer_of(answer).question == wording
+
+
+def test_nothing_is_missed_where_any_two_of_three_were_given(ists, files):
+    shown = ists("grade", "gases.csv", "--answer-key", "gases-key.csv", "--out", "out.csv").out
+    assert "mean 5.0" in shown and "missed" not in shown

@@ -136,3 +136,17 @@ def test_what_a_card_shows_is_what_each_member_gets(start, save):
     assert tab.review.graded().marked[0].marks > tab.review.graded().marked[1].marks
     for group in groups:
         assert len({(item.marks, item.grade.feedback) for item in group.members}) == 1
+
+
+def test_marks_move_no_suggestion_in_another_question(start):
+    def first_question():
+        return [(m.marks, m.grade.feedback, m.to_review) for m in tab.review.graded().marked[::3]]
+
+    tab = start()
+    for marks in ([], [("s04", "0.5")]):
+        for student, mark in marks:
+            tab.mark(student, mark)
+        before = first_question()
+        for student in ("s01", "s04"):
+            tab.mark(student, "3" if marks else "0", number=2)
+        assert first_question() == before
