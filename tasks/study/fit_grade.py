@@ -3,7 +3,7 @@
 import luigi
 
 from ists.grading.combination import write_combinations
-from ists.grading.fitting import fit, kind_of
+from ists.training.grade.fitting import fit, kind_of
 from tasks.cache.stage import Stage
 from tasks.cache.stage_folder import StageFolder
 from tasks.prepare.read_judged import OnJudgements

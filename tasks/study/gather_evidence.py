@@ -10,9 +10,9 @@ import pyarrow as pa
 from ists.columns import described
 from ists.evaluation.judged_sets import PARTS, GradedAnswer
 from ists.grading.evidence import Change, Evidence, Judged
-from ists.grading.examples import Example, examples_from, sample_of
 from ists.grading.gathering import Case
 from ists.progress import track
+from ists.training.grade.examples import Example, examples_from, sample_of
 from tasks.cache.checked_parameters import Count, OneOf
 from tasks.cache.stage import Stage
 from tasks.cache.stage_folder import StageFolder

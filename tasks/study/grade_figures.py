@@ -8,8 +8,8 @@ import pyarrow as pa
 from ists.columns import REAL, TEXT, described
 from ists.evaluation.judged_figures import Figure
 from ists.grading.combination import Features, chance
-from ists.grading.figures import agreement, grade_figures, grades_of, misspelling_figures
-from ists.grading.fitting import logistic
+from ists.training.grade.figures import agreement, grade_figures, grades_of, misspelling_figures
+from ists.training.grade.fitting import logistic
 from tasks.cache.checked_parameters import Count, OneOf
 from tasks.cache.stage import Stage
 from tasks.cache.stage_folder import StageFolder

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ists.evaluation.judged_sets import GradedAnswer
-from ists.grading.made_answers import made_answers, misspelt
+from ists.training.grade.made_answers import made_answers, misspelt
 from tasks.study.gather_evidence import GatherEvidence
 
 

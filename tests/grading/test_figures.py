@@ -4,10 +4,10 @@ from sklearn.metrics import f1_score
 
 from ists.evaluation.judged_sets import GradedAnswer
 from ists.grading import Grade, PointGrade
-from ists.grading.examples import sample_of
-from ists.grading.figures import grade_figures, taught_errors, weighted_f1
 from ists.grading.records import Basis, Support
 from ists.grading.teaching import Learner
+from ists.training.grade.examples import sample_of
+from ists.training.grade.figures import grade_figures, taught_errors, weighted_f1
 
 
 def marked(marks):

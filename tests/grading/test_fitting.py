@@ -14,10 +14,10 @@ from ists.errors import ModelError
 from ists.evaluation.judged_sets import GradedAnswer
 from ists.grading.combination import read_combinations, write_combinations
 from ists.grading.evidence import Judged
-from ists.grading.examples import examples_from, item_of
-from ists.grading.fitting import fit
 from ists.grading.grader import grade_from
-from ists.grading.made_answers import made_answers
+from ists.training.grade.examples import examples_from, item_of
+from ists.training.grade.fitting import fit
+from ists.training.grade.made_answers import made_answers
 
 MARKS = {"right": 1.0, "partial": 0.5, "wrong": 0.0}
 

@@ -8,8 +8,8 @@ import pytest
 import ists
 from ists.grading import grade_many
 from ists.grading.combination import read_combinations, shipped
-from ists.grading.examples import item_of
-from ists.grading.figures import grades_of
+from ists.training.grade.examples import item_of
+from ists.training.grade.figures import grades_of
 from pipeline.measure_meaning import MeasureMeaning
 from pipeline.refit_grading import RefitGrading
 from tasks.study.fit_grade import FitGrade

@@ -14,12 +14,12 @@ import numpy as np
 from ists.grading import combination as combining
 from ists.grading import regression
 from ists.grading.combination import JUDGED, PLAIN, Combination, Features, Kernel, chance, log_odds
-from ists.grading.examples import Example, item_of
 from ists.grading.grader import grade_from
-from ists.grading.made_answers import MADE
 from ists.grading.regression import Block, Floats
 from ists.grading.rulings import ruling
 from ists.grading.written import written, written_question
+from ists.training.grade.examples import Example, item_of
+from ists.training.grade.made_answers import MADE
 
 FLAGGED = 0.43  # of the largest marked set, so that a new class has some room below a half
 _MADE_WEIGHT = 0.1  # of the made answers together, where the real ones weigh 1

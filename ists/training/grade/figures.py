@@ -9,12 +9,12 @@ from ists.alignment import MAX_SCORE
 from ists.evaluation.judged_figures import Array, Figure, correlation, figure, roc_area
 from ists.evaluation.judged_sets import GradedAnswer
 from ists.grading.combination import shipped
-from ists.grading.examples import Example, item_of
 from ists.grading.feedback import RIGHT_FROM
 from ists.grading.grader import grade_from
-from ists.grading.made_answers import misspelt
 from ists.grading.records import Grade
 from ists.grading.teaching import Learner
+from ists.training.grade.examples import Example, item_of
+from ists.training.grade.made_answers import misspelt
 
 SECTIONS = {"scientsbank": "SciEntsBank", "saf": "SAF", "nq301": "NQ301"}
 MARKED = (3, 5, 10)  # answers to each question
