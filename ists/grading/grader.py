@@ -216,7 +216,8 @@ class _Grading:
             return None
         key, answer = written(point.item or point.statement), self.answer
         items = items_of(answer)
-        outside = set(answer.everything).difference(*items)
+        words = {i for i in answer.everything if answer.text.tokens[i].isalpha()}
+        outside = words.difference(*items)
         if items and answer.stems(outside) <= self.known and not forms.has_denial(answer, outside):
             strays = []
             for item in items:

@@ -17,6 +17,7 @@ from ists.grading.tolerance import allowance
 from ists.grading.values import value_ruling
 from ists.grading.written import Written, written
 from ists.meaning.spelling import aliases
+from ists.meaning.word_lists import is_verb
 from ists.meaning.words import CONTENT, NEGATOR, PUNCTUATION, Reading
 
 _LONGEST_EXACT = 200  # characters of a key
@@ -62,7 +63,7 @@ def _by_any_rule(
         or _by_chemistry(key.text.raw, answer.text.raw, among)
         or _by_formula(key.text.raw, answer.text.raw, question)
         or value_ruling(key, answer, question, among)
-        or _by_term(key, answer, question)
+        or _by_term(key, answer, question, among)
     ):
         return settled
     return Ruling(COVERED) if same_words and not key.text.literals else None
@@ -151,8 +152,11 @@ def _gives(formula: str, key: str) -> bool:
     return formula_equality(formula, key) == EQUAL
 
 
-def _by_term(key: Written, answer: Written, question: Written | None) -> Ruling | None:
-    """The key's few words in a row, with nothing beside them that the question did not say."""
+def _by_term(key: Written, answer: Written, question: Written | None, among: bool) -> Ruling | None:
+    """The key's few words in a row, with nothing beside them that the question did not say.
+
+    `among` other points, only the words on either side count: "salt water" is not "water".
+    """
     wanted, kept = forms.telling(key.reading), forms.telling(answer.reading)
     plain = all(key.text.tokens[i].replace("-", "").isalpha() for i in wanted)
     if not (plain and key.reading.content) or len(wanted) > _LONGEST_TERM or key.text.literals:
@@ -162,10 +166,13 @@ def _by_term(key: Written, answer: Written, question: Written | None) -> Ruling 
         run = kept[n : n + len(wanted)]
         pairs = [(key.reading.terms[i], terms[j]) for i, j in zip(wanted, run, strict=True)]
         if all(is_slip(x.word, y.word) for x, y in pairs):
-            beside = [j for j in kept if j not in run]
+            place = range(run[0], run[-1] + 1)
+            near = [j for j in kept if not among or j in (place.start - 1, place.stop)]
+            beside = [j for j in near if j not in run and not (among and is_verb(terms[j].word))]
             turned = any(terms[j].flags & NEGATOR or terms[j].word == "or" for j in beside)
+            turned = turned or forms.is_denied(answer.reading, place)
             if not turned and answer.stems(beside) <= known - forms.alternatives(question):
-                return Ruling(COVERED, (answer.span(range(run[0], run[-1] + 1)),))
+                return Ruling(COVERED, (answer.span(place),))
     name, other = (
         " ".join(text.reading.words[i] for i in forms.telling(text.reading))
         for text in (key, answer)

@@ -21,7 +21,12 @@ from tasks.study.measured_systems import identity_of, modules_of
 
 MARKED_SETS = ("scientsbank", "saf", "nq301")
 
-_PLAIN = {float: pa.float64(), int: pa.int64(), bool: pa.bool_(), str: pa.string()}
+_PLAIN: dict[object, pa.DataType] = {
+    float: pa.float64(),
+    int: pa.int64(),
+    bool: pa.bool_(),
+    str: pa.string(),
+}
 _EVIDENCE = pa.struct(
     {
         **{f.name: _PLAIN[f.type] for f in fields(Evidence) if f.type in _PLAIN},

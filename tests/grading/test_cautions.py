@@ -99,6 +99,13 @@ def test_guesses_beyond_what_a_rubric_asks_for_are_flagged(deep):
     assert "more items" in shower.review_reasons[0]
 
 
+def test_a_rubrics_terms_are_found_in_a_sentence(deep):
+    rubric = Rubric(tuple(RubricPoint(text, (text,)) for text in ("sunlight", "water")), 2)
+    texts = ["Plants need sunlight and water.", "Plants need water, but no sunlight."]
+    both, one = grade_many(deep, [Answer(text, (), NEEDS[1], rubric) for text in texts])
+    assert [[point.marks for point in g.points] for g in (both, one)] == [[1, 1], [0, 1]]
+
+
 def test_an_exact_or_literal_difference_is_never_right_and_unflagged(deep):
     """Real sentences, each with a value or a literal put in, and then that alone changed."""
     draw = random.Random(0)
