@@ -34,7 +34,7 @@ _LONGEST_SUBJECT = 6
 _BULLET = re.compile(r"[-*•●–]|\d{1,2}[.)](?!\d)|[a-z]\)")
 _SEPARATORS = word_set(", ; and & then finally → -> ⇒")
 _LIST_OPENERS = word_set("are were include includes :")
-_LONGEST_ITEM = 5  # tokens
+_LONGEST_ITEM, _SHORT_LINE = 5, 3  # tokens
 
 
 class Point(NamedTuple):
@@ -157,7 +157,9 @@ def sentences_of(text: Text, reading: Reading) -> list[range]:
         numbered = opened and text.tokens[i - 2].isdecimal()
         initial = opened and len(text.tokens[i - 2]) == 1 and "\n" not in gap  # B. R. Ambedkar
         held = depth or numbered or initial or before == ":"
-        if (ends or ("\n" in gap and opens)) and not held:
+        # A list's labels make no tokens, and the lines of wrapped prose are long.
+        listed = gap.rpartition("\n")[2].strip() or i - cuts[-1] <= _SHORT_LINE
+        if (ends or ("\n" in gap and (opens or listed))) and not held:
             cuts.append(i)
     return [range(*pair) for pair in pairwise([*cuts, len(reading.terms)])]
 

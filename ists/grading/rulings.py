@@ -170,7 +170,9 @@ def _by_term(key: Written, answer: Written, question: Written | None, among: boo
             near = [j for j in kept if not among or j in (place.start - 1, place.stop)]
             beside = [j for j in near if j not in run and not (among and is_verb(terms[j].word))]
             turned = any(terms[j].flags & NEGATOR or terms[j].word == "or" for j in beside)
-            turned = turned or forms.is_denied(answer.reading, place)
+            if forms.is_denied(answer.reading, place):
+                doubt = "The answer seems to deny what the key says."
+                return Ruling(CONTRADICTED, (answer.span(place),), doubt)
             if not turned and answer.stems(beside) <= known - forms.alternatives(question):
                 return Ruling(COVERED, (answer.span(place),))
     name, other = (
