@@ -23,9 +23,11 @@ _AROUND = 5  # unchanged words that may belong to the phrase, on either hand of 
 class Definitions:
     def __init__(self, old: Sequence[Sentence], new: Sequence[Sentence]) -> None:
         self._old, self._new = _defined(old), _defined(new)
+        self._first_words = {word for term in (*self._old, *self._new) for word in term[:1]}
 
     def settle(self, revision: Revision) -> None:
-        for edit in revision.open_edits if self._old or self._new else ():
+        used = not self._first_words.isdisjoint(phrase(revision.a) + phrase(revision.b))
+        for edit in revision.open_edits if used else ():
             if self._introduces(revision, edit) or any(
                 self._meanings(self._old, x) & self._meanings(self._new, y)
                 for x, y in _phrases(revision, edit)

@@ -11,17 +11,16 @@ from ists.documents.changes import DocumentDiff, Replacement, Ruling
 from ists.documents.definitions import Definitions
 from ists.documents.edits import Revision, revisions_of, written
 from ists.documents.importance import highlights
-from ists.documents.judging import Case, rulings
+from ists.documents.judging import Case, ignored, rulings
 from ists.documents.marks import mark_rulings
 from ists.documents.moves import move_rulings
 from ists.documents.pairing import paired, with_the_rest
 from ists.documents.references import References
 from ists.documents.reporting import Row, Term, reported
-from ists.documents.sentences import Sentence, sentences_in
+from ists.documents.sentences import Sentence, sentences_in, text_of
 from ists.documents.source import Source
 from ists.documents.terms import Use, settle_terms
 from ists.meaning.words import Reading
-from ists.structure.paragraphs import Line, spellings
 
 _UNRELATED = 2.0  # a similarity
 _FEW_WORDS, _REWRITTEN = 6, 0.6  # edited, and as a share of the words
@@ -29,8 +28,7 @@ _EXAMPLES = 5  # of a term's uses, for the model to judge
 
 
 def diff_sources(model: Model, old: Source, new: Source) -> DocumentDiff:
-    spelt = spellings(item.text for item in (*old.items, *new.items) if isinstance(item, Line))
-    a, b = sentences_in(old, spelt), sentences_in(new, spelt)
+    a, b = sentences_in(old, new)
     pairs = paired(a, b)
     revised = {m: list(revisions_of(_of(a, m.a), _of(b, m.b))) for m in pairs}
     prose = [revision for revision in chain(*revised.values()) if not revision.is_code]
@@ -54,6 +52,8 @@ def diff_sources(model: Model, old: Source, new: Source) -> DocumentDiff:
         if x and y:
             own += mark_rulings(x, y, any(ruling.changed for ruling in own))
             own += references.left_behind(x, y)
+        elif ignored(model, text_of(x), text_of(y)):
+            own.append(Ruling(False, telling.IGNORED))
         moved = moved or match in of_moves
         rows.append(Row(x, y, moved, revisions, own + of_moves.get(match, [])))
     changes, passages = reported(rows, terms)

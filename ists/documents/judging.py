@@ -48,22 +48,18 @@ def rulings(model: Model, cases: Sequence[Case]) -> list[Ruling]:
     questions = [_question(case) for case in cases]
     answered = answers(model, filter(None, questions))
     return [
-        _ignored(model, case) or (_ruling(case, answered[question]) if question else _unasked(case))
+        _ruling(model, case, answered[question] if question else None)
         for case, question in zip(cases, questions, strict=True)
     ]
 
 
-def _ignored(model: Model, case: Case) -> Ruling | None:
-    """The judge takes no text of which the glossary leaves nothing, such as a time in a cell."""
-    left = [side.plain[slice(*side.span)] for side in (case.revision.old, case.revision.new)]
-    if not (model.glossary and all(left)):
-        return None
+def ignored(model: Model, old: str, new: str) -> bool:
+    """Whether the glossary's patterns match all that differs, in what the judge is not asked."""
+    if not (model.glossary and old != new):
+        return False
     for pattern in model.glossary.ignore:
-        left = [re.sub(pattern, "", text, flags=re.MULTILINE) for text in left]
-    if left[0] != left[1] or any(map(str.isalnum, left[0])):
-        return None
-    clause = edits_told(case.revision, case.edits, (), None)
-    return Ruling(False, f"{clause}, which the glossary ignores")
+        old, new = (re.sub(pattern, "\0", text, flags=re.MULTILINE) for text in (old, new))
+    return old == new or ("\0" in old + new and not (old + new).strip("\0 .|"))
 
 
 def _question(case: Case) -> Question | None:
@@ -102,11 +98,16 @@ def _unasked(case: Case) -> Ruling:
     return Ruling(True, edits_told(revision, case.edits, differences, None), differences)
 
 
-def _ruling(case: Case, answer: Answer) -> Ruling:
+def _ruling(model: Model, case: Case, answer: Answer | None) -> Ruling:
     revision, edits = case
-    if isinstance(answer, PairError):
-        return Ruling(
-            True, f"{edits_told(revision, edits, (), None)}, which the model could not read"
+    if not isinstance(answer, Comparison):
+        clause = edits_told(revision, edits, (), None)
+        if ignored(
+            model, *[side.plain[slice(*side.span)] for side in (revision.old, revision.new)]
+        ):
+            return Ruling(False, f"{clause}, which the glossary ignores")
+        return (
+            Ruling(True, f"{clause}, which the model could not read") if answer else _unasked(case)
         )
     splices = _splices(case)
     differences = tuple([_placed(one, revision, splices) for one in answer.differences])

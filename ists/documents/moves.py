@@ -41,7 +41,7 @@ def move_rulings(
             x, y = (quote(context) if context else "no heading" for context in contexts)
             clause = f"it stood under {x}, and now stands under {y}"
             asked.append((match, _in_contexts(b[match.b.start], contexts), clause))
-    answered = answers(model, [entry[1] for entry in (*exchanged, *asked)])
+    answered = answers(model, [q for _, q in exchanged] + [q for _, q, _ in asked])
     for match, question in exchanged:
         if order := [one for one in _named(answered[question]) if one.kind == ORDER]:
             rulings[match].append(Ruling(True, "the order of the steps has changed", tuple(order)))

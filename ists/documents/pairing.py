@@ -138,7 +138,7 @@ def _leftovers(a: list[Sentence], b: list[Sentence], pairs: list[Match]) -> Iter
             sentence = a[x.start] if x else b[y.start]
             names = tuple([mark.name for mark in sentence.marks[:1]])
             in_place = sentence.part.kind in (CODE, WORDLESS)
-            key = (n, sentence.part.kind, names) if in_place else _unit(sentence)
+            key: Hashable = (n, sentence.part.kind, names) if in_place else _unit(sentence)
             (gone if x else come)[key].append(x or y)
     for key, old in gone.items():
         yield from map(Match, old, come[key])

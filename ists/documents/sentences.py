@@ -5,8 +5,9 @@ A row of a table, a line of code and a picture each count as one.
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from ists.comparing.splitting import cut, sentences_of
@@ -14,8 +15,9 @@ from ists.comparing.text import Text
 from ists.comparison import Span
 from ists.documents.source import Source
 from ists.structure.blocks import CODE
+from ists.structure.markup import filled
 from ists.structure.outline import outlined
-from ists.structure.paragraphs import paragraphs_of
+from ists.structure.paragraphs import Line, paragraphs_of, spellings
 from ists.structure.parts import ANCHOR, EXACT, ROW, WORDLESS, Mark, Part, digest_of
 from ists.text.tokens import token_texts, tokenize
 
@@ -57,28 +59,43 @@ class Word(NamedTuple):
     span: Span
 
 
-def sentences_in(source: Source, spelt: Set[str]) -> list[Sentence]:
+class _Cut(NamedTuple):
+    start: int
+    text: str
+    plain: str
+    tokens: tuple[str, ...]
+    spans: list[Span]
+
+
+_Cutter = Callable[[str, tuple[Span, ...], bool], list[_Cut]]
+
+
+def sentences_in(old: Source, new: Source) -> tuple[list[Sentence], list[Sentence]]:
+    """Most paragraphs are in both versions, and are cut only once."""
+    spelt = spellings(item.text for item in (*old.items, *new.items) if isinstance(item, Line))
+    cutter = cache(_cuts)
+    return _of_version(old, spelt, cutter), _of_version(new, spelt, cutter)
+
+
+def _of_version(source: Source, spelt: Set[str], cutter: _Cutter) -> list[Sentence]:
     sentences: list[Sentence] = []
     leading: list[int | None] = []  # for each part, the sentence that others may stand under
-    for part in outlined(list(paragraphs_of(source.items, spelt))):
+
+    def add(part: Part, parent: int | None, section: tuple[str, ...]) -> range:
+        """The part's sentences, and then the notes that are anchored in them."""
         first = len(sentences)
+        sentences.extend(_sentences(part, cutter))
+        for n in (own := range(first, len(sentences))):
+            sentences[n].parent, sentences[n].section = parent, section
+            for note in [note for mark in sentences[n].marks for note in mark.note]:
+                add(note, n, section)
+        return own
+
+    for part in outlined(list(paragraphs_of(source.items, spelt))):
         parent = None if part.above is None else leading[part.above]
-        _add(sentences, part, parent, part.section)
-        own = [n for n in range(first, len(sentences)) if sentences[n].part is part]
+        own = add(part, parent, part.section)
         leading.append(own[-1 if part.text.endswith(":") else 0] if own else parent)
     return sentences
-
-
-def _add(
-    sentences: list[Sentence], part: Part, parent: int | None, section: tuple[str, ...]
-) -> None:
-    """The part's sentences, and then the notes that are anchored in them."""
-    first = len(sentences)
-    sentences += _sentences(part)
-    for n in range(first, len(sentences)):
-        sentences[n].parent, sentences[n].section = parent, section
-        for note in [note for mark in sentences[n].marks for note in mark.note]:
-            _add(sentences, note, n, section)
 
 
 def text_of(sentences: Sequence[Sentence]) -> str:
@@ -99,48 +116,44 @@ def words_of(sentences: Sequence[Sentence]) -> list[Word]:
     return words
 
 
-def _sentences(part: Part) -> Iterator[Sentence]:
-    raw = plain = part.text
+def _sentences(part: Part, cutter: _Cutter) -> Iterator[Sentence]:
+    raw = part.text
     if part.kind == CODE:
         spans = [token.span() for token in _CODE_TOKEN.finditer(raw)]
         yield Sentence(raw, raw, tuple([raw[x:y] for x, y in spans]), spans, part, 0, ())
         return
-    if part.labels:
-        signs = list(raw)
-        for start, end in part.labels:
-            signs[start:end] = " " * (end - start)
-        plain = "".join(signs)
+    cuts = cutter(raw, part.labels, part.kind == ROW)
+    if not cuts and part.marks:
+        yield _wordless(part)
+    marks = sorted([*part.marks, *_code_in(raw)], key=lambda mark: mark.at)
+    taken = 0
+    for start, text, plain, tokens, spans in cuts:
+        until = bisect_right(marks, start + len(text) - 1, key=lambda mark: mark.at)
+        own = tuple([mark._replace(at=mark.at - start) for mark in marks[taken:until]])
+        yield Sentence(text, plain, tokens, spans, part, start, own)
+        taken = until
+
+
+def _cuts(raw: str, labels: tuple[Span, ...], whole: bool) -> list[_Cut]:
+    plain = filled(raw, labels, " ")
     spans = tokenize(plain)
     text = Text(raw, spans, token_texts(raw, spans), plain)
     emphasis = bool(_OPENS_EMPHASIS.search(raw) and _ENDS_EMPHASIS.search(raw))
-    units = [
-        (unit, kept) for unit in _units(text, part) if (kept := _counted(text, unit, emphasis))
-    ]
-    marks = sorted([*part.marks, *_code_in(raw)], key=lambda mark: mark.at)
-    if not units and part.marks:
-        yield _wordless(part)
-    start = taken = 0
-    for n, (unit, kept) in enumerate(units, start=1):
-        end = spans[unit[-1]][1] if n < len(units) else len(raw)
-        until = bisect_right(marks, end - 1, key=lambda mark: mark.at)
-        yield Sentence(
-            raw[start:end],
-            plain[start:end],
-            tuple(["-" if text.tokens[i] == "--" else text.tokens[i] for i in kept]),
-            [(spans[i][0] - start, spans[i][1] - start) for i in kept],
-            part,
-            start,
-            tuple([mark._replace(at=mark.at - start) for mark in marks[taken:until]]),
-        )
-        start, taken = end + (raw[end : end + 1] == " "), until
+    units = [range(len(spans))] if whole else _units(text)
+    counted = [(unit, kept) for unit in units if (kept := _counted(text, unit, emphasis))]
+    cuts, start = [], 0
+    for n, (unit, kept) in enumerate(counted, start=1):
+        end = spans[unit[-1]][1] if n < len(counted) else len(raw)
+        tokens = tuple(["-" if text.tokens[i] == "--" else text.tokens[i] for i in kept])
+        own = [(spans[i][0] - start, spans[i][1] - start) for i in kept]
+        cuts.append(_Cut(start, raw[start:end], plain[start:end], tokens, own))
+        start = end + (raw[end : end + 1] == " ")
+    return cuts
 
 
-def _units(text: Text, part: Part) -> Iterator[range]:
-    if part.kind == ROW:
-        yield range(len(text.tokens))
-    elif text.tokens:
-        for sentence in sentences_of(text):
-            yield from cut(text, sentence) if len(sentence) > LONGEST_SENTENCE else [sentence]
+def _units(text: Text) -> Iterator[range]:
+    for sentence in sentences_of(text) if text.tokens else ():
+        yield from cut(text, sentence) if len(sentence) > LONGEST_SENTENCE else [sentence]
 
 
 def _code_in(text: str) -> Iterator[Mark]:

@@ -9,6 +9,7 @@ from ists.drawing.segments import Plain
 ADDED = "Only the new version has this."
 REMOVED = "Only the old version has this."
 DEFINED = "the document defines the one phrase as the other"
+IGNORED = "only one version has this, and the glossary ignores it"
 _MOST = 3
 _LONGEST_GIST = 240  # characters
 

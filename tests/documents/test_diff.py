@@ -280,10 +280,10 @@ def test_steps_in_prose_that_change_places_have_changed(changes):
 
 def test_a_glossary_decides_and_says_so(tmp_path):
     (tmp_path / "g.toml").write_text("same = [['van', 'bike']]\nignore = ['T-\\d+']")
-    text = "The {} is free.\n\n|Job|Id|\n|-|-|\n|Wash|T-{}|"
+    text = "The {0} is free.\n\n|Job|Id|\n|-|-|\n|Wash|T-{1}|\n\n```\nid = T-{1}\n```"
     glossed = ists.load("baseline", glossary=tmp_path / "g.toml")
-    found = ists.diff(text.format("van", 1), text.format("bike", 2), glossed).changes
-    assert [(c.kind, "glossary" in c.explanation) for c in found] == [("reworded", True)] * 2
+    found = ists.diff(text.format("van", 1), text.format("bike", 2) + "\n\nT-7", glossed).changes
+    assert [(c.kind, "glossary" in c.explanation) for c in found] == [("reworded", True)] * 4
 
 
 def test_whole_words_are_quoted(changes):
