@@ -101,6 +101,7 @@ def test_a_glossary_reaches_the_workers_and_its_entries_are_part_of_the_key(bulk
         glossary.write_text(source)
         assert bulk.run(2 if verdict == "same" else 1, glossary=str(glossary)).computed == computed
         assert {pair["verdict"] for pair in bulk.tables()[0]} == {verdict}
+        assert all("By the glossary" in pair["explanation"] for pair in bulk.tables()[0])
 
 
 def test_a_worker_with_another_model_refuses(bulk):

@@ -41,7 +41,7 @@ def test_the_tables_hold_all_that_compare_returns(bulk, model):
         own = [link for link in links if link["pair_id"] == pair["pair_id"]]
         assert [link["link"] for link in own] == list(range(1, len(own) + 1))
         pair["links"] = [{k: v for k, v in x.items() if k not in ("pair_id", "link")} for x in own]
-        del expected["schema_version"]
+        del expected["schema_version"], expected["glossary"]  # the explanation has its sentences
         assert {name: pair[name] for name in expected} == expected
         assert set(pair["difference_kinds"]) == {d["kind"] for d in expected["differences"]}
 
