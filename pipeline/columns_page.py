@@ -3,7 +3,7 @@
 import importlib
 import pkgutil
 from collections.abc import Iterator
-from pathlib import Path
+from typing import Any
 
 import luigi
 import pyarrow as pa
@@ -16,37 +16,49 @@ _INTRODUCTION = """# Tables and their columns
 `make columns` writes this page from the descriptions that the Parquet files carry, so change those
 and not the page. `python -m pipeline show STAGE` prints the same descriptions, and
 [stages](stages.md) says how to run the stages and load their tables."""
-# In the order in which a reader meets them.
+# Their stages come first, and in this order.
 _PACKAGES = ("prepare", "joint", "multichunk", "study", "bulk")
 
 
 def stages_with_tables() -> dict[str, dict[str, pa.Schema]]:
     """The tables of every task under `tasks/` that lists some."""
-    root = Path(tasks.__file__).parent
-    names = [module.name for module in pkgutil.walk_packages([str(root)], "tasks.")]
-    order = {f"tasks.{package}": place for place, package in enumerate(_PACKAGES)}
-    listed = {}
-    for name in sorted(names, key=lambda name: order.get(name.rpartition(".")[0], len(order))):
-        for value in vars(importlib.import_module(name)).values():
-            is_task = isinstance(value, type) and issubclass(value, luigi.Task)
-            if is_task and value.__module__ == name and getattr(value, "tables", None):
-                listed[value.__name__] = dict(value.tables)
-    return listed
+    modules = pkgutil.walk_packages(tasks.__path__, "tasks.")
+    listing = [
+        value
+        for module in (importlib.import_module(info.name) for info in modules)
+        for value in vars(module).values()
+        if isinstance(value, type) and issubclass(value, luigi.Task)
+        if value.__module__ == module.__name__ and getattr(value, "tables", None)
+    ]
+
+    def place(task: Any) -> tuple[int, bool]:
+        """By package, and a stage that extends another after that one."""
+        package = task.__module__.split(".")[1]
+        return [*_PACKAGES, package].index(package), task.__base__ in listing
+
+    ordered: list[Any] = sorted(listing, key=place)
+    return {task.__name__: dict(task.tables) for task in ordered}
 
 
 def columns_page() -> str:
-    return "\n\n".join([_INTRODUCTION, *_sections()]) + "\n"
+    stages = stages_with_tables()
+    index = ", ".join(map(_link, sorted(stages)))
+    return "\n\n".join([_INTRODUCTION, index, *_sections(stages)]) + "\n"
 
 
-def _sections() -> Iterator[str]:
+def _link(stage: str) -> str:
+    return f"[{stage}](#{stage.lower()})"
+
+
+def _sections(stages: dict[str, dict[str, pa.Schema]]) -> Iterator[str]:
     """A table that several stages write alike is set out under the first."""
     first_stage: dict[bytes, tuple[str, str]] = {}
-    for stage, tables in stages_with_tables().items():
+    for stage, tables in stages.items():
         yield f"## {stage}"
         for name, schema in tables.items():
             home = first_stage.setdefault(schema.serialize().to_pybytes(), (stage, name))
             if home != (stage, name):
-                yield f"**`{name}`** is like `{home[1]}` of [{home[0]}](#{home[0].lower()})."
+                yield f"**`{name}`** has the columns of `{home[1]}` in {_link(home[0])}."
                 continue
             yield f"**`{name}`**. {description(schema)}"
             yield "\n".join(["| column | type | meaning |", "|---|---|---|", *map(_row, schema)])

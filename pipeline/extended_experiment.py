@@ -7,12 +7,12 @@ from typing import Any
 from ists.errors import IstsError
 from ists.formats.wa import read_wa
 from pipeline.full_experiment import FullExperiment
-from pipeline.grid import enough_seeds
 from tasks.cache.checked_parameters import Names
 from tasks.cache.stage import Stage
 from tasks.study.extended_report import ExtendedReport
 
 _AMOUNTS = (15, 60, 240)
+_FEWEST_SEEDS = 3
 
 
 class ExtendedExperiment(FullExperiment):
@@ -30,8 +30,14 @@ class ExtendedExperiment(FullExperiment):
         report: Stage = self.clone(ExtendedReport, runs=tuple(self.runs()), curve=curve)
         return report
 
+    def _papers_seeds(self) -> list[int]:
+        """The given ones, and the lowest others that make them enough. The curve has them too."""
+        given = self._seed_values()
+        others = [seed for seed in range(_FEWEST_SEEDS) if seed not in given]
+        return sorted([*given, *others][: max(_FEWEST_SEEDS, len(given))])
+
     def _curve(self) -> Iterator[dict[str, Any]]:
-        seeds = enough_seeds(self._seed_values())
+        seeds = self._papers_seeds()
         for domain in dict.fromkeys(run.test_domain for run in self.runs()):
             if not self.source.sentence_file(domain):
                 continue

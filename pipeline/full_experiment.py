@@ -12,7 +12,7 @@ from tasks.cache.publishing import Publisher, copy_folder
 from tasks.cache.resolving import Alias, Resolving
 from tasks.cache.stage import Stage
 from tasks.joint.experiment import Experiment
-from tasks.prepare.runs import Run
+from tasks.prepare.runs import PAPER_FEATURES, Run
 from tasks.study.predict import Predict
 from tasks.study.report import Report
 from tasks.study.report_parameters import FolderParameter
@@ -33,7 +33,8 @@ class FullExperiment(Experiment, Publisher, Resolving):
             for split in SPLITS:
                 self.source.alignment_files(domain, split)  # refuses a domain that lacks either
         defaults = (f"{self.chunker}-chunker", *self.literal)
-        runs = study(self.source, self.systems, self._seed_values(), defaults)
+        seeds = {"": self._seed_values(), PAPER_FEATURES: self._papers_seeds()}
+        runs = study(self.source, self.systems, seeds, defaults)
         return [run for run in runs if run.test_domain in named]
 
     def requires(self) -> Stage:
@@ -56,6 +57,10 @@ class FullExperiment(Experiment, Publisher, Resolving):
             )
         numbers = sorted({int(seed) for seed in self.seeds})
         return list(range(numbers[0])) if len(numbers) == 1 else numbers
+
+    def _papers_seeds(self) -> list[int]:
+        """Those of the first paper's own model."""
+        return self._seed_values()
 
     def _models(self) -> dict[str, Path]:
         """What `--model SYSTEM` loads: the system's first model, with D_S where there is one."""

@@ -1,6 +1,6 @@
 """The runs of the study. A new system needs one line in `SYSTEMS`."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import permutations
 
@@ -19,7 +19,6 @@ from tasks.prepare.runs import (
 
 Grid = Callable[[str, CorpusSource], Iterator[Run]]
 TRACKS = (GOLD, SYSTEM)
-FEWEST_SEEDS = 3  # behind a claim about D_S
 
 
 def untrained(system: str, corpus: CorpusSource) -> Iterator[Run]:
@@ -64,21 +63,17 @@ SYSTEMS: dict[str, Grid] = {
 }
 
 
-def enough_seeds(seeds: Sequence[int]) -> list[int]:
-    """The given ones, and the lowest others that make them `FEWEST_SEEDS`."""
-    others = [seed for seed in range(FEWEST_SEEDS) if seed not in seeds]
-    return sorted([*seeds, *others][: max(FEWEST_SEEDS, len(seeds))])
-
-
 def study(
-    corpus: CorpusSource, systems: Sequence[str], seeds: Sequence[int], defaults: Collection[str]
+    corpus: CorpusSource,
+    systems: Sequence[str],
+    seeds: Mapping[str, Sequence[int]],
+    defaults: Collection[str],
 ) -> list[Run]:
     """Every run, less the variants that flags have made the `defaults`.
 
-    Further seeds repeat the default configuration of the systems trained here, and the first
-    paper's own model.
+    `seeds` are by variant, for the systems trained here. Any other variant has the first of the
+    default configuration's.
     """
-    seeds_of = {"": seeds, PAPER_FEATURES: enough_seeds(seeds)}
     runs = []
     for run in (run for system in systems for run in SYSTEMS[system](system, corpus)):
         if run.variant in defaults:
@@ -86,5 +81,5 @@ def study(
         if not run.train_domain or run.system in shipped_models():
             runs.append(run)
         else:
-            runs += [replace(run, seed=seed) for seed in seeds_of.get(run.variant, seeds[:1])]
+            runs += [replace(run, seed=seed) for seed in seeds.get(run.variant, seeds[""][:1])]
     return runs

@@ -24,7 +24,7 @@ from ists.report.layout import (
 
 @dataclass(frozen=True)
 class Replication:
-    """D_A + D_S against D_A on one test set, over the seeds."""
+    """D_A + D_S against D_A on one test set. One seed has its permutation test as the `gain`."""
 
     domain: str
     by_seed: Sequence[Contrast]
@@ -62,6 +62,7 @@ def replications(results: Results, contrasts: Sequence[Contrast]) -> list[Replic
             [test.other.figures for test in by_seed],
             MAIN_METRIC,
         )
+        gain = gain if len(by_seed) > 1 else by_seed[0].difference
         before, after = (
             results.published.of(run.setup).get(MAIN_METRIC)
             for run in (by_seed[0].other, by_seed[0].run)
@@ -86,10 +87,10 @@ def paper_model_finding(by_domain: Sequence[Replication]) -> Finding | None:
         for verb, group in clauses
         if group
     )
-    return Finding(
-        f"For the paper's own model, its claim that D_S helps {verdict}. D_S {effects}.",
-        list(map(_detail, by_domain)),
-    )
+    headline = f"For the paper's own model, its claim that D_S helps {verdict}. D_S {effects}."
+    if any(len(x.by_seed) == 1 for x in by_domain):
+        headline += " This is one seed; ExtendedExperiment or --seeds 3 runs three."
+    return Finding(headline, list(map(_detail, by_domain)))
 
 
 def paper_model_table(by_domain: Sequence[Replication]) -> Table:
@@ -104,7 +105,8 @@ def paper_model_table(by_domain: Sequence[Replication]) -> Table:
             )
             for test in x.by_seed
         ]
-        rows.append(_row("mean", x.means, x.gain, x.adjusted_p))
+        if len(rows) > 1:
+            rows.append(_row("mean", x.means, x.gain, x.adjusted_p))
         if x.published and x.published_gain is not None:
             texts = (*map(figure, x.published), signed(x.published_gain), NONE, NONE)
             rows.append([Cell("published"), *map(Cell, texts)])
@@ -113,8 +115,8 @@ def paper_model_table(by_domain: Sequence[Replication]) -> Table:
     columns += [Column("Gain", is_lead=True), Column("p"), Column("Holm's p")]
     note = (
         "Type+Score F1 on gold chunks, with the paper's features and lambdas. A seed's p is from "
-        "a paired permutation test. The mean's 95% interval and p resample both the seeds and the "
-        "test pairs."
+        "a paired permutation test. The 95% interval and p of a mean resample both the seeds and "
+        "the test pairs."
     )
     return Table("paper-model", "D_S for the paper's own model", columns, groups, note)
 
@@ -131,8 +133,9 @@ def _row(name: str, figures: Sequence[float], gain: Difference, adjusted_p: floa
 
 def _detail(x: Replication) -> str:
     before, after = map(figure, x.means)
+    measure = f"the mean of {len(x.by_seed)} seeds" if len(x.by_seed) > 1 else "Type+Score"
     text = (
-        f"On {x.domain}, the mean of {len(x.by_seed)} seeds goes from {before} to {after} "
+        f"On {x.domain}, {measure} goes from {before} to {after} "
         f"({signed(x.gain.value)} {signed_bounds(x.gain.interval)}, {holms_p(x.adjusted_p)})."
     )
     if (claimed := x.published_gain) is None:

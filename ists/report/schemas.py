@@ -121,7 +121,7 @@ TABLES = {
         seeds=_SEEDS,
         without_sentences=(REAL, "The mean Type+Score F1 of the D_A model, on gold chunks."),
         with_sentences=(REAL, "The same for D_A + D_S."),
-        **_test("The mean gain from D_S.", _OVER_SEEDS),
+        **_test("The mean gain from D_S.", f"{_OVER_SEEDS} One seed has a permutation test."),
         published_difference=(REAL, "The gain that the paper reports, or null."),
     ),
     "confusion": _table(

@@ -48,7 +48,7 @@ def test_every_schema_under_tasks_is_among_some_stage_s_tables(declared):
 
 def test_the_study_s_files_carry_what_their_stages_declare(finished, declared):
     paths = list(finished.outputs.glob("*/[A-Z]*/[!.]*/**/*.parquet"))
-    assert len(paths) > 300
+    assert len(paths) > 250
     for path in paths:
         stage = path.relative_to(finished.outputs).parts[1]
         written, schema = pq.read_schema(path), declared[stage][path.stem]

@@ -51,6 +51,9 @@ def test_the_paper_s_own_curve_ends_with_the_runs_of_the_study(extended):
     runs = table(extended, "variants").query("variant == 'paper-features'")
     whole, little = (curve[curve.gold_pairs == n][names].to_numpy().tolist() for n in (60, 20))
     assert sorted(whole) == sorted(runs[names].to_numpy().tolist()) != sorted(little)
+    assert list(pd.read_parquet(extended.outputs / "sample/report/paper_model.parquet").seeds) == [
+        3
+    ]
     assert (extended.outputs / "sample/report/learning_curve_paper.svg").is_file()
 
 

@@ -45,12 +45,12 @@ def test_all_eight_rows_of_table_3_are_run(results):
     assert len(joint[joint.test_domain != "answers-students"]) == 8 + 2  # and Table 2's D_A + D_S
 
 
-def test_the_paper_s_own_model_runs_with_three_seeds_and_without_the_added_features(finished):
+def test_the_paper_s_own_model_is_tested_and_lacks_the_added_features(finished):
     tests = pd.read_parquet(finished.outputs / "sample/report/paper_model.parquet")
-    assert tests.set_index("test_domain").seeds.to_dict() == {"headlines": 3, "images": 3}
+    assert tests.set_index("test_domain").seeds.to_dict() == {"headlines": 1, "images": 1}
     trained = list(finished.outputs.glob("sample/TrainJointModel/*paper-features*/weights.parquet"))
     features = {name for path in trained for name in pd.read_parquet(path).feature}
-    assert len(trained) == 6 and features & set(FEATURES) == set(PAPER_FEATURES)
+    assert len(trained) == 2 and features & set(FEATURES) == set(PAPER_FEATURES)
 
 
 def test_the_pairs_dropped_from_d_s_are_counted(finished):

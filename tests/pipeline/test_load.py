@@ -27,7 +27,7 @@ def test_scores_of_all_runs_come_with_their_parameters(studied):
     assert list(scores.columns[:3]) == ["corpus", "system", "chunks"] and scores.columns.is_unique
     assert set(scores.epochs[scores.system == "joint"]) == {8}
     assert scores.epochs[scores.system == "baseline"].isna().all()
-    papers = pipeline.load("Evaluate", "scores", variant="paper-features", domain="images", seed=2)
+    papers = pipeline.load("Evaluate", "scores", variant="paper-features", domain="images")
     assert sorted(papers.sentence_domain) == ["", "images"]
     assert set(papers.settings) == {"epochs=8 literal=paper-features"}
     alone = pd.read_parquet(f"{papers.folder[0]}/scores.parquet")

@@ -4,19 +4,20 @@ import re
 import shlex
 
 import pytest
-from luigi.cmdline_parser import CmdlineParser
 
 from ists.errors import IstsError
-from pipeline.graph import make_task, stages_under, task_class
+from pipeline.graph import make_task, require_known, stages_under, task_class
 from tests.experiment import QUICK, ROOT, stages_run
 
 
 def task(line):
-    """As `luigi --module pipeline LINE` makes it, with the flags of the finished run."""
-    name, *flags = shlex.split(line)
-    quick = QUICK if "epochs" in task_class(name).get_param_names() else QUICK[:2]
-    with CmdlineParser.global_instance([name, *quick, *flags]) as parser:
-        return parser.get_task_obj()
+    """The task of `luigi --module pipeline LINE`, with the flags of the finished run."""
+    name, *given = shlex.split(line)
+    takes_epochs = "epochs" in task_class(name).get_param_names()
+    words = [*(QUICK if takes_epochs else QUICK[:2]), *given]
+    flags = {k[2:].replace("-", "_"): v for k, v in zip(words[::2], words[1::2], strict=True)}
+    require_known(flags, task_class(name))
+    return make_task(name, flags)
 
 
 def test_the_manual_s_single_stages_compute_nothing_after_the_study(studied):
