@@ -21,6 +21,7 @@ from pipeline.graph import (
     select,
     short_path,
     stages_under,
+    task_class,
     with_dependants,
 )
 from pipeline.pruning import delete, is_of_another_release, is_running, unused_folders
@@ -52,7 +53,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if options.command == "show" and (Path(options.stage) / RECORD_FILE).is_file():
             _show_folder(StageFolder(Path(options.stage)), options.rows)
             return 0
-        root = make_task(options.task, flags)
+        # Beside the name of a stage, --domain chooses that stage, and doesn't narrow the study.
+        chooses = "stage" in options and not issubclass(task_class(options.task), Stage)
+        root = make_task(options.task, flags | {"domain": ""} if chooses else flags)
         if options.command == "show":
             _show(select(root, options.stage, flags), options.rows)
         elif options.command == "rerun":

@@ -67,7 +67,8 @@ class Evaluate(RunStage):
             (row["gold_similarity"] for row in similarities),
         )
         figures = {**pool(counts).to_dict(), "pearson": correlation, "pairs": len(gold)}
-        settings = " ".join(f"{name}={value}" for name, value in self.changed_settings.items())
+        changed = self.changed_settings.items()  # the annotator's default, `auto`, never stays
+        settings = " ".join(f"{name}={value}" for name, value in changed if name != "annotator")
         out.write("scores", SCORES, [{**self.param_kwargs, "settings": settings, **figures}])
         out.write("pair_counts", PAIR_COUNTS, map(as_row, counts))
         out.write("similarities", SIMILARITIES, similarities)

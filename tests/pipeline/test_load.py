@@ -75,8 +75,11 @@ def test_candidates_hold_the_links_that_were_predicted_and_those_of_gold(studied
         return set(aligned[names].itertuples(index=False, name=None))
 
     assert links(candidates, "predicted_") == links(predicted)
+    between_chunks = gold.merge(candidates[["pair_id", "a_text", "b_text"]])
+    assert len(between_chunks) > 40 and links(between_chunks) <= links(candidates, "gold_")
+    assert set(candidates.gold_type) - set(gold.type) <= {"NOALI"}
     # A gold link over several chunks is several candidates.
-    assert len(links(gold) & links(candidates, "gold_")) > 0.9 * len(links(gold))
+    assert ("1", "of towels", "on a windowsill", "SIMI", 2.0) in links(candidates, "gold_")
     assert candidates.score.equals(candidates.filter(regex="^score_").max(axis="columns"))
     assert (candidates.gain[candidates.predicted_type != "NOALI"] > 0).all()
 

@@ -29,12 +29,15 @@ def test_the_manual_s_single_stages_compute_nothing_after_the_study(studied):
 
 def test_every_stage_of_the_study_is_cached_by_default_and_takes_domain(studied):
     names = {stage.task_family for stage in stages_under(task("FullExperiment"))} - {"Report"}
-    assert [name for name in names if not task(name).complete()] == []
+    # On a training split, the study has nothing to post-process but the shallow parser's chunks.
+    lines = {name: name for name in names}
+    lines["PostprocessChunks"] += " --chunker shallow"
+    assert [line for line in lines.values() if not task(line).complete()] == []
     # These learn from, or report on, all domains unless they are told otherwise.
     pooled = {"AlignTokens", "ProposeLinks", "ChooseThresholds", "TrainMultichunk"}
     pooled |= {"EvaluateChunks", "DecodeGoldScores"}
     for name in names - {"SearchAlpha", "TrainChunker"}:
-        stage = task(f"{name} --domain images")
+        stage = task(f"{lines[name]} --domain images")
         assert "images" in stage.label and stage.complete() == (name not in pooled), name
 
 
