@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from statistics import fmean
 from typing import NamedTuple
 
 from ists.alignment import MAX_SCORE, TERM, Alignment, Finding, Judgement, Link, Positions
+from ists.comparing.accounts import Literals
 from ists.comparing.judge import DESPITE_PROOF, overruled, settle
 from ists.comparing.judgements import Part, combined, ruled
 from ists.comparing.piece import Piece
@@ -55,73 +57,102 @@ class Plan(NamedTuple):
     rearranged: list[Finding]  # what the pieces, each by itself, can't show
 
 
+class _Outcome(NamedTuple):
+    """Of one piece. Links and borders count within it, and differences in the whole texts."""
+
+    similarity: float = 0.0
+    matched: bool = False
+    judgement: Judgement | None = None
+    links: Sequence[Link] = ()
+    borders: tuple[Sequence[int], Sequence[int]] = ((), ())  # of chunks
+    differences: Sequence[Finding] = ()
+    proven: Sequence[Finding] = ()
+
+
 def assemble(plan: Plan, alignments: Iterator[Alignment]) -> Analysis:
     """Takes an alignment for each piece that has two sides and no ruling, in order."""
     a, b = _Growing(plan.a, len(plan.pieces)), _Growing(plan.b, len(plan.pieces))
     links: list[Link] = []
-    findings: list[Finding] = []
-    proven = list(plan.rearranged)
-    parts: list[Part] = []
-    total, size, worst = 0.0, 0, MAX_SCORE
+    outcomes, parts = [], []
     for piece in plan.pieces:
-        size += len(piece.a) + len(piece.b)
-        if piece.ruling is not None:
-            proven += piece.ruling
-        if not (piece.a and piece.b):
-            a.cut(piece.a)
-            b.cut(piece.b)
-            parts.append(Part(a.content(piece.a), b.content(piece.b), matched=False))
-            continue
-        if piece.ruling is None:
+        if piece.a and piece.b and piece.ruling is None:
             literals = a.literals(piece.a), b.literals(piece.b)
-            alignment, proofs = settle(next(alignments), literals, piece.context)
-            similarity = min(MAX_SCORE, max(0.0, alignment.similarity or 0.0))
-            judgement = alignment.judgement
-            if len(plan.pieces) > 1 and similarity < _UNRELATED and not (piece.keyed or proofs):
-                a.cut(piece.a)
-                b.cut(piece.b)
-                parts.append(Part(len(piece.a), len(piece.b), matched=False))
-                total += similarity * (len(piece.a) + len(piece.b))
-                continue
-            a.cut(piece.a, [n for x in alignment.a.chunks or () for n in (x.start, x.end)])
-            b.cut(piece.b, [n for x in alignment.b.chunks or () for n in (x.start, x.end)])
-            new_links: Sequence[Link] = alignment.links
-            differences = [_in_whole(piece, finding) for finding in alignment.findings or ()]
-            proven += [_in_whole(piece, finding) for finding in proofs]
-            if piece.keyed and not differences and judgement and judgement.verdict == "different":
-                differences = [Finding(TERM, tuple(piece.a), tuple(piece.b))]
-                judgement = overruled(judgement, differences, proven=False)
+            outcome = _aligned(piece, next(alignments), literals, alone=len(plan.pieces) == 1)
         else:
-            new_links, similarity = _ruled_links(plan.a, piece)
-            judgement, differences = ruled(same=not piece.ruling), list(piece.ruling)
-            a.cut(piece.a, [link.a[0] for link in new_links])
-            b.cut(piece.b, [link.b[0] for link in new_links])
-        parts.append(Part(len(piece.a), len(piece.b), True, judgement))
-        total += similarity * (len(piece.a) + len(piece.b))
-        worst = min(worst, similarity) if differences else worst
-        findings += differences
-        for link in new_links:
+            outcome = _ruled(plan.a, piece)
+        outcomes.append(outcome)
+        sizes = (len(piece.a), len(piece.b))
+        if not all(sizes):
+            sizes = a.content(piece.a), b.content(piece.b)
+        parts.append(Part(*sizes, outcome.matched, outcome.judgement))
+        a.cut(piece.a, outcome.borders[0])
+        b.cut(piece.b, outcome.borders[1])
+        for link in outcome.links:
             x, y = a.free(piece.a, link.a), b.free(piece.b, link.b)
             if x and y:
                 links.append(link if (x, y) == (link.a, link.b) else replace(link, a=x, b=y))
                 a.linked.update(x)
                 b.linked.update(y)
-    similarity = total / size
-    if len(plan.pieces) > 1:
-        similarity -= _WEIGHT_OF_WORST * max(0.0, similarity - worst)
-        similarity = MAX_SCORE if similarity > 4.9999 else min(similarity, _NOT_IDENTICAL)
-    judgement = combined(parts)
-    if proven and judgement and judgement.same_probability > DESPITE_PROOF:
-        judgement = replace(judgement, same_probability=DESPITE_PROOF)
-    if plan.rearranged:
-        findings = [
-            x for x in findings if x in proven or not any(_adjoin(x, y) for y in plan.rearranged)
-        ]
-        judgement = judgement and overruled(judgement, plan.rearranged, proven=True)
-        similarity = min(similarity, _REARRANGED)
-    findings = _in_order([x for x in dict.fromkeys(findings + proven) if x.a or x.b])
     links.sort(key=lambda link: link.a)
+    proven = [finding for outcome in outcomes for finding in outcome.proven] + plan.rearranged
+    suspected = [
+        finding
+        for outcome in outcomes
+        for finding in outcome.differences
+        if not any(_adjoin(finding, other) for other in plan.rearranged)
+    ]
+    findings = _in_order([x for x in dict.fromkeys(proven + suspected) if x.a or x.b])
+    judgement = combined(parts)
+    if judgement and proven and (plan.rearranged or judgement.same_probability > DESPITE_PROOF):
+        judgement = overruled(judgement, findings, proven=True)
+    similarity = _similarity(plan, outcomes)
     return Analysis(a.side(), b.side(), links, findings, similarity, judgement, frozenset(proven))
+
+
+def _aligned(piece: Piece, raw: Alignment, literals: Literals, alone: bool) -> _Outcome:
+    alignment, proven = settle(raw, literals, piece.context)
+    similarity = min(MAX_SCORE, max(0.0, alignment.similarity or 0.0))
+    if similarity < _UNRELATED and not (alone or piece.keyed or proven):
+        return _Outcome(similarity)
+    judgement = alignment.judgement
+    differences = [_in_whole(piece, finding) for finding in alignment.findings or ()]
+    if piece.keyed and not differences and judgement and judgement.verdict == "different":
+        differences = [Finding(TERM, tuple(piece.a), tuple(piece.b))]
+        judgement = overruled(judgement, differences, proven=False)
+    x, y = (
+        [n for chunk in sentence.chunks or () for n in (chunk.start, chunk.end)]
+        for sentence in (alignment.a, alignment.b)
+    )
+    proofs = [_in_whole(piece, finding) for finding in proven]
+    return _Outcome(similarity, True, judgement, alignment.links, (x, y), differences, proofs)
+
+
+def _ruled(a: Text, piece: Piece) -> _Outcome:
+    """For a piece that no aligner saw. One that is the same is linked clause by clause."""
+    differences = piece.ruling or ()
+    x, y = tuple(range(len(piece.a))), tuple(range(len(piece.b)))
+    if not (x and y):
+        return _Outcome(proven=differences)
+    if differences:
+        changed = sum([len(finding.a) + len(finding.b) for finding in differences])
+        similarity = MAX_SCORE * (1 - changed / (2 * len(x + y)))
+        link = Link(x, y, "SIMI", 3.0, (), 1.0)
+        return _Outcome(similarity, True, ruled(False), [link], ((), ()), differences, differences)
+    ends = [n + 1 for n, i in enumerate(piece.a[:-1]) if i < 0 or a.tokens[i] in _CLAUSE_ENDS]
+    clauses = [x[start:end] for start, end in pairwise([0, *ends, len(x)])]
+    twins = [(clause, clause) for clause in clauses] if x == y else [(x, y)]
+    links = [Link(*twin, "EQUI", MAX_SCORE, (), 1.0) for twin in twins]
+    return _Outcome(MAX_SCORE, True, ruled(True), links, (ends, ends) if x == y else ((), ()))
+
+
+def _similarity(plan: Plan, outcomes: list[_Outcome]) -> float:
+    similarity = outcomes[0].similarity
+    if len(outcomes) > 1 and any(outcome.similarity < MAX_SCORE for outcome in outcomes):
+        sizes = [len(piece.a) + len(piece.b) for piece in plan.pieces]
+        mean = fmean([outcome.similarity for outcome in outcomes], sizes)
+        worst = min([outcome.similarity for outcome in outcomes if outcome.differences] + [mean])
+        similarity = min(mean - _WEIGHT_OF_WORST * (mean - worst), _NOT_IDENTICAL)
+    return min(similarity, _REARRANGED) if plan.rearranged else similarity
 
 
 def trimmed(reading: Reading, positions: Positions) -> Positions:
@@ -192,15 +223,3 @@ def _adjoin(one: Finding, other: Finding) -> bool:
 
 def _in_order(findings: list[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda finding: (finding.a[:1], finding.b[:1]))
-
-
-def _ruled_links(a: Text, piece: Piece) -> tuple[list[Link], float]:
-    """For a piece that no aligner saw: its links, clause by clause if the same, and similarity."""
-    x, y = tuple(range(len(piece.a))), tuple(range(len(piece.b)))
-    if piece.ruling:
-        changed = sum([len(finding.a) + len(finding.b) for finding in piece.ruling])
-        return [Link(x, y, "SIMI", 3.0, (), 1.0)], MAX_SCORE * (1 - changed / (2 * len(x + y)))
-    ends = [n + 1 for n, i in enumerate(piece.a[:-1]) if i < 0 or a.tokens[i] in _CLAUSE_ENDS]
-    clauses = [x[start:end] for start, end in pairwise([0, *ends, len(x)])]
-    twins = [(clause, clause) for clause in clauses] if x == y else [(x, y)]
-    return [Link(*twin, "EQUI", MAX_SCORE, (), 1.0) for twin in twins], MAX_SCORE

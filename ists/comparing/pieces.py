@@ -28,7 +28,7 @@ class _Unit(NamedTuple):
 
 def pieces_of(a: Text, b: Text) -> tuple[list[Piece], list[Finding]]:
     """Pieces that hold every word of both texts, and what has moved to another context."""
-    if not (a.blocks or b.blocks):
+    if not (a.blocks or b.blocks) or not (_has_words(a) and _has_words(b)):
         return _prose(a, b, Piece(range(len(a.tokens)), range(len(b.tokens)))), []
     keyed, kinds = keyed_pieces(a, b)
     pieces = [x for piece in keyed for x in (_prose(a, b, piece) if piece.keyed else [piece])]
@@ -40,6 +40,11 @@ def pieces_of(a: Text, b: Text) -> tuple[list[Piece], list[Finding]]:
     matched = _matches(a, b, mine, theirs)
     sides = _Side(a, mine, [x for x, _ in matched]), _Side(b, theirs, [y for _, y in matched])
     return pieces + list(_in_context(*sides)), list(_moved(*sides))
+
+
+def _has_words(text: Text) -> bool:
+    """An empty table or fence has tokens, but none in its blocks."""
+    return not text.blocks or any(tokens_of(text, block) for block in text.blocks)
 
 
 def _is_short(a: Text, b: Text, piece: Piece) -> bool:

@@ -196,7 +196,17 @@ PARTS = [
         "It has:\n",
         "\n",
     ),
-    *("| a | b |\n", "|---|---|\n", "| 1 | |\n", "| x |\n", "```\n", "x = 1\n", '{"a": [1, {}]}'),
+    *(
+        "| a | b |\n",
+        "|---|---|\n",
+        "| 1 | |\n",
+        "| x |\n",
+        "| | |\n",
+        "| - | |\n",
+        "```\n",
+        "x = 1\n",
+        '{"a": [1, {}]}',
+    ),
     *("Thanks! ", "then ", "~~no~~ ", "`", "**", "/x ", ", ", "not ", "before "),
 ]
 TEXTS = st.lists(st.sampled_from(PARTS), min_size=1, max_size=10).map("".join).filter(str.strip)
