@@ -151,7 +151,8 @@ def students(
 
 def tell_of_lost_attempts(quiz: Quiz, own: dict[str, int]) -> None:
     """Where the rows of the attempt that counted are gone, another attempt counts instead."""
-    passed_over, counted = {}, set()
+    passed_over: dict[str, None] = {}
+    counted = set()
     for answer in quiz.submissions if "counted" in own else ():
         student = answer.student.name
         scope = student if quiz.wide else f"{student} ({quiz.label(answer.question.name)})"
