@@ -23,7 +23,7 @@ from ists.text.tokens import token_texts, tokenize
 Literals = tuple[Set[int], Set[int]]
 
 # Up to either, one sentence is an edit of the other. A network overlooks most in those.
-_FEW_EDITS, _SMALL_SHARE = 2, 0.2
+_FEW_TOKENS, _SMALL_SHARE = 6, 0.2
 
 
 class Account(NamedTuple):
@@ -56,7 +56,7 @@ def account_of(context: Context, literals: Literals, under: str) -> Account:
     exact += [finding for finding in values if not _among(finding, exact)]
     same = [run for run in same if not _among(run, exact)]
     changed = sum([len(x) + len(y) for x, y in edits])
-    close = len(edits) <= _FEW_EDITS or changed <= _SMALL_SHARE * len(a.terms + b.terms)
+    close = changed <= max(_FEW_TOKENS, _SMALL_SHARE * len(a.terms + b.terms))
     small = edits if close else []
     exact += [x for x in operator_findings(a, b, small) if not _among(x, exact + same)]
     terms = [x for x in term_findings(context, edits, close) if not _among(x, exact + same)]

@@ -74,7 +74,7 @@ def test_the_manual_s_page_is_current():
 
 
 def test_show_opens_a_folder_of_an_earlier_release(tmp_path, capsys):
-    with tarfile.open(ROOT / "tests/released/stored.tar.xz") as archive:
+    with tarfile.open(ROOT / "tests/released/eeb3aa2.tar.xz") as archive:
         members = [x for x in archive if "/Evaluate/" in x.name]
         archive.extractall(tmp_path, members, filter="data")
     (folder,) = tmp_path.glob("outputs/sample/Evaluate/[!.]*")
