@@ -5,6 +5,7 @@ Two phrases are paired only where one stands in the other's place, or where the 
 
 from collections.abc import Iterator, Sequence
 
+from ists.alignment import LITERAL
 from ists.comparing.wording import quote
 from ists.comparison import Difference, Span
 from ists.documents.edits import Revision, Stretch, of, phrase, span_of, written
@@ -85,6 +86,7 @@ def _told(old: str, new: str, kind: str) -> str:
     if old == new or not (old and new):
         fate = "moved" if old == new else "dropped" if old else "added"
         told = f"{quote(old or new)} was {fate}"
+        kind = "" if kind == LITERAL else kind
     else:
         told = f"{quote(old)} became {quote(new)}"
     return f"{told} ({_KINDS.get(kind, kind)})" if kind else told

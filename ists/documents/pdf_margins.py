@@ -16,6 +16,7 @@ _ZONE, _EDGE = 0.13, 0.07  # of a page's height, from its top or its bottom
 _NUMBER = re.compile(r"(?<![\d.,])\d{1,4}(?![.,]?\d)|\b[ivxlc]+\b", re.IGNORECASE)
 _PAGE_NUMBER = re.compile(r"(?i)[-–(\[ ]*(?:(?:page|p\.) ?)?(\w{1,6})(?: ?(?:of|/) ?\w+)?[-–)\] ]*")
 _COUNT = re.compile(r"(?i)\b(?:page |p\. ?)\0(?: ?(?:of|/) ?\d+)?|\0(?: ?(?:of|/) ?\d+)?")
+_APART = 1.7  # times its height, from one line to the next
 _HUGE = 2.5  # times the height of the usual line
 _UPRIGHT = 10  # degrees
 
@@ -79,9 +80,12 @@ def _is_apart(row: Row, page: Page) -> bool:
     box = row.box
     if not _in(box, page, _ZONE):
         return False
-    body = [other.box for other in page.rows if not _in(other.box, page, _ZONE)]
-    gap = min([abs(other.middle - box.middle) for other in body], default=page.box.height)
-    return _in(box, page, _EDGE) or gap > 1.8 * box.height
+    inwards = -1 if box.middle > page.box.middle else 1
+    distances = sorted((other.box.middle - box.middle) * inwards for other in page.rows)
+    gaps = pairwise(distance for distance in distances if distance >= 0)
+    reach = next((near for near, far in gaps if far - near > _APART * box.height), distances[-1])
+    last = box._replace(bottom=box.bottom + reach * inwards, top=box.top + reach * inwards)
+    return _in(box, page, _EDGE) or (_in(last, page, _ZONE) and reach < _ZONE * page.box.height)
 
 
 def _is_slanted(row: Row) -> bool:
@@ -108,15 +112,16 @@ def _forms(row: Row, page: Page) -> list[tuple[str, int]]:
 
 
 def _runs(numbers: set[int], page: Page) -> bool:
-    """Whether it is on this page and on every page, or every other one, of a stretch."""
+    """Whether it is on this page, and on every page or every other one of a stretch."""
     if page.number not in numbers or len(numbers) < 2:
         return False
-    return len(numbers) > 8 or {b - a for a, b in pairwise(sorted(numbers))} in ({1}, {2})
+    dense = len(numbers) > 8 and 3 * len(numbers) > max(numbers) - min(numbers)
+    return dense or {b - a for a, b in pairwise(sorted(numbers))} in ({1}, {2})
 
 
 def _words_of(row: Row, page: Page, forms: list[tuple[str, int]]) -> str:
     if _is_page_number(row, page):
         return ""
     counted = [text for text, offset in _forms(row, page)[1:] if not offset]
-    text = forms[0][0] if forms else (*counted, row.text)[0]
+    text = forms[-1][0] if forms else (*counted, row.text)[0]
     return " ".join(_COUNT.sub("", text).split()).strip("-–|·()[] ")

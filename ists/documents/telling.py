@@ -32,8 +32,14 @@ def gist(change: Plain) -> str:
         return f"{change['kind'].capitalize()}: “{_excerpt(text, 0, _LONGEST_GIST)}”"
     if change["term"]:
         return str(change["explanation"])
-    (start, _), *_ = change["b_edits"] or change["a_edits"] or [(0, 0)]
-    return f"{change['explanation']} Now: “{_excerpt(text, start, _LONGEST_GIST // 2)}”"
+    edited = [{f"{own}_spans": change[f"{own}_edits"] for own in "ab"}]
+    named = next(
+        (one for one in change["differences"] + edited if one["a_spans"] or one["b_spans"]), None
+    )
+    side = "a" if named and not named["b_spans"] else side
+    around = named[f"{side}_spans"][0][0] if named else 0
+    excerpt = _excerpt(change[f"{side}_text"], around, _LONGEST_GIST // 2)
+    return f"{change['explanation']} {'Was' if side == 'a' else 'Now'}: “{excerpt}”"
 
 
 def _excerpt(text: str, around: int, length: int) -> str:

@@ -98,6 +98,18 @@ def test_a_pdf_is_read_across_its_pages_heads_and_numbers(tmp_path, against):
     assert [(change.kind, change.b_page) for change in result.changes] == [("changed", 2)]
 
 
+def test_a_first_line_that_recurs_close_to_the_body_is_no_running_head(tmp_path, against):
+    with rc_context({"pdf.use14corefonts": True}), PdfPages(tmp_path / "a.pdf") as pdf:
+        for name in ("Ann", "Bob"):
+            figure = Figure((8, 11))
+            figure.text(
+                0.1, 0.91, f"We hereby\ngive due\nnotice\nto {name}.", va="top", weight="medium"
+            )
+            pdf.savefig(figure)
+    text = "We hereby give due notice to Ann. We hereby give due notice to Bob."
+    assert against(tmp_path / "a.pdf", text).changes == ()
+
+
 def test_a_locked_pdf_is_refused(tmp_path):
     writer = PdfWriter(clone_from=write_pdf(tmp_path / "a.pdf", [["Words."]]))
     writer.encrypt("secret", algorithm="RC4-128")
