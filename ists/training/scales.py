@@ -16,6 +16,8 @@ from ists.training.examples.example import Example
 # The share of harmless pairs in which a network may see a change: free translations, and small
 # edits. The threshold is the lowest that keeps within both. The exact rules add a few more.
 _FALSE_ALARMS = {f"demetr/{SOUND}": 0.08, f"/{KEPT}": 0.12}
+# A contradicted inference has seldom changed in one place, and a revision often only adds.
+_NOT_IN_ONE_PLACE = ("entailment", "arxivedits")
 _ENOUGH = 30
 
 
@@ -25,8 +27,7 @@ def fitted_scales(examples: Sequence[Example], opinions: Sequence[Opinion]) -> S
 
     default, table = Scales(), np.array([signs(opinion) for opinion in opinions])
     same = [_is_same(x) for x in examples]
-    # An inference that is contradicted has seldom changed in one place, as a rewrite has.
-    changed = [None if x.source.startswith("entailment") else x.changed for x in examples]
+    changed = [None if x.source.startswith(_NOT_IN_ONE_PLACE) else x.changed for x in examples]
     corpora = [x.source.partition("/")[0] for x in examples]
     scales = Scales(
         _odds(table, same, corpora) or default.same,
