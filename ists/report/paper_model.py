@@ -87,9 +87,14 @@ def paper_model_finding(by_domain: Sequence[Replication]) -> Finding | None:
         for verb, group in clauses
         if group
     )
-    headline = f"For the paper's own model, its claim that D_S helps {verdict}. D_S {effects}."
-    if any(len(x.by_seed) == 1 for x in by_domain):
-        headline += " This is one seed; ExtendedExperiment or --seeds 3 runs three."
+    headline = f"For the paper's own model, its claim that D_S helps {verdict}"
+    if all(len(x.by_seed) > 1 for x in by_domain):
+        headline += f". D_S {effects}."
+    else:
+        headline += (
+            f" on one seed. D_S {effects}. Three seeds can tell more: docs/results.md has their "
+            "finding, and ExtendedExperiment or --seeds 3 runs them."
+        )
     return Finding(headline, list(map(_detail, by_domain)))
 
 

@@ -10,7 +10,7 @@ from ists.corpus import SPLITS
 from ists.lexicon.resources import load_lexicon
 from ists.progress import track
 from ists.systems.multichunk.token_aligner import align_tokens
-from ists.systems.multichunk.word_similarity import WordSimilarity
+from ists.systems.multichunk.word_similarity import word_similarity
 from ists.text.word_classes import words_of
 from tasks.cache.stage import Stage
 from tasks.cache.stage_folder import StageFolder
@@ -33,7 +33,7 @@ class AlignTokens(Lexical, Stage):
 
     def build(self, out: StageFolder) -> Mapping[str, Any]:
         gold = read_gold(self.input())
-        similar = WordSimilarity(load_lexicon(self.lexicon_spec))
+        similar = word_similarity(load_lexicon(self.lexicon_spec))
         links = {
             key: align_tokens(words_of(pair.a), words_of(pair.b), similar)
             for key, pair in track(gold.items(), "Aligning tokens", len(gold), "pair")

@@ -12,7 +12,7 @@ from ists.systems.multichunk.ali_errors import ali_errors
 from ists.systems.multichunk.chunk_aligner import PAPER_THRESHOLDS
 from ists.systems.multichunk.held_out import HeldOut
 from ists.systems.multichunk.thresholds import best_thresholds, search_thresholds
-from ists.systems.multichunk.word_similarity import WordSimilarity
+from ists.systems.multichunk.word_similarity import word_similarity
 from tasks.cache.checked_parameters import Count
 from tasks.cache.resolving import Alias
 from tasks.cache.stage import Stage
@@ -62,7 +62,7 @@ class ChooseThresholds(Lexical, Stage):
     def build(self, out: StageFolder) -> Mapping[str, Any]:
         inputs = self.input()
         gold, examples = read_gold(inputs["gold"]), read_examples(inputs["examples"])
-        similar = WordSimilarity(load_lexicon(self.lexicon_spec))
+        similar = word_similarity(load_lexicon(self.lexicon_spec))
         pairs = read_chunked_pairs(inputs["tokens"], gold, similar)
         held_out = HeldOut(
             list(pairs.values()), list(gold.values()), [examples[key] for key in gold], self.seed

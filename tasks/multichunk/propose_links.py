@@ -7,7 +7,7 @@ import luigi
 from ists.lexicon.resources import load_lexicon
 from ists.progress import track
 from ists.systems.multichunk.examples import examples_of
-from ists.systems.multichunk.word_similarity import WordSimilarity
+from ists.systems.multichunk.word_similarity import word_similarity
 from tasks.cache.resolving import Alias
 from tasks.cache.stage import Stage
 from tasks.cache.stage_folder import StageFolder
@@ -34,7 +34,7 @@ class ProposeLinks(Lexical, Stage):
 
     def build(self, out: StageFolder) -> None:
         gold = read_gold(self.input()["gold"])
-        similar = WordSimilarity(load_lexicon(self.lexicon_spec))
+        similar = word_similarity(load_lexicon(self.lexicon_spec))
         pairs = read_chunked_pairs(self.input()["tokens"], gold, similar)
         keys = track(gold, "Describing links", len(gold), "pair")
         write_examples(out, gold, {key: examples_of(pairs[key], gold[key]) for key in keys})

@@ -14,7 +14,7 @@ from ists.systems.multichunk.chunk_aligner import ChunkedPair, Thresholds
 from ists.systems.multichunk.classifier import Classifier, load_classifier
 from ists.systems.multichunk.reasoning import Reasoning, reason_about
 from ists.systems.multichunk.token_aligner import align_tokens
-from ists.systems.multichunk.word_similarity import WordSimilarity
+from ists.systems.multichunk.word_similarity import word_similarity
 from ists.text.annotators import annotator_identity, load_annotator
 from ists.text.chunkers import Chunker, load_chunker
 from ists.text.word_classes import words_of
@@ -50,7 +50,7 @@ class MultichunkModel:
 class MultichunkAligner:
     def __init__(self, name: str, model: MultichunkModel) -> None:
         self.name, self.model = name, model
-        self._similar = WordSimilarity(load_lexicon(model.lexicon))
+        self._similar = word_similarity(load_lexicon(model.lexicon))
 
     def align(self, pairs: Iterable[Pair]) -> Iterator[Alignment]:
         waiting = iter(pairs)

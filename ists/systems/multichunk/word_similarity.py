@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from ists.alignment import Word
 from ists.lexicon.resources import Lexicon
@@ -80,6 +80,12 @@ class WordSimilarity:
             return False
         close = not a[0].isdigit() and SequenceMatcher(None, a, b).ratio() >= _MISSPELT_RATIO
         return close and not (self.lexicon.wordnet.knows(a) and self.lexicon.wordnet.knows(b))
+
+
+@cache
+def word_similarity(lexicon: Lexicon) -> WordSimilarity:
+    """One for each lexicon, so that all stages and models of a process share what it remembers."""
+    return WordSimilarity(lexicon)
 
 
 def telling_words(words: Sequence[Word]) -> list[Word]:
