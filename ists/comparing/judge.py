@@ -156,7 +156,9 @@ def _truthful(context: Context, findings: list[Finding], account: Account) -> li
         kind, x, y = finding
         if account.exact and edited_a.isdisjoint(x) and edited_b.isdisjoint(y):
             continue  # the aligner saw the exact difference, and misplaced it
-        if x and y and kind != ROLE and not _replace_each_other(context, finding, account):
+        if kind == ROLE and _is_replacement(context, edited_a & {*x}, edited_b & {*y}):
+            told.append(Finding(TERM, x, y))
+        elif x and y and kind != ROLE and not _replace_each_other(context, finding, account):
             told += [Finding(kind, x, ()), Finding(kind, (), y)]
         else:
             told.append(finding)
@@ -166,6 +168,13 @@ def _truthful(context: Context, findings: list[Finding], account: Account) -> li
         for finding, (x, y) in zip(told, words, strict=True)
         if (x != y or not x) and ((x and y) or (y, x) not in words or x == y)
     ]
+
+
+def _is_replacement(context: Context, x: set[int], y: set[int]) -> bool:
+    """In a swap words change places, but here each is one that the other text has less often."""
+    a, b = ([term.stem for term in reading.terms] for reading in (context.a, context.b))
+    lost = all(a.count(a[i]) > b.count(a[i]) for i in x)
+    return bool(x and y) and lost and all(b.count(b[j]) > a.count(b[j]) for j in y)
 
 
 def _replace_each_other(context: Context, finding: Finding, account: Account) -> bool:

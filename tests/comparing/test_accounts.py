@@ -177,6 +177,11 @@ def test_a_word_is_never_set_against_itself(findings):
     assert not result.differences
 
 
+def test_a_word_that_was_replaced_twice_is_no_swap_of_roles():
+    a, b = "Use old maps and old roads", "Use short maps and short roads"
+    assert [kind for kind, *_ in told(a, b, ("role", (1, 2, 3, 4), (1, 2, 3, 4)))[0]] == ["term"]
+
+
 def test_words_that_do_not_replace_each_other_are_not_paired():
     a, b = "Locks prevent theft in every town", "Locks stop theft in every consistent village"
     assert told(a, b, ("opposite", (1,), (5,)))[0] == [
