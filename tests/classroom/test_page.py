@@ -5,8 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.drawing.test_html import browser, titles, visit  # noqa: F401
+from tests.drawing.test_html import browser, titles  # noqa: F401
 
+PATIENCE = 60_000
+LOCAL = re.compile(r"file:.*\.html|(blob:)?http://127\.0\.0\.1:")
 POINTS = [
     "Ice melts.",
     "Stones sink.",
@@ -17,8 +19,22 @@ POINTS = [
 ]
 
 
+@pytest.fixture(scope="module")
+def window(browser):  # noqa: F811
+    """One for a module's tests, since each costs a process. Its pages must raise no error."""
+    window = browser.new_page()
+    window.set_default_timeout(PATIENCE)
+    expect.set_options(timeout=PATIENCE)
+    faults = []
+    window.on("pageerror", lambda error: faults.append(error))
+    window.on("request", lambda sent: LOCAL.match(sent.url) or faults.append(sent.url))
+    yield window
+    window.close()
+    assert not faults
+
+
 @pytest.fixture
-def page(ists, save, folder, visit):  # noqa: F811
+def page(ists, save, folder, window):
     rows = [["student", "What do these things do?", "How many legs has it?"]]
     rows += [
         ["S1", "Ice melts. <b onclick=x>", "8 or 6"],
@@ -27,7 +43,9 @@ def page(ists, save, folder, visit):  # noqa: F811
     ]
     key = [["question", "reference"], [rows[0][1], " ".join(POINTS)], [rows[0][2], "6"]]
     ists("grade", save("in.csv", rows), "--answer-key", save("k.csv", key), "--out", "out.html")
-    return visit(folder / "out.html")
+    window.emulate_media(media="null")
+    window.goto((folder / "out.html").as_uri())
+    return window
 
 
 def pages(page):

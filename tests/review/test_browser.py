@@ -8,7 +8,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tests.classroom.test_page import pages
+from tests.classroom.test_page import pages, window  # noqa: F401
 from tests.drawing.test_html import browser  # noqa: F401
 
 MARKUP = "'</textarea><svg onload='alert(1)'><script>alert(2)</script>"
@@ -19,7 +19,6 @@ ROWS = [
     ["S10", f"Zebras {MARKUP}", "6"],
     ["S11", "The water evaporates.", "8"],
 ]
-PATIENCE = 60_000
 
 
 @pytest.fixture
@@ -48,17 +47,10 @@ def command(folder, save):
 
 
 @pytest.fixture
-def page(browser):  # noqa: F811
-    """It must raise no error, and ask for nothing but its own server."""
-    page = browser.new_page()
-    page.set_default_timeout(PATIENCE)
-    expect.set_options(timeout=PATIENCE)
-    faults = []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("request", lambda sent: "//127.0.0.1:" in sent.url or faults.append(sent.url))
-    yield page
-    page.close()
-    assert not faults
+def page(window):  # noqa: F811
+    window.set_viewport_size({"width": 1280, "height": 720})
+    window.emulate_media(media="null")
+    return window
 
 
 def press(page, *keys):
@@ -166,7 +158,7 @@ def test_keys_pressed_during_a_save_go_to_the_next_answer(numbers, page):
 
 def test_what_is_typed_is_saved_or_asked_about_on_every_way_out(numbers, page):
     asked = []
-    page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    page.once("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
     press(page, "0", "c", *"No", "Escape", "j")  # 0 is also the suggestion
     press(page, "3", "h")
     expect(page.locator("[name=marks]")).to_have_value("3")

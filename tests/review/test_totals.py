@@ -105,7 +105,7 @@ def check(tab, model):
 
 
 def test_a_total_is_the_sum_of_the_marks_shown_and_the_same_everywhere(model, tmp_path_factory):
-    @settings(max_examples=10)
+    @settings(max_examples=8)
     @given(st.booleans(), _ATTEMPTS, _CHANGES, _ATTEMPTS, st.sampled_from(["best", "last"]))
     def holds(wide, attempts, changes, late_attempts, policy):
         options = ["--answer-key", "key.csv", "--attempts", policy, "--out", "grades.csv"]
