@@ -15,9 +15,11 @@ from ists.training.examples.example import Example
 
 # The share of harmless pairs in which a network may see a change: free translations, and small
 # edits. The threshold is the lowest that keeps within both. The exact rules add a few more.
-_FALSE_ALARMS = {f"demetr/{SOUND}": 0.08, f"/{KEPT}": 0.12}
+_FALSE_ALARMS = {f"demetr/{SOUND}": 0.07, f"/{KEPT}": 0.12}
 # A contradicted inference has seldom changed in one place, and a revision often only adds.
 _NOT_IN_ONE_PLACE = ("entailment", "arxivedits")
+# A change that passes as the same costs more than a false alarm, so it weighs more in the fit.
+_CHANGE_WEIGHT = 1.5
 _ENOUGH = 30
 
 
@@ -30,8 +32,8 @@ def fitted_scales(examples: Sequence[Example], opinions: Sequence[Opinion]) -> S
     changed = [None if x.source.startswith(_NOT_IN_ONE_PLACE) else x.changed for x in examples]
     corpora = [x.source.partition("/")[0] for x in examples]
     scales = Scales(
-        _odds(table, same, corpora) or default.same,
-        _odds(table, changed, corpora) or default.changed,
+        _odds(table, same, corpora, _CHANGE_WEIGHT) or default.same,
+        _odds(table, changed, corpora, 1) or default.changed,
     )
     read = list(zip(examples, opinions, strict=True))
     thresholds = []
@@ -59,8 +61,10 @@ def _is_same(example: Example) -> bool | None:
     return all(stances) or None
 
 
-def _odds(table: Any, labels: Sequence[bool | None], corpora: Sequence[str]) -> tuple[float, ...]:
-    """Logistic regression, in which each corpus that has both answers weighs the two alike."""
+def _odds(
+    table: Any, labels: Sequence[bool | None], corpora: Sequence[str], false_weight: float
+) -> tuple[float, ...]:
+    """Logistic regression, with a like weight for each answer of each corpus that has both."""
     from sklearn.linear_model import LogisticRegression
 
     groups = list(zip(corpora, labels, strict=True))
@@ -72,7 +76,7 @@ def _odds(table: Any, labels: Sequence[bool | None], corpora: Sequence[str]) -> 
     ]
     if not rows:
         return ()
-    weights = np.array([1 / sizes[groups[n]] for n in rows])
+    weights = np.array([(1 if labels[n] else false_weight) / sizes[groups[n]] for n in rows])
     model = LogisticRegression().fit(
         table[rows], [labels[n] for n in rows], weights / weights.mean()
     )
