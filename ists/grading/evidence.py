@@ -3,15 +3,18 @@
 from collections import defaultdict
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
+from itertools import chain, groupby
 from math import fsum
 from statistics import fmean
+
+from rapidfuzz.fuzz import partial_ratio
 
 from ists.alignment import MAX_SCORE
 from ists.comparing.analysis import Analysis, Side
 from ists.comparing.coverage import counted_positions, credits
 from ists.comparison import Span
 from ists.grading.points import SUBJECTS, sentences_of
-from ists.meaning.words import CONTENT
+from ists.meaning.words import COORDINATOR
 
 _STATED = 0.6  # the credit from which a word counts as said
 
@@ -117,11 +120,15 @@ class Findings:
         statement, answer = self._analysis.a.reading, self._analysis.b.reading
         places: dict[int, list[int]] = defaultdict(list)
         for link in self._analysis.links:
-            if stems := {statement.terms[i].stem for i in positions if i in link.a}:
-                # A link that joins whole lists says more than this point.
-                same = [j for j in link.b if answer.terms[j].stem in stems]
-                wider = any(statement.terms[i].flags & CONTENT for i in {*link.a} - {*positions})
-                places[self._sentence_of[link.b[0]]] += same if same and wider else link.b
+            if wanted := " ".join(statement.words[i] for i in positions if i in link.a):
+                # A link may take in a whole list, of which one item is this point's.
+                runs = groupby(link.b, lambda j: bool(answer.terms[j].flags & COORDINATOR))
+                parts = [list(run) for joins, run in runs if not joins] or [list(link.b)]
+                likeness = [
+                    partial_ratio(wanted, " ".join(answer.words[j] for j in part)) for part in parts
+                ]
+                best = [part for part, x in zip(parts, likeness, strict=True) if x == max(likeness)]
+                places[self._sentence_of[link.b[0]]] += chain(*best)
         return places
 
 

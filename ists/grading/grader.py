@@ -115,7 +115,11 @@ class _Grading:
         if self.item.rubric:
             share, basis = 0.0, self._by_rubric(self.item.rubric)
         elif not self.glossary and (settled := ruling(self.key, self.answer, self.question)):
-            supports = [_ruled(point.statement, settled) for point in self.points]
+            several = len(self.points) > 1
+            supports = [
+                _ruled(point.statement, replace(settled, spans=x.spans) if several else settled)
+                for point, x in zip(self.points, self.case.points, strict=True)
+            ]
             share = supports[0].point.share
             basis = Basis(tuple(supports), tuple(self._differing(settled=True)), settled)
         else:

@@ -91,6 +91,15 @@ def test_each_item_is_a_point_with_its_own_phrase():
     assert grade.share == pytest.approx(2 / 3) and "“oxygen”" in grade.review_reasons[0]
 
 
+def test_a_point_highlights_its_own_phrase_alone():
+    for answer, expected in (
+        ("Plants need sunlight and water.", ["sunlight", "water"]),
+        (NEEDS[0], ["light", "water"]),
+    ):
+        points = ists.grade(answer, *NEEDS).points[:2]
+        assert [answer[slice(*point.spans[0])] for point in points] == expected
+
+
 def test_guesses_beyond_what_a_rubric_asks_for_are_flagged(deep):
     rubric = Rubric(tuple(RubricPoint(gas, (gas,)) for gas in ("neon", "argon", "xenon")), 2)
     texts = ["neon and argon", "neon, iron, gold, argon, salt"]
