@@ -33,7 +33,9 @@ def curve_finding(points: Sequence[Point]) -> Finding | None:
     if all(point in unclear for point in whole):
         second += ", which does not stand out from chance"
     if best.arm.is_papers:
-        return Finding(f"For the paper's own model, {first}. {second}.", ())
+        # With all the gold these runs are also tested apart, in a smaller family.
+        family = f"These verdicts are corrected for all {len(tested)} tests of its curve."
+        return Finding(f"For the paper's own model, {first}. {second}. {family}", ())
     return Finding(f"{first}. {second}.", _sources(tested, points))
 
 
