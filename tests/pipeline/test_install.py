@@ -22,12 +22,7 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic 
 PACKAGES = ("ists", "pipeline", "tasks")
 # The only modules that may import a library of an extra.
 FOR_EXTRAS = re.compile(
-<<<<<<< HEAD
-    r"/training/|^tasks/neural/|stanza|^ists/(bulk/cluster|documents/(pdf|word))"
-    r"|^ists/(snapshots|pytest_plugin)"
-=======
     r"/training/|^tasks/neural/|stanza|^ists/(bulk/cluster|documents/pdf|snapshots|pytest_plugin)"
->>>>>>> b5e5ef7 (Describe how documents are compared, and measure diff on real edits)
 )
 PIP = (sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check")
 
