@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from ists.alignment import Alignment, Pair
-from ists.comparing.judge import judged
 from ists.progress import track
 from ists.systems import system_package
 from tasks.cache.stage import Stage
@@ -50,4 +49,4 @@ class Procedure:
         """`out` is the folder of `Predict`, for the procedure's own `tables`."""
         pairs = self.pairs(test_set)
         aligner = system_package(self.run.system).load(model.path / "model" if model else None)
-        return list(track(judged(aligner.align(pairs)), "aligning", len(pairs), "pair"))
+        return list(track(aligner.align(pairs), "aligning", len(pairs), "pair"))

@@ -37,7 +37,9 @@ def test_every_stage_of_the_study_is_cached_by_default_and_takes_domain(studied)
     pooled = {"AlignTokens", "ProposeLinks", "ChooseThresholds", "TrainMultichunk"}
     pooled |= {"EvaluateChunks", "DecodeGoldScores"}
     for name in names - {"SearchAlpha", "TrainChunker"}:
-        stage = task(f"{lines[name]} --domain images")
+        # It needs the training pairs' sentence scores for the first domain only.
+        split = "--split test" if name == "SentenceScores" else ""
+        stage = task(f"{lines[name]} --domain images {split}")
         assert "images" in stage.label and stage.complete() == (name not in pooled), name
 
 

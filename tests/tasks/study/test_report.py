@@ -75,6 +75,7 @@ def test_the_stage_runs_alone_and_scores_an_external_file_beside_the_baseline(
     assert (external["test_domain"], external["type_score_f1"]) == ("headlines", 1)
     (evaluate,) = task.evaluations.values()
     (scores,) = evaluate.output().rows("scores")
+    assert (scores.pop("variant"), scores.pop("settings")) == ("", "")
     assert {name: baseline[name] for name in scores} == scores
     assert baseline["signature"].endswith(f"key:{evaluate.key}")
     page = (task.output().path / "report.html").read_text(encoding="utf-8")
