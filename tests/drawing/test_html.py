@@ -9,6 +9,7 @@ from playwright.sync_api import sync_playwright
 
 from ists.batch.page import write_table_page
 from ists.batch.rows import ComparedRow
+from ists.batch.texts import TextColumns
 from ists.cli.main import main
 from ists.comparison import Comparison, Difference, Phrase, TextLink
 from ists.drawing.html import write_pair_page
@@ -88,7 +89,7 @@ def table_page(path, results, note="plain"):
         ComparedRow([note, *pair], *pair, r, "made-up")
         for pair, r in zip(texts, results, strict=True)
     )
-    write_table_page(path, table, (1, 2), rows, "made-up")
+    write_table_page(path, table, TextColumns((1,), 2), rows, "made-up")
     return path
 
 
