@@ -116,8 +116,8 @@ def _aligned(piece: Piece, raw: Alignment, literals: Literals, alone: bool) -> _
         return _Outcome(similarity)
     judgement = alignment.judgement
     differences = [_in_whole(piece, finding) for finding in alignment.findings or ()]
-    if piece.keyed and not differences and judgement and judgement.verdict == "different":
-        differences = [Finding(TERM, tuple(piece.a), tuple(piece.b))]
+    if piece.keyed and judgement and judgement.verdict == "different":  # both are of one thing
+        differences = differences or [Finding(TERM, tuple(piece.a), tuple(piece.b))]
         judgement = overruled(judgement, differences, proven=False)
     x, y = (
         [n for chunk in sentence.chunks or () for n in (chunk.start, chunk.end)]

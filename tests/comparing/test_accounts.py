@@ -133,8 +133,9 @@ def test_what_has_an_account_is_left_to_the_network(a, b):
     assert told(a, b)[1].verdict == "same"
 
 
-def test_a_cell_is_named_by_its_row_and_column():
-    _, result = told(TABLE, TABLE.replace("| 3 |", "| 4 |"))
+def test_a_changed_cell_is_a_conflict_that_is_named_by_its_row_and_column(deep):
+    result = deep.compare(TABLE, TABLE.replace("| 3 |", "| 4 |"))
+    assert result.verdict == "conflict"
     assert result.explanation.endswith("“3” against “4” at “Basic, Seats”.")
 
 
