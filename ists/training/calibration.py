@@ -36,7 +36,7 @@ def finish_model(
 
     gold = [x.mirrored() if is_reversed(x.a, x.b) else x for x in gold]
     examples = [x.mirrored() if is_reversed(x.a, x.b) else x for x in examples]
-    scales = fitted_scales(examples, opinions([(x.a, x.b, x.context) for x in examples]))
+    scales = fitted_scales(examples, opinions([(x.a, x.b, x.context) for x in examples]), system)
     fitted = {"decoder": asdict(fitted_decoder(opinions, gold)), "scales": asdict(scales)}
     write_model_file(folder, system, {}, {"graph_version": version, **fitted, "build": build})
     return fitted

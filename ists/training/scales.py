@@ -18,12 +18,15 @@ from ists.training.examples.example import Example
 _FALSE_ALARMS = {f"demetr/{SOUND}": 0.07, f"/{KEPT}": 0.12}
 # A contradicted inference has seldom changed in one place, and a revision often only adds.
 _NOT_IN_ONE_PLACE = ("entailment", "arxivedits")
-# A change that passes as the same costs more than a false alarm, so it weighs more in the fit.
+# `deep` is the model to trust with "the same", so a missed change weighs more than a false alarm.
 _CHANGE_WEIGHT = 1.5
+# The small network's signs of a change move too closely together for a fit to tell them apart.
+# It weighs them about as the large one does.
+_SMALL_CHANGED = (0.06, -0.3, 0.23, 0.15, 0.0)
 _ENOUGH = 30
 
 
-def fitted_scales(examples: Sequence[Example], opinions: Sequence[Opinion]) -> Scales:
+def fitted_scales(examples: Sequence[Example], opinions: Sequence[Opinion], system: str) -> Scales:
     """What has too few pairs to be fitted keeps its default."""
     from sklearn.linear_model import Ridge
 
@@ -31,10 +34,11 @@ def fitted_scales(examples: Sequence[Example], opinions: Sequence[Opinion]) -> S
     same = [_is_same(x) for x in examples]
     changed = [None if x.source.startswith(_NOT_IN_ONE_PLACE) else x.changed for x in examples]
     corpora = [x.source.partition("/")[0] for x in examples]
-    scales = Scales(
-        _odds(table, same, corpora, _CHANGE_WEIGHT) or default.same,
-        _odds(table, changed, corpora, 1) or default.changed,
-    )
+    if system == "deep":
+        odds = _odds(table, same, corpora, _CHANGE_WEIGHT), _odds(table, changed, corpora, 1)
+    else:
+        odds = _odds(table, same, corpora, 1), _SMALL_CHANGED
+    scales = Scales(odds[0] or default.same, odds[1] or default.changed)
     read = list(zip(examples, opinions, strict=True))
     thresholds = []
     for source, share in _FALSE_ALARMS.items():

@@ -50,7 +50,8 @@ class Calibrate(Recipe, Stage):
         inputs, folder = self.input(), out.path / "model"
         folder.mkdir()
         if self.system == "neural":
-            export_network(inputs["trained"].path, folder)
+            start = self.start_models
+            export_network(inputs["trained"].path, start.small if start else None, folder)
         else:
             shutil.copytree(inputs["small"].path / "model", folder / SECOND_READER)
             for name in (NETWORK_FILE, TOKENIZER_FILE):

@@ -16,7 +16,7 @@ from ists.systems.neural.network import GRAPH_VERSION, NETWORK_FILE
 from ists.systems.neural.reading import IN_CONTEXT
 from ists.training.layers.graph import BOOL, FLOAT, INT64, Graph, save_graph
 from ists.training.layers.heads import WIDTH
-from ists.training.small.files import copy_reader, load_network
+from ists.training.small.files import average_with, copy_reader, load_network
 from ists.training.small.link_graph import Linked, linked
 from ists.training.small.network import ATTENDED, EPSILON, Shape, SmallNetwork
 
@@ -35,9 +35,15 @@ class _Words(NamedTuple):
     alike: str  # N W 1: its best likeness to a word of the other side
 
 
-def export_network(checkpoint: Path, folder: Path) -> None:
-    """All of a model but its `model.json`, which waits for the calibration."""
-    write_network(load_network(checkpoint), folder / NETWORK_FILE)
+def export_network(checkpoint: Path, start: Path | None, folder: Path) -> None:
+    """All of a model but its `model.json`, which waits for the calibration.
+
+    `start` is the model that the network was trained on from, if any.
+    """
+    network = load_network(checkpoint)
+    if start:
+        average_with(network, start)
+    write_network(network, folder / NETWORK_FILE)
     copy_reader(checkpoint, folder)
 
 

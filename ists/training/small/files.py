@@ -25,6 +25,8 @@ from ists.training.small.pruning import open_attention, thinned, whole_network
 
 _WEIGHTS, _SHAPE, _RANGES = "small.safetensors", "shape.json", "ranges.json"
 _PAIRS_TO_PRUNE_BY = 2000
+# A small network forgets as it learns. On held-out pairs this share undid that, and kept the gains.
+_SHARE_OF_START = 0.35
 
 
 def pruned_network(
@@ -64,6 +66,15 @@ def network_in_model(model: Path, folder: Path) -> SmallNetwork:
     network.load_state_dict(weights | {name: torch.tensor(stored[name]) for name in known})
     network.ranges = stored_ranges(stored)
     return network
+
+
+def average_with(network: SmallNetwork, start: Path) -> None:
+    """Move the weights part of the way back to those of the model that training started from."""
+    stored = stored_weights(onnx.load(start / NETWORK_FILE).graph)
+    with torch.no_grad():
+        for name, weight in network.named_parameters():
+            if name in stored:
+                weight.lerp_(torch.tensor(stored[name]), _SHARE_OF_START)
 
 
 def _shape_of(stored: Mapping[str, Any]) -> Shape:
