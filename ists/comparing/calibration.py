@@ -1,9 +1,10 @@
-"""Fit `verdict.WEIGHTS`: `python -m ists.comparing.calibration`.
+"""Fit `verdict.WEIGHTS`: `python -m ists.comparing.calibration MODEL`.
 
-They serve the models that give no judgement, and are fitted for `deep`'s second reader, on STS
-2012 to 2014 and the training parts of DEMETR and PAWS.
+They serve the models that give no judgement, and are fitted on STS 2012 to 2014 and the training
+parts of DEMETR and PAWS. The present ones were fitted for a network of graph version 1.
 """
 
+import sys
 from collections.abc import Iterator
 
 import numpy as np
@@ -17,7 +18,6 @@ from ists.comparing.verdict import evidence
 from ists.evaluation.judged_sets import SOUND, JudgedPair, judged_pairs
 from ists.fetch.corpora import SEMEVAL, CorpusSource
 from ists.formats.sts import read_sts
-from ists.systems.deep.reading import SHIPPED_READER
 from ists.systems.loading import load_aligner
 
 Judged = tuple[str, str, bool]  # two texts, and whether they mean the same
@@ -71,5 +71,5 @@ if __name__ == "__main__":
         "STS": list(_sts(CorpusSource(SEMEVAL)))[::5],
         "PAWS": _judged(fitting, "paws", "paraphrase")[::5],
     }
-    weights, fits = fit(Model(load_aligner(SHIPPED_READER)), judged)
+    weights, fits = fit(Model(load_aligner(sys.argv[1])), judged)
     print(f"WEIGHTS = {tuple(weights)}", *(f"{k}: {v}" for k, v in fits.items()), sep="\n")

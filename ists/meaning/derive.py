@@ -52,7 +52,8 @@ def write_lists(wordnet: Any, folder: Path) -> None:
 
 def write_common_words(folder: Path) -> None:
     """The stems of the whole words among the small network's commonest word pieces."""
-    tokenizer = json.loads((data_folder() / "model" / "tokenizer.json").read_bytes())
+    small = data_folder() / "deep" / "second-reader"
+    tokenizer = json.loads((small / "tokenizer.json").read_bytes())
     ranks = tokenizer["model"]["vocab"].items()
     words = [w for w, n in ranks if n < _COMMON_PIECES and w.isascii() and w.isalpha() and w[1:]]
     credit = "# Derived by ists.meaning.derive from BERT's vocabulary: see model_licence.txt.\n"

@@ -85,6 +85,6 @@ def model_digest(folder: Path) -> str:
 
 @cache
 def shipped_models() -> dict[str, Path]:
-    """By system, the folders of the models that come with the package."""
-    paths = sorted(data_folder().glob(f"*/{MODEL_FILE}"))
+    """By system, the folders of the models that come with the package. One lies in the other."""
+    paths = sorted(data_folder().rglob(MODEL_FILE))
     return {json.loads(path.read_bytes())["system"]: path.parent for path in paths}

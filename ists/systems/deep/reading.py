@@ -5,14 +5,12 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
-from ists.paths import data_folder
 from ists.systems.neural.kinships import Lexicon
 from ists.systems.neural.reading import Reader
 
 TOKENIZER_FILE = "tokenizer.json"
-# A folder with a small `neural` model that matches words, and reads each pair too.
+# The subfolder with a whole `neural` model, which reads each pair too.
 SECOND_READER = "second-reader"
-SHIPPED_READER = data_folder() / "deep" / SECOND_READER
 
 # In the text that the encoder was pretrained on, no space comes before these.
 _CLOSING = frozenset(".,;:!?%)")

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from ists.paths import data_folder
 from ists.systems import Aligner
+from ists.systems.model_file import shipped_models
 
 
 def load(folder: Path | None) -> Aligner:
     """The model in `folder`, or the shipped one."""
     from ists.systems.neural.aligner import NeuralAligner
 
-    return NeuralAligner(folder or data_folder() / "model")
+    return NeuralAligner(folder or shipped_models()["neural"])
