@@ -117,7 +117,10 @@ class Mixer:
             *self._substitutions(corpora["swords"]),
             *map(graded_example, filter(_follows_from_reference, material.graded)),
             *(scored_example(pair) for pair in material.scored if pair.similarity is not None),
-            *(example_of("written", SAME, *map(sentence_of, both)) for both in material.written),
+            *(
+                example_of("written", SAME, sentence_of(a), sentence_of(b))
+                for a, b in material.written
+            ),
         ]
         pools = defaultdict(list)
         for x in examples:

@@ -8,7 +8,8 @@ from tasks.neural.train_large import TrainLarge
 
 class ExportLarge(LargeRecipe, Stage):
     def requires(self) -> Stage:
-        return self.clone(TrainLarge)
+        trained: Stage = self.clone(TrainLarge)
+        return trained
 
     def build(self, out: StageFolder) -> None:
         from ists.training.large.export import export_network

@@ -75,7 +75,7 @@ def read_pairs(folder: StageFolder) -> list[JudgedPair]:
 
 
 def read_answers(folder: StageFolder) -> list[GradedAnswer]:
-    return [
-        GradedAnswer(**row | {"other_references": tuple(row["other_references"])})
-        for row in folder.rows("answers")
-    ]
+    rows = folder.rows("answers")
+    for row in rows:
+        row["other_references"] = tuple(row["other_references"])
+    return [GradedAnswer(**row) for row in rows]

@@ -1,6 +1,8 @@
 """From the words that the network suspects to differences: a phrase of A against one of B."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +12,7 @@ from ists.systems.neural.opinion import KINDS, Opinion
 
 # In log-odds. A word is suspect if it is likelier than not, or nearly as likely as the likeliest.
 _NEARLY = 1.5
+_ARTICLES = ("a", "an", "the")
 
 
 class _Place(NamedTuple):
@@ -34,7 +37,7 @@ def differences(opinion: Opinion, links: Sequence[Link]) -> tuple[Finding, ...]:
     findings = []
     for kind, places in kinds.items():
         # An exchange is one difference, though it lies in two places.
-        for place in [_joined(places)] if kind == "role" else _paired(places):
+        for place in [_exchange(_joined(places), a, b)] if kind == "role" else _paired(places):
             if place.a and place.b:
                 findings.append(Finding(kind, _between(place.a), _between(place.b)))
             else:
@@ -74,6 +77,25 @@ def _kind(opinion: Opinion, place: _Place) -> str:
     ]
     shares = np.exp(rows[:, 1:] - np.logaddexp.reduce(rows[:, 1:], axis=1, keepdims=True))
     return KINDS[int((np.exp(-np.logaddexp(0, -rows[:, 0])) @ shares).argmax())]
+
+
+def _exchange(place: _Place, a: Sentence, b: Sentence) -> _Place:
+    """Where the network saw only one of two phrases move: all between the texts' like ends."""
+    first, second = ([token.lower() for token in side.tokens] for side in (a, b))
+    moved = [
+        [words[n] for n in _between(side) if words[n] not in _ARTICLES]
+        for words, side in zip((first, second), place, strict=True)
+    ]
+    if moved[0] != moved[1] or first == second:
+        return place
+    start = _like_words(first, second)
+    end = _like_words(first[start:][::-1], second[start:][::-1])
+    return _Place(*(frozenset(range(start, len(words) - end)) for words in (first, second)))
+
+
+def _like_words(first: list[str], second: list[str]) -> int:
+    """How many the two begin with."""
+    return len(list(takewhile(bool, map(eq, first, second))))
 
 
 def _paired(places: list[_Place]) -> list[_Place]:

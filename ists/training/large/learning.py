@@ -57,12 +57,12 @@ def _losses(network: LargeNetwork, examples: Sequence[Example]) -> dict[str, Ten
     batch = network.batch(examples)
     out: Outputs = network(batch)
     scores, scored = losses.known([x.similarity for x in examples], out.stances.device)
-    changes = out.changes.split([out.a.shape[1], out.b.shape[1]], 1)
+    middle = out.a.shape[1]
     sums = {
         "stance": losses.stance_loss(out.stances, [x.forward for x in examples]),
         "similarity": (out.similarity - (scores - MIDDLE) / UNIT).square()[scored].sum(),
         "mark": losses.mark_loss(out.mark, [x.mark_a for x in examples]),
-        **losses.change_losses(*changes, examples),
+        **losses.change_losses(out.changes[:, :middle], out.changes[:, middle:], examples),
     }
     if gold := [x for x in examples if x.classes is not None]:
         starts = [network.starts(side[: len(gold)]) for side in (out.a, out.b)]

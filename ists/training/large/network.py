@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import asdict, fields
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import onnx
@@ -125,7 +125,7 @@ def network_in_model(model: Path, folder: Path) -> LargeNetwork:
     shutil.copyfile(model / TOKENIZER_FILE, folder / TOKENIZER_FILE)
     shutil.copyfile(model / SECOND_READER / LEXICON_FILE, folder / LEXICON_FILE)
     graph = onnx.load(model / NETWORK_FILE).graph
-    stored = stored_weights(graph)
+    stored: dict[str, Any] = stored_weights(graph)
     packed = next(x for x in stored.values() if x.dtype == np.uint8 and x.ndim == 2)
     stored["encoder.steps"] = np.stack([packed >> 4, packed & 15], 2).reshape(len(packed), -1)
     heads = [x.i for node in graph.node for x in node.attribute if x.name == "num_heads"]

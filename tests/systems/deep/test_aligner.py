@@ -89,6 +89,20 @@ def test_verdicts(model, a, b, verdict):
     assert model.compare(a, b).verdict == verdict
 
 
+def test_an_exchange_is_reported_with_both_of_its_phrases(model):
+    result = model.compare(
+        "In this lake, beetles eat tadpoles.", "In this lake, tadpoles eat beetles."
+    )
+    assert [(d.kind, d.a_text) for d in result.differences] == [("role", "beetles eat tadpoles")]
+
+
+@pytest.mark.parametrize("system", ["deep", "neural"])
+def test_a_bare_answer_means_its_sentence_only_under_the_question(system):
+    model, texts = ists.load(system), ("The spider has eight legs.", "eight legs")
+    asked = model.compare(*texts, context="What does the spider have?")
+    assert (model.compare(*texts).verdict, asked.verdict) == ("first_says_more", "same")
+
+
 def test_given_chunks_are_kept(aligner):
     for gold, found in zip(GOLD[:5], aligner.align(x.pair for x in GOLD[:5]), strict=True):
         assert (found.a.chunks, found.b.chunks) == (gold.a.chunks, gold.b.chunks)
