@@ -71,6 +71,6 @@ def test_links_differences_and_explanation_agree(verdicts):
         for d in result.differences:
             for x in result.links:
                 assert x.type != "EQUI" or (x.a_spans, x.b_spans) != (d.a_spans, d.b_spans)
-        if any(d.a_text and d.b_text for d in result.differences):
+        if result.differences:
             assert " against " in result.explanation
             assert result.verdict in ("conflict", "different")

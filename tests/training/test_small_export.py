@@ -1,4 +1,5 @@
 import shutil
+from functools import partial
 from itertools import cycle
 
 import numpy as np
@@ -25,7 +26,16 @@ def shipped():
 
 @pytest.fixture(scope="module")
 def network(shipped, tmp_path_factory):
-    return network_in_model(shipped, tmp_path_factory.mktemp("small"))
+    """It rounds the inputs of its linear layers to 8 bits, as the graph does."""
+    network = network_in_model(shipped, tmp_path_factory.mktemp("small"))
+    for name, (low, high) in network.ranges.items():
+        network.get_submodule(name).register_forward_pre_hook(partial(rounded, low, high))
+    return network
+
+
+def rounded(low, high, _, inputs):
+    step = (high - low) / 255
+    return (inputs[0].clamp(low, high) / step).round() * step
 
 
 def batch_of(folder, chunked, pairs):
@@ -59,7 +69,7 @@ def test_the_graph_computes_what_the_torch_network_does(shipped, network, pairs)
         starts = {chunk.start for chunk in verdict.b.chunks}
         logits = opinion.starts[1][n, : len(verdict.b.tokens)].tolist()
         same_starts += [(logit > 0) == (i in starts) for i, logit in enumerate(logits) if i]
-    # What is left is the rounding of activations to 8 bits.
+    # What is left comes from values that lie on the edge between two steps.
     assert np.mean(gaps) < 0.02 and np.mean(same_starts) > 0.97
     assert np.abs(opinion.similarity.numpy() - [v.similarity for v in verdicts]).mean() < 0.06
 

@@ -10,7 +10,7 @@ from ists.corpus import read_split
 from ists.errors import PairError
 from ists.paths import data_folder, resources_folder
 from ists.systems.loading import load_aligner
-from tests.behaviour.test_exact_faults import FAULTS
+from tests.behaviour.test_faults import rows
 from tests.comparing.test_explanation import check
 
 GOLD = [
@@ -18,6 +18,7 @@ GOLD = [
     for domain in ("headlines", "images", "answers-students")
     for pair in read_split(resources_folder() / "sample", domain, "train")[:15]
 ]
+FAULTS = rows("compare.tsv")
 TEXTS = [(x.a.text, x.b.text) for x in GOLD] + [(row["a"], row["b"]) for row in FAULTS]
 MIRRORED = {"first_says_more": "second_says_more", "second_says_more": "first_says_more"}
 
@@ -98,8 +99,8 @@ def test_an_exchange_is_reported_with_both_of_its_phrases(model):
 
 @pytest.mark.parametrize("system", ["deep", "neural"])
 def test_a_bare_answer_means_its_sentence_only_under_the_question(system):
-    model, texts = ists.load(system), ("The spider has eight legs.", "eight legs")
-    asked = model.compare(*texts, context="What does the spider have?")
+    model, texts = ists.load(system), ("Lima is the capital of Peru.", "Lima")
+    asked = model.compare(*texts, context="What is the capital of Peru?")
     assert (model.compare(*texts).verdict, asked.verdict) == ("first_says_more", "same")
 
 
