@@ -27,7 +27,7 @@ _CORPORA = {
     "demetr": "DEMETR",
 }
 _SAMPLE = 150  # of a corpus's rewordings, and of its changes
-_THRESHOLDS = (0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9)
+_THRESHOLDS = (0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95)
 _WORDS_AN_EDIT = 500
 _PARAGRAPH = 5  # sentences
 # The command's status is 1 when it finds a change, as it must here.

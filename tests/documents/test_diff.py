@@ -118,7 +118,6 @@ def test_one_word_in_a_hundred_is_found_and_named(changes, old, new):
     assert old.split()[-1] in change.explanation
 
 
-@pytest.mark.xfail(reason="the network overlooks a few words that are added to a long sentence")
 def test_a_widened_scope_in_a_long_sentence_is_a_change(changes):
     text = (
         "This License Agreement applies to any software library{} which contains a notice placed "
