@@ -21,7 +21,7 @@ from ists.meaning.context import EXACT, Context
 from ists.meaning.findings import differences
 from ists.meaning.opposites import opposed
 from ists.meaning.relinking import equivalent, identical, relabelled
-from ists.meaning.words import PUNCTUATION, Reading
+from ists.meaning.words import DENIER, NEGATOR, PUNCTUATION, Reading
 
 # The accounts find a difference in a few undamaged translations in a hundred.
 DESPITE_PROOF = 0.01
@@ -158,6 +158,8 @@ def _truthful(context: Context, findings: list[Finding], account: Account) -> li
             continue  # the aligner saw the exact difference, and misplaced it
         if kind == ROLE and _is_replacement(context, edited_a & {*x}, edited_b & {*y}):
             told.append(Finding(TERM, x, y))
+        elif kind == OPPOSITE and _denies(context.a, x) != _denies(context.b, y):
+            told.append(Finding(NEGATION, x, y))
         elif x and y and kind != ROLE and not _replace_each_other(context, finding, account):
             told += [Finding(kind, x, ()), Finding(kind, (), y)]
         else:
@@ -168,6 +170,16 @@ def _truthful(context: Context, findings: list[Finding], account: Account) -> li
         for finding, (x, y) in zip(told, words, strict=True)
         if (x != y or not x) and ((x and y) or (y, x) not in words or x == y)
     ]
+
+
+def _denies(reading: Reading, positions: Positions) -> bool:
+    """As "without", "none", "lacks" and "fails to" do."""
+    return any(
+        term.flags & NEGATOR
+        or (term.flags & DENIER and (reading.word(i + 1) == "to" or term.stem == "lack"))
+        for i in positions
+        for term in [reading.terms[i]]
+    )
 
 
 def _is_replacement(context: Context, x: set[int], y: set[int]) -> bool:

@@ -16,13 +16,13 @@ from ists.text.stems import word_set
 
 # English function words that are everyday words of other languages too.
 _SHARED = word_set("a an in on i me no so as is was of do we he her am for to at also per via")
-_SURELY_ENGLISH = frozenset({"the", "and", "with", "that", "this", "are", "from", "have", "not"})
+SURELY_ENGLISH = frozenset({"the", "and", "with", "that", "this", "are", "from", "have", "not"})
 
 
 def is_foreign(reading: Reading, tokens: tuple[str, ...]) -> bool:
     """True for another script, or for words that are mostly not English. Names don't count."""
     if not reading.flags & (FOREIGN | OTHER_SCRIPT):
-        if len(tokens) < 4 or not _SURELY_ENGLISH.isdisjoint(reading.stems):
+        if len(tokens) < 4 or not SURELY_ENGLISH.isdisjoint(reading.stems):
             return False
         if 3 * sum(map(is_english, reading.words)) >= len(tokens):
             return False

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from ists.alignment import LITERAL, NUMBER, Finding
 from ists.comparing.edits import Edit
-from ists.comparing.language import is_foreign
+from ists.comparing.language import SURELY_ENGLISH, is_foreign
 from ists.exact import EQUAL, UNEQUAL, equality
 from ists.exact.chemistry import is_chemical
 from ists.exact.formulas import is_formula
@@ -148,7 +148,8 @@ def _runs(positions: Set[int]) -> Iterator[tuple[int, ...]]:
 
 def _foreign(a: Reading, b: Reading, edits: list[Edit]) -> list[Finding]:
     """Every word that differs. Against English, that is the whole of both."""
-    foreign = is_foreign(a, a.tokens), is_foreign(b, b.tokens)
+    # Foreign names can make an English sentence look foreign.
+    foreign = [SURELY_ENGLISH.isdisjoint(x.words) and is_foreign(x, x.tokens) for x in (a, b)]
     if not any(foreign):
         return []
     places = edits if all(foreign) else [(range(len(a.terms)), range(len(b.terms)))]
@@ -187,7 +188,8 @@ def _lone(reading: Reading, marked: set[int], other: Reading, given: Set[str]) -
         surplus[token] -= 1
         if reading.terms[i].flags & SYMBOL:
             aloud = next((line for line in _ALOUD if token in line), ())
-            lone |= set() if any(word in spare for word in aloud) else {i}
+            is_word = token == "&" and spare.keys().isdisjoint(("or", "/"))  # it is only "and"
+            lone |= set() if is_word or any(word in spare for word in aloud) else {i}
         elif token not in there:
             lone.add(i)
     return lone

@@ -9,7 +9,7 @@ from ists.comparing.keyed import tokens_of
 from ists.comparing.splitting import sentences_of
 from ists.comparing.text import Text
 from ists.meaning.word_lists import is_verb
-from ists.meaning.words import CONTENT, COORDINATOR, PUNCTUATION, term
+from ists.meaning.words import CONTENT, COORDINATOR, PRONOUN, PUNCTUATION, term
 from ists.structure.blocks import ITEM, STEP
 from ists.structure.markup import HIDDEN
 from ists.text.stems import word_set
@@ -75,6 +75,9 @@ def _clauses(words: list[str], start: int) -> Steps:
     backwards = False
     if not cuts and len(relations) == 1:
         (n,) = relations
+        following = term(" ".join(words[n + 1 : n + 2]))
+        if not (following.flags & PRONOUN or following.word.endswith("ing")):
+            return [range(start, start + len(words))]  # "before the deadline" is no step
         cuts = [n] if n else [words.index(",")] if "," in words else []
         backwards = (words[n] == "after") == bool(n)
     edges = [start + n for n in (0, *cuts, len(words))]

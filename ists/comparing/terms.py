@@ -12,6 +12,7 @@ from ists.alignment import NAME, TERM, Finding
 from ists.comparing.edits import Edit
 from ists.exact import EQUAL, equality
 from ists.meaning.context import Context
+from ists.meaning.opposites import opposed
 from ists.meaning.spelling import are_one_word, is_known, plain
 from ists.meaning.word_lists import is_english
 from ists.meaning.words import CONTENT, NUMERAL, RARE, TIME, Reading
@@ -29,7 +30,9 @@ def term_findings(context: Context, edits: list[Edit], close: bool) -> list[Find
     suspects = [
         (x[0], y[0])
         for x, y in edits
-        if close and len(x) == len(y) == 1 and _are_suspect_alone(a, x[0], b, y[0])
+        if close and len(x) == len(y) == 1
+        if _are_suspect_alone(a, x[0], b, y[0])
+        or (len(edits) == 1 and opposed(a.terms[x[0]], b.terms[y[0]]))
     ]
     if not (suspects or a.flags & b.flags & RARE):
         return []

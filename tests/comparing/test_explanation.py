@@ -126,7 +126,7 @@ def test_unrelated_texts_are_told_in_one_sentence():
 def test_each_kind_has_words_of_its_own_and_may_have_one_side():
     def told(kind, a, b):
         found = (Finding(kind, a, b),)
-        return compared("Ann|left", "Bob|left", "SIMI EQUI", 3, "conflict", found)
+        return compared("Ann|met|Bob", "Bob|met|Ann", "SIMI EQUI SIMI", 3, "conflict", found)
 
     assert len({told(kind, (0,), (0,)).explanation for kind in KINDS}) == len(KINDS)
     for kind in KINDS:
