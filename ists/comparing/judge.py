@@ -93,7 +93,9 @@ def overruled(
 def _widened(context: Context, term: Finding, suspected: list[Finding]) -> Finding:
     """Where the aligner saw the same change, it knows the whole name, and whether it is a time."""
     x, y = context.a.terms[term.a[0]], context.b.terms[term.b[0]]
-    kind = OPPOSITE if opposed(x, y) else term.kind
+    kind = term.kind
+    if opposed(x, y):
+        kind = OPPOSITE if _denies(context.a, term.a) == _denies(context.b, term.b) else NEGATION
     for finding in suspected:
         if term.a[0] in finding.a and term.b[0] in finding.b:
             return finding if finding.kind in (NAME, TERM, *EXACT) else finding._replace(kind=kind)

@@ -8,10 +8,6 @@ import pytest
 import ists
 
 JUDGE = runpy.run_path(str(Path(__file__).with_name("judge.py")))
-NEURAL_FAILS = {
-    "paraphrase": "neural takes too many free paraphrases for conflicts",
-    "antonym": "neural gives some opposites no OPPO link, or too high a similarity",
-}
 
 
 @pytest.fixture(scope="module", params=["deep", "neural"])
@@ -31,8 +27,9 @@ def test_there_are_at_least_200_pairs_and_every_kind(verdicts):
 
 @pytest.mark.parametrize("kind", JUDGE["CHECKS"])
 def test_at_least_nine_in_ten_are_right(request, model, verdicts, kind):
-    if model.name.startswith("neural") and kind in NEURAL_FAILS:
-        request.applymarker(pytest.mark.xfail(reason=NEURAL_FAILS[kind], strict=True))
+    if model.name.startswith("neural") and kind == "paraphrase":
+        reason = "A known failure: neural takes too many free paraphrases for conflicts."
+        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
     for name, suite in verdicts.items():
         own = suite.get(kind, [])
         wrong = [(result.a, result.b, result.explanation) for result, right in own if not right]
