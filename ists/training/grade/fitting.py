@@ -30,13 +30,15 @@ _MOST_PER_QUESTION = 60  # answers on which the kernel's likelihood is taken
 
 
 def kind_of(examples: Sequence[Example]) -> str:
-    """The name under which their combination is stored."""
-    return JUDGED if any(e.case.whole.judged for e in examples) else PLAIN
+    """The name under which their combination is stored. Any system judges identical texts."""
+    return JUDGED if 2 * sum(bool(e.case.whole.judged) for e in examples) > len(examples) else PLAIN
 
 
 def fit(examples: Sequence[Example], fitted_on: str) -> Combination:
     """`examples` may include made answers, which only the expected mark is fitted to."""
     weighed = [example for example in examples if not _is_settled(example)] or examples
+    if kind_of(examples) == PLAIN:
+        weighed = [example for example in weighed if not example.case.whole.judged]
     held = zip(weighed, held_out_shares(weighed), strict=True)
     real = [(e, share) for e, share in held if e.answer.label != MADE]
     doubting = [combining.doubt_features(share, e.answer.reference) for e, share in real]
