@@ -17,18 +17,12 @@ from ists.paths import resources_folder
 with Path(__file__).with_name("faults.tsv").open(encoding="utf-8", newline="") as lines:
     FAULTS = list(csv.reader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))[1:]
 
-MISREAD = (
-    "The water evaporates because the sun heats it.",
-    "That water is less denser than corn syrup",
-)
 NEEDS = ("Plants need light, water and carbon dioxide.", "What do plants need?")
 
 
 @pytest.mark.parametrize(("question", "reference", "answer", "expect"), FAULTS)
 def test_reported_faults(question, reference, answer, expect):
     grade = ists.grade(answer, reference, question or None)
-    if answer in MISREAD and grade.grade < 4 and grade.needs_review:
-        pytest.xfail("The network takes this rewording for a change, so it is only flagged.")
     if expect == "right":
         assert grade.grade >= 4 and not (grade.missing or grade.contradicted)
     else:
