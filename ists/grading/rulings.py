@@ -153,13 +153,15 @@ def _gives(formula: str, key: str) -> bool:
 
 
 def _by_term(key: Written, answer: Written, question: Written | None, among: bool) -> Ruling | None:
-    """The key's few words in a row, with nothing beside them that the question did not say.
+    """The key's words in a row, with nothing beside them that the question did not say.
 
     `among` other points, only the words on either side count: "salt water" is not "water".
     """
     wanted, kept = forms.telling(key.reading), forms.telling(answer.reading)
     plain = all(key.text.tokens[i].replace("-", "").isalpha() for i in wanted)
-    if not (plain and key.reading.content) or len(wanted) > _LONGEST_TERM or key.text.literals:
+    if not (plain and key.reading.content) or key.text.literals:
+        return None
+    if len(wanted) > _LONGEST_TERM and not among:
         return None
     terms, known = answer.reading.terms, question.reading.content if question else set()
     for n in range(len(kept) - len(wanted) + 1):

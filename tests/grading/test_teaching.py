@@ -57,7 +57,8 @@ def test_classmates_move_grades_by_their_weight(grades):
         return [g.share for g in Learner("q" * 8, TEXTS, grades, combination).taught({}).grades]
 
     assert shares(0) == [grade.share for grade in grades]
-    assert shares(0.5)[4] > shares(0)[4]
+    moved = [x != grade.share for x, grade in zip(shares(0.5), grades, strict=True)]
+    assert moved[2] and moved == [g.basis.is_free and 0 < g.share < 1 for g in grades]
 
 
 def test_marks_in_one_question_move_nothing_in_another(grades):
