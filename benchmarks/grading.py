@@ -10,7 +10,7 @@ import ists
 from ists.evaluation.judged_sets import graded_answers
 from ists.grading import Answer, grade_many
 
-PER_QUESTION = 2
+PER_QUESTION = 1
 
 
 def main() -> None:
