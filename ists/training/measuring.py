@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ists.alignment import Alignment, Pair, Sentence
+from ists.comparing.judge import judged
 from ists.evaluation.metric import score
 from ists.systems import Aligner
 from ists.training.decoders import Band, reliability
@@ -26,8 +27,9 @@ def measure(
 ) -> tuple[list[Figure], list[Band]]:
     """The figures, and how well the confidence holds on the model's own chunks."""
     figures = []
-    own = list(aligner.align(Pair(x.id, Sentence(x.a.tokens), Sentence(x.b.tokens)) for x in gold))
-    tracks = {"gold": list(aligner.align(x.pair for x in gold)), "own": own}
+    unchunked = (Pair(x.id, Sentence(x.a.tokens), Sentence(x.b.tokens)) for x in gold)
+    own = list(judged(aligner.align(unchunked)))
+    tracks = {"gold": list(judged(aligner.align(x.pair for x in gold))), "own": own}
     for domain, pairs in _by_domain(gold).items():
         for chunks, system in tracks.items():
             found = score(pairs, _by_domain(system)[domain])
@@ -36,8 +38,8 @@ def measure(
                 for metric, value in found.to_dict().items()
             ]
     for domain, pairs in _by_domain([x for x in scored if x.similarity is not None]).items():
-        said = aligner.align(x.pair for x in pairs)
-        both = np.array([[x.similarity for x in side] for side in (pairs, said)], float)
+        aligned = judged(aligner.align(x.pair for x in pairs))
+        both = np.array([[x.similarity for x in side] for side in (pairs, aligned)], float)
         if len(pairs) > 2 and both.std(axis=1).all():
             figures.append(Figure(domain, "pearson", len(pairs), float(np.corrcoef(both)[0, 1])))
     return figures, reliability(gold, own)
