@@ -18,6 +18,7 @@ CHANGED = "Refunds take 8 days. Keep your receipt."
 def run(pytester, monkeypatch):
     """Run a test with this one assertion."""
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    monkeypatch.delenv("PYTEST_XDIST_WORKER", raising=False)  # or syrupy takes the run for a worker
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
 
     def run(assertion, *flags, plugins=("syrupy", "ists.pytest_plugin")):

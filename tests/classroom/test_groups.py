@@ -11,7 +11,7 @@ def graded(save, reference, answers, model):
 def test_answers_are_grouped_by_meaning_and_not_by_their_letters(save, model):
     answers = ["The water evaporates.", "the water  evaporates", "Water evaporates."]
     answers += ["The water never evaporates.", "-", "", "It takes 2 days.", "It takes 3 days."]
-    _, grades = graded(save, "The sun heats the water and it evaporates.", answers, model)
+    _, grades = graded(save, "The water turns into vapour.", answers, model)
     assert list(first_alike(model, answers, grades)) == [0, 0, 0, 3, 4, 4, 6, 7]
 
 

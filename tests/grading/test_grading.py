@@ -97,7 +97,7 @@ def test_a_number_that_the_question_gave_is_not_the_answer(grade):
     reference = "If 31 degrees is hot, the scale is Celsius."
     assert grade("The scale is Celsius.", reference, question).grade >= 3
     echo = grade("31 degrees", reference, question)
-    assert echo.grade < 3 and not echo.covered
+    assert echo.grade <= 2 and not echo.covered
 
 
 def test_another_name_in_a_sentence_is_wrong(grade):

@@ -179,9 +179,13 @@ def test_every_word_list_is_traced_to_the_code_that_reads_it():
 def test_shipped_weights_count_for_the_systems_that_ship(data, changed, system):
     forget()
     folder, identity = shipped_models()[system], identify(system)
-    model = read_model_file(folder)
+    # One model lies in the other, whose checksums cover it.
+    holders = {path: read_model_file(path) for path in shipped_models().values()}
     (folder / "more-weights").write_bytes(b"1")
-    write_model_file(folder, system, model.resources, model.settings)
+    for path in [path for path in (folder, *folder.parents) if path in holders]:
+        write_model_file(
+            path, holders[path].system, holders[path].resources, holders[path].settings
+        )
     assert {system} <= changed() <= {*SHIPPED, "Report", "bulk results"}
     assert identify(system) != identity
 
