@@ -6,11 +6,10 @@ Each becomes one token. No language model can vouch for one, so it is identical 
 import re
 import zlib
 
+from ists.comparison import Span
 from ists.exact.units import units_spelt
 from ists.meaning.word_lists import is_english, is_verb
 from ists.meaning.words import CONTENT, term
-
-Span = tuple[int, int]
 
 _MAY_HAVE_ONE = re.compile(
     r"[/\\@_{<\[#=&|+]|[$%][A-Za-z]|\w\.\w|(?<!\w)(?:-[A-Za-z>-]|\.[a-z]|0\d\d)|\(\)|[A-Z]-(?![a-z])"

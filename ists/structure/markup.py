@@ -7,12 +7,11 @@ words that are struck out.
 import re
 from collections.abc import Sequence
 
+from ists.comparison import Span
 from ists.structure.cutting import FENCE
 from ists.structure.labels import counting, line_labels
 
 HIDDEN = "\x00"  # the tokeniser passes over it
-
-Span = tuple[int, int]
 
 _ANY = re.compile(r"[*_`\[【#)<>~¹²³⁴-⁹\n•◦▪●‣·\uf0b7]|[0-9][.:]\s")
 _EMPHASIS = re.compile(
