@@ -7,7 +7,7 @@ from ists.alignment import MAX_SCORE
 from ists.comparing.analysis import Analysis
 from ists.comparing.coverage import Stated, is_summary
 
-# A logistic regression on `evidence`, as printed by `python -m ists.comparing.calibration`.
+# A logistic regression on `evidence`, as `ists.comparing.calibration` fits it.
 WEIGHTS = (-5.31, 4.91, 1.9, -0.43, -0.06, -3.06)
 # Below this similarity two texts are not about one thing, and so can't be in conflict.
 _RELATED = 1.5
