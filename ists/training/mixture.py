@@ -24,32 +24,29 @@ from ists.training.synthetic.settings import in_settings
 
 T = TypeVar("T")
 
-# The examples of each source at an effort of 1: for networks that start from the pretrained
-# encoders, and for those of an earlier build, which need less of the sets that they have seen.
+# The examples of each source at an effort of 1, for the large network and for the small one.
 COUNTS = {
-    "summedits": (4000, 2300),
-    f"swords/{KEPT}": (3000, 2100),
-    f"swords/{CHANGED}": (3000, 2100),
-    f"demetr/{SOUND}": (1000, 600),
-    "demetr": (3500, 1300),
-    "paws": (6000, 1300),
-    "entailment": (5000, 1000),
-    "sts": (8000, 1900),
-    "written": (450, 300),
-    "scientsbank": (6000, 1900),
-    "saf": (700, 110),
-    "nq301": (1800, 1200),
-    "edited": (14000, 6300),
-    "damaged": (3500, 1200),
-    "facts": (1200, 600),
-    "questions": (300, 100),
-    "asked": (2000, 1200),
-    "defined": (1200, 700),
-    "listed": (500, 300),
-    "labelled": (500, 300),
+    "summedits": (3000, 4000),
+    f"swords/{KEPT}": (2500, 4000),
+    f"swords/{CHANGED}": (2500, 4000),
+    f"demetr/{SOUND}": (700, 2400),
+    "demetr": (2200, 4500),
+    "paws": (6000, 16000),
+    "entailment": (2500, 16000),
+    "sts": (6000, 16000),
+    "written": (300, 900),
+    "scientsbank": (4500, 7000),
+    "saf": (250, 250),
+    "nq301": (1200, 2000),
+    "edited": (10000, 32000),
+    "damaged": (2200, 6000),
+    "facts": (1200, 3000),
+    "questions": (200, 600),
+    "asked": (1500, 3000),
+    "defined": (900, 1500),
+    "listed": (400, 800),
+    "labelled": (400, 800),
 }
-# The small network takes so many times as much, and twice that from its pretrained encoder.
-_FOR_SMALL = {"edited": 2.2, "scientsbank": 1.8, "sts": 2.0, "paws": 1.5, "summedits": 0.8}
 _LONGEST, _LONGEST_INFERENCE, _LONGEST_TO_EDIT = 200, 50, 18
 # Many answer keys come without their question.
 _WITHOUT_QUESTION = 0.25
@@ -69,7 +66,6 @@ class Mixer:
     annotator: Annotator
     wordnet: Any
     effort: float
-    continuing: bool
     for_small: bool
     rng: random.Random
 
@@ -84,10 +80,7 @@ class Mixer:
         return list(in_settings(both, self.rng))
 
     def _count(self, source: str) -> int:
-        count = COUNTS[source][self.continuing] * self.effort
-        if self.for_small:
-            count *= _FOR_SMALL.get(source, 1.1) * (1 if self.continuing else 2)
-        return max(1, round(count))
+        return max(1, round(COUNTS[source][self.for_small] * self.effort))
 
     def _drawn(self, pool: Sequence[T], source: str) -> list[T]:
         passes, rest = divmod(self._count(source), len(pool)) if pool else (0, 0)

@@ -65,7 +65,7 @@ class MakeExamples(Drawing, Stage):
         return {
             "annotator": annotator_identity(self.annotator),
             "written": file_digest(_WRITTEN),
-            "amount": f"{self.scale} {'continuing' if self.start_models else 'pretrained'}",
+            "amount": str(self.scale),
         }
 
     def build(self, out: StageFolder) -> Mapping[str, Any]:
@@ -79,9 +79,7 @@ class MakeExamples(Drawing, Stage):
         material = Material(read_pairs(judged), read_answers(judged), scored, written)
         annotator, for_small = load_annotator(self.annotator), self.network == "small"
         rng = random.Random(2 * self.seed + for_small)
-        mixer = Mixer(
-            annotator, wordnet_reader(), self.scale, bool(self.start_models), for_small, rng
-        )
+        mixer = Mixer(annotator, wordnet_reader(), self.scale, for_small, rng)
         banned = self._banned_keys()
         kept = [
             x

@@ -12,7 +12,6 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
-from torch.nn import functional
 
 from ists.errors import ResourceError
 from ists.training.layers.arithmetic import feed_forward
@@ -133,7 +132,7 @@ class Encoder(nn.Module):
         states: Tensor = self.norm(embedded + self.centre)
         for n, layer in enumerate(self.layers):
             if n == self.shape.frozen:
-                states = functional.dropout(states, 0.05, self.training) + hints
+                states = states + hints
             states = layer(states, positions, padding)
         return states
 

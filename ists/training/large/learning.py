@@ -13,11 +13,11 @@ from ists.training.layers.arithmetic import best_device
 from ists.training.layers.batches import grouped
 from ists.training.layers.fitting import Curves, fit
 
-_PIECES_A_STEP = 768
+_PIECES_A_STEP = 896
 # For pretrained weights and for new ones. A network that is trained already takes smaller steps.
-_RATES, _CONTINUING_RATES = (8e-5, 1e-3), (6e-5, 3e-4)
+_RATES, _CONTINUING_RATES = (7e-5, 1e-3), (6e-5, 3e-4)
 # A step's losses are sums over its examples, divided by about the number that it has.
-_USUAL_EXAMPLES = 18
+_USUAL_EXAMPLES = 20
 _GOLD_WEIGHT = 1.5
 _LOWERED_GOLD = 0.15
 

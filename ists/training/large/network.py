@@ -81,7 +81,6 @@ class LargeNetwork(nn.Module):
         stances = self.stances(functional.gelu(self.pool(first)))
         whole = functional.gelu(self.whole(torch.cat([first, mean], 1)))
         similarity, mark = self.scores(torch.cat([whole, stances], 1)).unbind(1)
-        states = functional.dropout(states, 0.1, self.training)
         a, b = mean_by(batch.words_a, states), mean_by(batch.words_b, states)
         words = functional.gelu(self.word(torch.cat([a, b], 1)) + self.setting(first)[:, None])
         return Outputs(stances, similarity, mark, self.changes(words), a, b, embedded)

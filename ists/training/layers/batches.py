@@ -82,12 +82,13 @@ def padded(arrays: Sequence[NDArray[Any]]) -> Tensor:
 def grouped(
     examples: Sequence[Example], reader: Reader, pieces: int, rng: random.Random | None = None
 ) -> list[list[int]]:
-    """Indices in groups of about `pieces` word pieces, padding included; shuffled by `rng`."""
+    """Indices in even groups of about `pieces` word pieces with padding; shuffled by `rng`."""
     lengths = [_length(example, reader) for example in examples]
     jitter = [n * rng.uniform(0.93, 1.07) for n in lengths] if rng else lengths
     groups: list[list[int]] = []
     for index in sorted(range(len(examples)), key=jitter.__getitem__):
-        if not groups or (len(groups[-1]) + 1) * lengths[index] > pieces:
+        size = len(groups[-1]) if groups else 0
+        if not size or (size % 2 == 0 and (size + 1) * lengths[index] > pieces):
             groups.append([])
         groups[-1].append(index)
     if rng:

@@ -52,14 +52,15 @@ def distil(
         for x in examples
     ]
     examples = [x.lowered() if rng.random() < _LOWERED else x for x in examples]
-    steps = in_blocks(examples, reader, _PIECES_A_STEP, rng)
+    examples = [x.mirrored() if rng.random() < 0.5 else x for x in examples]
+    blocks = in_blocks(examples, reader, _PIECES_A_STEP, rng)
+    steps = [[(x, rng.random() < _HIDDEN_KIN) for x in block] for block in blocks]
 
-    def losses_of(step: Sequence[Example]) -> dict[str, Tensor]:
-        step = [x.mirrored() if rng.random() < 0.5 else x for x in step]
-        batch = collate(step, reader, frame)
-        hidden = torch.tensor([rng.random() < _HIDDEN_KIN for _ in step])
-        batch.kinships[hidden] &= ~(ANTONYM | SYNONYM)
-        sums = _losses(network(batch.to(device)), step)
+    def losses_of(step: Sequence[tuple[Example, bool]]) -> dict[str, Tensor]:
+        block, hidden = zip(*step, strict=True)
+        batch = collate(block, reader, frame)
+        batch.kinships[torch.tensor(hidden)] &= ~(ANTONYM | SYNONYM)
+        sums = _losses(network(batch.to(device)), block)
         return {name: loss / _USUAL_EXAMPLES for name, loss in sums.items()}
 
     groups = defaultdict(list)
@@ -69,7 +70,7 @@ def distil(
     curves = fit(
         [(group, rate) for rate, group in groups.items()], steps, losses_of, "Small network"
     )
-    network.measure_ranges(collate(step, reader, frame).to(device) for step in steps[:_MEASURED])
+    network.measure_ranges(collate(x, reader, frame).to(device) for x in blocks[:_MEASURED])
     return curves
 
 
