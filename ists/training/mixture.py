@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from math import ceil
 from typing import Any, TypeVar
 
 from ists.alignment import Alignment, Sentence
@@ -14,6 +15,7 @@ from ists.progress import track
 from ists.text.annotators import Annotator
 from ists.training.examples.example import SAME, Example, example_of
 from ists.training.examples.judged import graded_example, judged_example, scored_example
+from ists.training.examples.neighbours import NEIGHBOURS, neighbours
 from ists.training.examples.text import Passage, sentence_of, sentences_of, wordnet_examples
 from ists.training.real_edits import substitution_example, summary_examples
 from ists.training.synthetic import answers, moves, recipes
@@ -31,14 +33,14 @@ COUNTS = {
     f"swords/{CHANGED}": (2500, 4000),
     f"demetr/{SOUND}": (700, 2400),
     "demetr": (2200, 4500),
-    "paws": (6000, 16000),
-    "entailment": (2500, 16000),
-    "sts": (6000, 16000),
+    "paws": (6000, 12800),
+    "entailment": (2500, 20000),
+    "sts": (6000, 12000),
     "written": (300, 900),
     "scientsbank": (4500, 7000),
     "saf": (250, 250),
     "nq301": (1200, 2000),
-    "edited": (10000, 32000),
+    "edited": (10000, 36000),
     "damaged": (2200, 6000),
     "facts": (1200, 3000),
     "questions": (200, 600),
@@ -46,6 +48,7 @@ COUNTS = {
     "defined": (900, 1500),
     "listed": (400, 800),
     "labelled": (400, 800),
+    NEIGHBOURS: (0, 7000),
 }
 _LONGEST, _LONGEST_INFERENCE, _LONGEST_TO_EDIT = 200, 50, 18
 # Many answer keys come without their question.
@@ -55,6 +58,7 @@ _TRIES = 8
 
 @dataclass(frozen=True)
 class Material:
+    gold: Sequence[Alignment]
     judged: Sequence[JudgedPair]
     graded: Sequence[GradedAnswer]
     scored: Sequence[Alignment]
@@ -77,10 +81,11 @@ class Mixer:
             replace(x, context=None) if self.rng.random() < _WITHOUT_QUESTION else x for x in real
         ]
         both = [x for x in (*real, *self._synthetic(pools)) if x.a.tokens and x.b.tokens]
-        return list(in_settings(both, self.rng))
+        paired = neighbours(material.gold, self._count(NEIGHBOURS), self.rng)
+        return [*in_settings(both, self.rng), *paired]
 
     def _count(self, source: str) -> int:
-        return max(1, round(COUNTS[source][self.for_small] * self.effort))
+        return ceil(COUNTS[source][self.for_small] * self.effort)
 
     def _drawn(self, pool: Sequence[T], source: str) -> list[T]:
         passes, rest = divmod(self._count(source), len(pool)) if pool else (0, 0)

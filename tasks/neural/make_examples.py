@@ -55,6 +55,7 @@ class MakeExamples(Drawing, Stage):
     def requires(self) -> dict[str, Any]:
         parts = ("held-out", "test")
         return {
+            "gold": self.clone(SplitGold, part="fit"),
             "judged": self.clone(ReadJudged, part="fit"),
             "scored": self.clone(ReadScored, part="fit"),
             "judged apart": [self.clone(ReadJudged, part=part) for part in parts],
@@ -75,8 +76,9 @@ class MakeExamples(Drawing, Stage):
         inputs = self.input()
         with _WRITTEN.open(encoding="utf-8", newline="") as stream:
             written = [(row["a"], row["b"]) for row in csv.DictReader(stream, delimiter="\t")]
-        judged, scored = inputs["judged"], read_alignments(inputs["scored"])
-        material = Material(read_pairs(judged), read_answers(judged), scored, written)
+        judged = inputs["judged"]
+        gold, scored = (read_alignments(inputs[name]) for name in ("gold", "scored"))
+        material = Material(gold, read_pairs(judged), read_answers(judged), scored, written)
         annotator, for_small = load_annotator(self.annotator), self.network == "small"
         rng = random.Random(2 * self.seed + for_small)
         mixer = Mixer(annotator, wordnet_reader(), self.scale, for_small, rng)
