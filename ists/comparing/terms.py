@@ -14,8 +14,8 @@ from ists.exact import EQUAL, equality
 from ists.meaning.context import Context
 from ists.meaning.opposites import opposed
 from ists.meaning.spelling import are_one_word, is_known, plain
-from ists.meaning.word_lists import is_english
-from ists.meaning.words import CONTENT, NUMERAL, RARE, TIME, Reading
+from ists.meaning.word_lists import is_english, is_verb
+from ists.meaning.words import CONTENT, NUMERAL, RARE, TIME, Reading, Term
 
 _FEW = 2  # words that differ in a place; among more, none stands for another
 # The share of their letters that two rare words have in common, and a rare and a common one.
@@ -51,6 +51,7 @@ def term_findings(context: Context, edits: list[Edit], close: bool) -> list[Find
         for i, j in dict.fromkeys(suspects)
         if i in mine and j in theirs
         if a.terms[i].stem not in b.stems or b.terms[j].stem not in a.stems
+        if _is_name(a, i) or not _are_ordinary(a.terms[i], b.terms[j])
         if close or (_look_alike(a.words[i], b.words[j], _ALIKE) and not _is_name(a, i))
         if not (_is_said(a, i, b, theirs) or _is_said(b, j, a, mine))
     ]
@@ -77,6 +78,12 @@ def _are_suspect_alone(a: Reading, i: int, b: Reading, j: int) -> bool:
     alike = (x.flags | y.flags) & RARE and _look_alike(x.word, y.word, _VERY_ALIKE)
     repeats = x.word == f"re{y.word}" or y.word == f"re{x.word}"
     return bool(alike) and not repeats and is_known(x.word) and is_known(y.word)
+
+
+def _are_ordinary(x: Term, y: Term) -> bool:
+    """Two verbs name no thing, however rare they are. Still, a network may confuse look-alikes."""
+    verbs = is_verb(x.word) and is_verb(y.word)
+    return verbs and not (_look_alike(x.word, y.word, _ALIKE) or opposed(x, y))
 
 
 def _look_alike(x: str, y: str, least: float) -> bool:

@@ -39,7 +39,8 @@ _LITERAL = re.compile(
 # After a name or one of these, 1.10 is not 1.1.
 _VERSION = re.compile(r"\b(?P<name>[A-Za-z]+) (?P<number>\d+\.\d*0)(?![\d.,]?\d)(?: ?(\w+|%))?")
 _VERSIONED = ("version", "release", "build", "section", "clause", "article", "rule")
-_INLINE_CODE = re.compile(r"(?<!`)(`{1,2})([^`\n]+)\1(?!`)")
+# Two backticks that two apostrophes close are TeX's quotation marks.
+_INLINE_CODE = re.compile(r"(?<!`)(`(?!`)|``(?![^`\n]*''))([^`\n]+)\1(?!`)")
 # C6H12O6 and 20x30cm
 _NO_CODE = re.compile(r"(?:[A-Z][a-z]?\d{0,2})+|\d+(?:x|h|ft|[eE])\d+[a-z]{0,3}")
 _HOST = re.compile(r"(\w+://[^/@?#]+|www\.[^/?#]+|[\w.+-]+@.+|[\w.-]+\.[a-z]+(?=/$))(/$)?")

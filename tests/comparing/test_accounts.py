@@ -97,6 +97,8 @@ def test_another_symbol_is_a_difference(sentence, symbols):
         ("It opens at 7:15", "It opens at 7:45", ("time", "7:15", "7:45")),
         ("It has storage", "It has 10 GB storage", ("number", "", "10 GB")),
         ("The lessor pays", "The lessee pays", ("term", "lessor", "lessee")),
+        ("Cells absorb it", "Cells adsorb it", ("term", "absorb", "adsorb")),
+        ("Run ``make a`` now", "Run ``make b`` now", ("literal", "a", "b")),
         ("We met Acme today", "We met Globex today", ("name", "Acme", "Globex")),
         ("Use light and water", "Use light or water", ("scope", "and", "or")),
         (
@@ -122,6 +124,8 @@ def test_one_change_is_one_difference(a, b, expected):
     ("a", "b"),
     [
         ("It is a cessation", "It is a surcease"),
+        ("It is customized for you", "It is tailored for you"),
+        ("See ``Up'' on their album ``Go''", "See ``Up'' on the album ``Go''"),
         ("Take ibuprofen now", "Take ibuprofin now"),
         ("It is in Holland now", "It is in Netherlands now"),
         ("So x = 3 holds", "So x equals 3 holds"),
