@@ -35,12 +35,12 @@ class DistilSmall(Recipe, Stage):
 
         from ists.systems.neural.network import load_reader
         from ists.training.small import files
-        from ists.training.small.distilling import distil
+        from ists.training.small.distilling import distil, steps_of
 
         torch.manual_seed(self.seed)
         inputs, start, commit = self.input(), self.start_models, source_commit()
-        examples = labelled_examples(inputs["examples"], inputs["labels"])
-        examples = [x for x in examples if x.words <= _LONGEST]
+        labelled = labelled_examples(inputs["examples"], inputs["labels"])
+        examples = [x for x in labelled if x.words <= _LONGEST]
         if start:
             network = files.network_in_model(start.small, out.path)
         else:
@@ -49,8 +49,8 @@ class DistilSmall(Recipe, Stage):
             network = files.pruned_network(self.encoder, lexicon, texts, *shape, out.path)
         gold = [gold_example(pair) for pair in read_alignments(inputs["gold"])]
         reader, first, last = load_reader(out.path)
-        frame, examples = ([first], [last]) * 2, examples + gold * self.epochs
-        curves = distil(network, reader, frame, examples, self.seed, continuing=bool(start))
+        steps = steps_of(gold, examples, reader, self.epochs, self.seed)
+        curves = distil(network, reader, ([first], [last]) * 2, steps, continuing=bool(start))
         files.save_network(network, out.path)
         out.write("losses", LOSSES, curves)
         return {"commit": commit}

@@ -1,6 +1,6 @@
 """LabelExamples: what the large network says of examples that the small one is to learn from."""
 
-import random
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from ists.alignment import Chunk, Sentence
-from ists.columns import INTEGER, INTEGERS, REAL, described
+from ists.columns import INTEGERS, REAL, described
 from ists.systems.neural.labels import LABELS
 from ists.systems.neural.opinion import KINDS
 from ists.training.examples.example import Example, Logits
@@ -20,21 +20,17 @@ from tasks.neural.recipe import LargeRecipe
 
 _FLOATS = pa.list_(pa.float32())
 LABELS_TABLE = described(
-    "A row for each example that the large network has read. Arrays are flattened.",
-    example=(INTEGER, "The example's row in `MakeExamples`, from 0."),
+    "A row for each of `MakeExamples`, with flattened arrays. What no network has read is null.",
     a_starts=(INTEGERS, "The positions at which the chunks of the first text start."),
     b_starts=(INTEGERS, "The same for the second text."),
     similarity=(REAL, "The similarity to learn, from 0 to 5."),
     classes=(_FLOATS, "For each chunk of `a` and each of `b`, the probability of each link class."),
-    vectors=(_FLOATS, "The sentence encoder's two vectors, where it has read the texts."),
+    vectors=(_FLOATS, "The sentence encoder's two vectors."),
     stances=(_FLOATS, "For each text, logits of contradiction, entailment and neither."),
     marks=(_FLOATS, "For each text, the logit of its mark as an answer."),
     changes_a=(_FLOATS, "For each token of `a`, logits that it changes, and of each kind."),
     changes_b=(_FLOATS, "The same for `b`."),
 )
-# The share of the shorter examples that is labelled: from scratch, and from an earlier build.
-_LABELLED = (0.7, 0.3)
-_LONGEST = 64
 
 
 class LabelExamples(LargeRecipe, Stage):
@@ -50,38 +46,37 @@ class LabelExamples(LargeRecipe, Stage):
         from ists.training.small.teaching import labelled
 
         examples = read_examples(self.input()["examples"])
-        rng, share = random.Random(self.seed), _LABELLED[bool(self.start_models)]
-        numbers = [
-            n for n, x in enumerate(examples) if x.words <= _LONGEST and rng.random() < share
-        ]
-        taught = labelled([examples[n] for n in numbers], self.input()["large"].path, self.encoder)
+        taught = labelled(examples, self.input()["large"].path, self.encoder, self.seed)
         rows = []
-        for number, x in zip(numbers, taught, strict=True):
-            starts = ([chunk.start for chunk in side.chunks or ()] for side in (x.a, x.b))
-            arrays = (x.classes, x.vectors, *(x.logits or ()))
+        for x in taught:
+            starts = (side.chunks and [chunk.start for chunk in side.chunks] for side in (x.a, x.b))
+            arrays = (x.classes, x.vectors, *(x.logits or [None] * len(Logits._fields)))
             flat = (None if values is None else values.ravel().round(3) for values in arrays)
-            rows.append((number, *starts, x.similarity, *flat))
+            rows.append((*starts, x.similarity, *flat))
         out.write("labels", LABELS_TABLE, rows)
 
 
-def labelled_examples(examples: StageFolder, labels: StageFolder) -> list[Example]:
-    """All the examples, with the labels of those that have them."""
-    results, table = read_examples(examples), labels.table("labels")
+def labelled_examples(examples: StageFolder, labels: StageFolder) -> Iterator[Example]:
+    table = labels.table("labels")
     columns = [column.to_numpy() for column in table.columns]  # no Python object for each number
-    for n, a_starts, b_starts, score, classes, vectors, stances, marks, *changes in zip(
-        *columns, strict=True
+    for x, a_starts, b_starts, score, classes, vectors, stances, marks, *changes in zip(
+        read_examples(examples), *columns, strict=True
     ):
-        words = (side.reshape(-1, 1 + len(KINDS)) for side in changes)
-        results[n] = replace(
-            results[n],
-            a=_chunked(results[n].a, a_starts),
-            b=_chunked(results[n].b, b_starts),
-            similarity=float(score),
-            classes=classes.reshape(len(a_starts), len(b_starts), len(LABELS)),
+        example = replace(
+            x,
+            similarity=None if np.isnan(score) else float(score),
             vectors=None if vectors is None else vectors.reshape(2, -1),
-            logits=Logits(stances.reshape(2, -1), marks, *words),
         )
-    return results
+        if classes is not None:
+            words = (side.reshape(-1, 1 + len(KINDS)) for side in changes)
+            example = replace(
+                example,
+                a=_chunked(x.a, a_starts),
+                b=_chunked(x.b, b_starts),
+                classes=classes.reshape(len(a_starts), len(b_starts), len(LABELS)),
+                logits=Logits(stances.reshape(2, -1), marks, *words),
+            )
+        yield example
 
 
 def _chunked(sentence: Sentence, starts: np.typing.NDArray[np.int32]) -> Sentence:

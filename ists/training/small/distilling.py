@@ -16,47 +16,64 @@ from ists.training.layers import losses
 from ists.training.layers.arithmetic import best_device
 from ists.training.layers.batches import Frame, collate, in_blocks
 from ists.training.layers.fitting import Curves, fit
+from ists.training.small.joining import joined
 from ists.training.small.meaning_head import distillation_losses, label_losses
 from ists.training.small.network import Outputs, SmallNetwork
 from ists.training.small.renaming import Renamer
 
-_PIECES_A_STEP = 700
+_PIECES_A_STEP = 1200
 _MEASURED = 100  # steps
-_ENCODER_RATE, _HEAD_RATE, _LEANING_RATE = 2e-4, 1.5e-3, 1e-2
-_CONTINUING_PACE = 0.5
+_ENCODER_RATE, _HEAD_RATE, _LEANING_RATE = 3e-4, 1.5e-3, 1e-2
+_CONTINUING_PACE = 0.3
 # A step's losses are sums over its examples, divided by about the number that it has.
-_USUAL_EXAMPLES = 18
+_USUAL_EXAMPLES = 30
 _LINK_WEIGHT, _VECTOR_WEIGHT, _SIMILARITY_WEIGHT, _LABEL_WEIGHT = 1.5, 8.0, 0.7, 0.5
 # Hiding the lexicon now and then makes the network learn opposites that WordNet lacks.
 _HIDDEN_KIN = 0.3
-_LOWERED, _RENAMED = 0.08, 0.5
+# For each pass over the gold: the passes over what the large network has read, and over the rest.
+_PASSES_IF_READ, _PASSES_IF_UNREAD = 0.3, 0.1
+_LOWERED, _JOINED, _LONGEST_JOINED = 0.08, 0.012, 36
 # These have few texts, each of which comes many times.
-_REPEATED = ("demetr", "summedits", "swords", "paws", "written")
+_RENAMED = dict.fromkeys(("demetr", "summedits", "swords", "paws", "written"), 0.5)
+_RENAMED |= {"gold": 0.3, "sts": 0.3}
+
+# An example, and whether the lexicon is hidden for it.
+Step = Sequence[tuple[Example, bool]]
+
+
+def steps_of(
+    gold: Sequence[Example], examples: Sequence[Example], reader: Reader, epochs: int, seed: int
+) -> list[Step]:
+    """`epochs` passes over the gold, and fewer over the examples, each varied afresh."""
+    rng = random.Random(seed)
+    read = [x for x in examples if x.logits]
+    unread = [x for x in examples if not x.logits]
+    seen = [*gold] * epochs
+    for pool, share in ((read, _PASSES_IF_READ), (unread, _PASSES_IF_UNREAD)):
+        passes, rest = divmod(round(share * epochs * len(pool)), len(pool) or 1)
+        seen += pool * passes + rng.sample(pool, rest)
+    renamer = Renamer([*gold, *examples], rng)
+    seen = [
+        renamer.renamed(x) if rng.random() < _RENAMED.get(x.source.partition("/")[0], 0) else x
+        for x in seen
+    ]
+    short = [x for x in seen if x.classes is not None and x.words <= _LONGEST_JOINED]
+    for _ in range(round(_JOINED * len(short))):
+        seen.append(joined(rng.choices(short, k=rng.randint(2, 5)), rng))
+    seen = [x.lowered() if rng.random() < _LOWERED else x for x in seen]
+    seen = [x.mirrored() if rng.random() < 0.5 else x for x in seen]
+    blocks = in_blocks(seen, reader, _PIECES_A_STEP, rng)
+    return [[(x, rng.random() < _HIDDEN_KIN) for x in block] for block in blocks]
 
 
 def distil(
-    network: SmallNetwork,
-    reader: Reader,
-    frame: Frame,
-    examples: Sequence[Example],
-    seed: int,
-    *,
-    continuing: bool,
+    network: SmallNetwork, reader: Reader, frame: Frame, steps: Sequence[Step], *, continuing: bool
 ) -> Curves:
-    """One pass over the examples, in place."""
-    rng, device = random.Random(seed), best_device()
+    """Trains the network in place."""
+    device = best_device()
     network.to(device)
-    renamer = Renamer(examples, rng)
-    examples = [
-        renamer.renamed(x) if x.source.startswith(_REPEATED) and rng.random() < _RENAMED else x
-        for x in examples
-    ]
-    examples = [x.lowered() if rng.random() < _LOWERED else x for x in examples]
-    examples = [x.mirrored() if rng.random() < 0.5 else x for x in examples]
-    blocks = in_blocks(examples, reader, _PIECES_A_STEP, rng)
-    steps = [[(x, rng.random() < _HIDDEN_KIN) for x in block] for block in blocks]
 
-    def losses_of(step: Sequence[tuple[Example, bool]]) -> dict[str, Tensor]:
+    def losses_of(step: Step) -> dict[str, Tensor]:
         block, hidden = zip(*step, strict=True)
         batch = collate(block, reader, frame)
         batch.kinships[torch.tensor(hidden)] &= ~(ANTONYM | SYNONYM)
@@ -70,7 +87,8 @@ def distil(
     curves = fit(
         [(group, rate) for rate, group in groups.items()], steps, losses_of, "Small network"
     )
-    network.measure_ranges(collate(x, reader, frame).to(device) for x in blocks[:_MEASURED])
+    blocks = ([x for x, _ in step] for step in steps[:_MEASURED])
+    network.measure_ranges(collate(block, reader, frame).to(device) for block in blocks)
     return curves
 
 

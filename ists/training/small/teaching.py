@@ -1,6 +1,7 @@
 """Targets for the small network, from the large one and from a sentence encoder."""
 
-from collections.abc import Sequence
+import random
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import mean
@@ -14,34 +15,51 @@ from ists.systems.neural.labels import LABELS
 from ists.systems.neural.opinion import Opinion
 from ists.systems.neural.runtime import in_threads
 from ists.training.examples.example import Example, Logits
+from ists.training.examples.neighbours import NEIGHBOURS
 from ists.training.small.sentence_encoder import encode, scores_of
 from ists.training.synthetic.labelling import with_known_links
 
 # The sentence encoder reads these, whose texts are many and on many subjects.
-_ENCODED = ("sts", "entailment", "scientsbank", "nq301", "demetr/sound")
+_ENCODED = (NEIGHBOURS, "sts", "entailment", "scientsbank", "nq301", "demetr/sound", "paws/para")
+# The large network is slow. It reads the pairs that are most like the gold, and a share of the
+# rest, which falls with their length in words.
+_ALL_READ = (NEIGHBOURS, "sts", "written")
+_SHARE_READ, _SHORT = 0.24, 36
 
 
-def labelled(examples: Sequence[Example], large: Path, encoder: str) -> list[Example]:
-    """With the large network's chunks, links and logits.
+def labelled(examples: Sequence[Example], large: Path, encoder: str, seed: int) -> list[Example]:
+    """Some with the large network's chunks, links and logits, and some with sentence vectors.
 
     The similarity becomes the mean of the given one, the large network's and, unless the pair has
     changed in a way that a cosine can't see, the sentence encoder's.
     """
-    network = LargeAlone(large, Lexicon.load(large))
-    opinions = in_threads(lambda x: network.read(x.a, x.b, x.context), examples)
     texts = [side for x in examples if x.source.startswith(_ENCODED) for side in (x.a, x.b)]
     vectors = dict(zip(texts, encode(encoder, texts), strict=True))
+    pairs = list(dict.fromkeys((x.a, x.b, x.context) for x in _to_read(examples, seed)))
+    network = LargeAlone(large, Lexicon.load(large))
+    read = track(in_threads(lambda pair: network.read(*pair), pairs), "Labelling", len(pairs))
+    opinions = dict(zip(pairs, read, strict=True))
     results = []
-    for example, opinion in zip(examples, track(opinions, "Labelling", len(examples)), strict=True):
-        scores = [x for x in (example.similarity, opinion.similarity) if x is not None]
-        both = None
+    for example in examples:
+        scores, both = [example.similarity], None
         if example.source.startswith(_ENCODED):
             both = np.stack([vectors[example.a], vectors[example.b]])
-            if not example.changed:
-                scores.append(float(scores_of(both[0] @ both[1])))
-        taught = replace(_with_opinion(example, opinion), similarity=mean(scores), vectors=both)
-        results.append(with_known_links(taught))
+            scores.append(None if example.changed else float(scores_of(both[0] @ both[1])))
+        taught = example
+        if opinion := opinions.get((example.a, example.b, example.context)):
+            scores.append(opinion.similarity)
+            taught = with_known_links(_with_opinion(example, opinion))
+        known = [score for score in scores if score is not None]
+        results.append(replace(taught, similarity=mean(known) if known else None, vectors=both))
     return results
+
+
+def _to_read(examples: Sequence[Example], seed: int) -> Iterator[Example]:
+    rng = random.Random(seed)
+    for x in dict.fromkeys(examples):
+        share = 1 if x.source in _ALL_READ else _SHARE_READ
+        if rng.random() < share * min(1, _SHORT / x.words):
+            yield x
 
 
 def _with_opinion(example: Example, opinion: Opinion) -> Example:

@@ -63,7 +63,7 @@ def stages_of(task):
 
 @pytest.fixture(scope="module")
 def stages(home):
-    sizes = {"heads": 2, "inner": 64, "judge_epochs": 3, "epochs": 3}
+    sizes = {"heads": 2, "inner": 64, "judge_epochs": 3, "epochs": 8}
     return stages_of(build(home, corpus="sample", effort=0.01, **sizes))
 
 
@@ -133,7 +133,7 @@ def test_the_losses_fall(stages, family):
 
 def test_examples_have_every_kind_and_no_sentence_that_is_measured_on(stages, home):
     inputs = stages["DistilSmall"].input()
-    examples = labelled_examples(inputs["examples"], inputs["labels"])
+    examples = list(labelled_examples(inputs["examples"], inputs["labels"]))
     assert {x.kind for x in examples} == {"", *KINDS}
     assert sum(x.logits is not None for x in examples) > 100
     assert sum(x.context is not None for x in examples) > 100
