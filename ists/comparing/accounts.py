@@ -3,7 +3,7 @@
 docs/meaning.md has the table.
 """
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from typing import NamedTuple
 
 from ists.alignment import LITERAL, NUMBER, TIME, Finding
@@ -13,10 +13,11 @@ from ists.comparing.operators import operator_findings
 from ists.comparing.terms import term_findings
 from ists.exact import EQUAL, equality
 from ists.exact.dates import RELATIVE, Moment
+from ists.exact.quantities import Quantity
 from ists.meaning.context import EXACT, Context
 from ists.meaning.numbers import Match, matched_values, number_findings, same_runs, values_in
-from ists.meaning.spelling import are_spellings
-from ists.meaning.words import NUMERAL, RARE, SYMBOL, Reading
+from ists.meaning.spelling import are_spellings, is_plain_typo
+from ists.meaning.words import CONTENT, NEGATOR, NUMERAL, RARE, SYMBOL, Reading
 from ists.meaning.words import TIME as TIME_WORD
 from ists.text.tokens import token_texts, tokenize
 
@@ -45,6 +46,11 @@ def account_of(context: Context, literals: Literals, under: str) -> Account:
     same += [run for run in same_runs(matches) if not _among(run, same)]
     swaps = [(x[0], y[0]) for x, y in edits if len(x) == len(y) == 1 and x[0] not in literals[0]]
     same += [Finding("", (i,), (j,)) for i, j in swaps if _is_respelt(a, i, b, j)]
+    same += [
+        Finding("", tuple(x), tuple(y))
+        for x, y in edits
+        if _abbreviates(a, x, b, y) or _abbreviates(b, y, a, x)
+    ]
     values = [x for x in number_findings(context, matches) if x.kind in EXACT]
     if under:
         same += [x for x in values if _are_equal(context, x, under)]
@@ -60,7 +66,8 @@ def account_of(context: Context, literals: Literals, under: str) -> Account:
     small = edits if close else []
     exact += [x for x in operator_findings(a, b, small) if not _among(x, exact + same)]
     terms = [x for x in term_findings(context, edits, close) if not _among(x, exact + same)]
-    lone = [x for x in _lone_values(a, b, matches, edits, given) if not _among(x, exact + same)]
+    lone = _lone_values(a, b, matches, edits, given) + _lone_rates(matches, edits)
+    lone = [x for x in lone if not _among(x, exact + same)]
     return Account(edits, same, exact, terms, lone)
 
 
@@ -86,7 +93,19 @@ def _is_respelt(a: Reading, i: int, b: Reading, j: int) -> bool:
     x, y = a.words[i], b.words[j]
     if (a.terms[i].flags | b.terms[j].flags) & SYMBOL:
         return are_twins(x, y)
-    return (x + y).isalpha() and bool(a.terms[i].flags & RARE) and are_spellings(x, y)
+    if not (x + y).isalpha() or not (a.terms[i].flags | b.terms[j].flags) & RARE:
+        return False
+    return are_spellings(x, y) or is_plain_typo(x, y) or is_plain_typo(y, x)
+
+
+def _abbreviates(short: Reading, x: Sequence[int], full: Reading, y: Sequence[int]) -> bool:
+    """As "CPU" does "central processing unit". Two letters alone may stand for anything."""
+    written = "".join([short.tokens[i] for i in x])
+    if len(written) < 3 or len(y) < 2 or not written.isupper():
+        return False
+    words = [full.words[j] for j in y if full.terms[j].flags & (CONTENT | NEGATOR)]
+    initials = "".join([word[0] for word in words])
+    return written.replace("&", "").lower() == initials and min(map(len, words)) > 1
 
 
 def _are_equal(context: Context, finding: Finding, under: str) -> bool:
@@ -121,3 +140,14 @@ def _lone_values(
     return [
         x for kind, sides in lone.items() for x in placed(kind, a, sides[0], b, sides[1], edits)
     ]
+
+
+def _lone_rates(matches: list[Match], edits: list[Edit]) -> list[Finding]:
+    """All that differs is that one amount is a rate: 5 mg/kg, and 5 mg."""
+    findings = []
+    for x, y, _ in matches if len(edits) == 1 else ():
+        if isinstance(x, Quantity) and isinstance(y, Quantity) and bool(x.per) != bool(y.per):
+            mine, theirs = (sorted({*range(v.start, v.end), *v.per_span}) for v in (x, y))
+            if {*edits[0][0]} <= {*mine} and {*edits[0][1]} <= {*theirs}:
+                findings.append(Finding(NUMBER, tuple(mine), tuple(theirs)))
+    return findings

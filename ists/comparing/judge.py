@@ -17,10 +17,11 @@ from ists.alignment import (
     Positions,
 )
 from ists.comparing.accounts import Account, Literals, account_of, overlap
+from ists.comparing.terms import is_name
 from ists.meaning.context import EXACT, Context
 from ists.meaning.findings import differences
 from ists.meaning.opposites import opposed
-from ists.meaning.relinking import equivalent, identical, relabelled
+from ists.meaning.relinking import chunks_at, equivalent, identical, joined, relabelled
 from ists.meaning.words import DENIER, NEGATOR, PUNCTUATION, Reading
 
 # The accounts find a difference in a few undamaged translations in a hundred.
@@ -63,9 +64,12 @@ def settle(
         cleared = not any(suspected)
         judgement = overruled(judgement, findings, bool(proven), related, cleared)
     agreed = judgement is not None and judgement.verdict == "same"
-    links = tuple([_relinked(context, link, findings, agreed) for link in alignment.links])
+    links = [_relinked(context, link, findings, agreed) for link in alignment.links]
+    for finding in findings:
+        if finding.kind in (NEGATION, OPPOSITE) and _are_unlinked(alignment, links, finding):
+            links = joined(alignment, links, finding.a, finding.b, "OPPO", 4.0)
     a, b = alignment.a, alignment.b
-    return Alignment(alignment.id, a, b, links, similarity, findings, judgement), proven
+    return Alignment(alignment.id, a, b, tuple(links), similarity, findings, judgement), proven
 
 
 def overruled(
@@ -160,6 +164,8 @@ def _truthful(context: Context, findings: list[Finding], account: Account) -> li
             continue  # the aligner saw the exact difference, and misplaced it
         if kind == ROLE and _is_replacement(context, edited_a & {*x}, edited_b & {*y}):
             told.append(Finding(TERM, x, y))
+        elif kind == TERM and _are_names(context, finding):
+            told.append(Finding(NAME, x, y))
         elif kind == OPPOSITE and _denies(context.a, x) != _denies(context.b, y):
             told.append(Finding(NEGATION, x, y))
         elif x and y and kind != ROLE and not _replace_each_other(context, finding, account):
@@ -182,6 +188,11 @@ def _denies(reading: Reading, positions: Positions) -> bool:
         for i in positions
         for term in [reading.terms[i]]
     )
+
+
+def _are_names(context: Context, finding: Finding) -> bool:
+    sides = (context.a, finding.a), (context.b, finding.b)
+    return all(side and is_name(own, side[0]) and len(side) == 1 for own, side in sides)
 
 
 def _is_replacement(context: Context, x: set[int], y: set[int]) -> bool:
@@ -227,6 +238,12 @@ def _relinked(context: Context, link: Link, findings: tuple[Finding, ...], agree
     if kinds.isdisjoint(EXACT) and (mine > theirs or theirs > mine):
         return relabelled(link, "SPE1" if mine > theirs else "SPE2", 4.0)
     return relabelled(link, "SIMI", 3.0)
+
+
+def _are_unlinked(alignment: Alignment, links: list[Link], finding: Finding) -> bool:
+    """Whether it sets two chunks against each other, of which neither has a link."""
+    x, y = chunks_at(alignment.a, finding.a), chunks_at(alignment.b, finding.b)
+    return bool(x and y) and not any({*x} & {*link.a} or {*y} & {*link.b} for link in links)
 
 
 def _same_words(context: Context, link: Link) -> bool:

@@ -47,12 +47,12 @@ def term_findings(context: Context, edits: list[Edit], close: bool) -> list[Find
             pairs = zip(x, y, strict=True)
             suspects += [(i, j) for i, j in pairs if a.terms[i].flags & b.terms[j].flags & RARE]
     return [
-        Finding(NAME if _is_name(a, i) and _is_name(b, j) else TERM, (i,), (j,))
+        Finding(NAME if is_name(a, i) and is_name(b, j) else TERM, (i,), (j,))
         for i, j in dict.fromkeys(suspects)
         if i in mine and j in theirs
         if a.terms[i].stem not in b.stems or b.terms[j].stem not in a.stems
-        if _is_name(a, i) or not _are_ordinary(a.terms[i], b.terms[j])
-        if close or (_look_alike(a.words[i], b.words[j], _ALIKE) and not _is_name(a, i))
+        if is_name(a, i) or not _are_ordinary(a.terms[i], b.terms[j])
+        if close or (_look_alike(a.words[i], b.words[j], _ALIKE) and not is_name(a, i))
         if not (_is_said(a, i, b, theirs) or _is_said(b, j, a, mine))
     ]
 
@@ -73,7 +73,7 @@ def _are_suspect_alone(a: Reading, i: int, b: Reading, j: int) -> bool:
     x, y = a.terms[i], b.terms[j]
     if not x.flags & y.flags & CONTENT:
         return False
-    if _is_name(a, i) and _is_name(b, j):
+    if is_name(a, i) and is_name(b, j):
         return True
     alike = (x.flags | y.flags) & RARE and _look_alike(x.word, y.word, _VERY_ALIKE)
     repeats = x.word == f"re{y.word}" or y.word == f"re{x.word}"
@@ -90,7 +90,7 @@ def _look_alike(x: str, y: str, least: float) -> bool:
     return Indel.normalized_similarity(x, y) >= least
 
 
-def _is_name(reading: Reading, i: int) -> bool:
+def is_name(reading: Reading, i: int) -> bool:
     """Or a letter, as in "bulb A"."""
     token = reading.tokens[i]
     if not token[0].isupper():
@@ -102,6 +102,9 @@ def _is_said(reading: Reading, i: int, other: Reading, spare: set[int]) -> bool:
     """Whether the other text has the word in another form, or in two words, or by its initials."""
     word = reading.words[i]
     if any(are_one_word(word, other.words[j]) for j in spare):
+        return True
+    is_initial = len(word.rstrip(".")) == 1 and "." in word + reading.word(i + 1)
+    if is_initial and any(other.words[j][0] == word[0] and other.words[j][1:] for j in spare):
         return True
     formulas = [j for j in spare if not (word + other.words[j]).isalpha()]  # H2O, water
     if any(equality(reading.tokens[i], other.tokens[j]) == EQUAL for j in formulas):

@@ -13,7 +13,7 @@ from ists.errors import PairError
 from ists.progress import track
 
 # The highest that leaves 70% of the held-out rewordings alone: `python -m benchmarks.documents`.
-SURE = 0.6
+SURE = 0.65
 
 Question = tuple[str, str, str | None]  # two texts and their context
 Answer = Comparison | PairError

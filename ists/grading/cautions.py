@@ -16,6 +16,8 @@ from ists.meaning.word_lists import is_english, synonyms_of
 from ists.meaning.words import CONTENT, DENIER, NEGATOR, alike, term
 
 UNSURE_AT_MOST, WRONG_AT_MOST = 0.4, 0.1
+# Below this, `deep` finds a contradiction in as many right answers as wrong ones.
+PLAINLY_DENIED = 0.9
 
 _EXACT_KINDS = (NUMBER, TIME, LITERAL)
 # With this share of the words beside it alike, a difference is what sets the two texts apart.
@@ -68,7 +70,10 @@ def by_differences(evidence: Evidence, whole: Evidence) -> Iterator[tuple[Cautio
             entailed = bool(judged and judged.entails > 0.5)
             ceiling = WRONG_AT_MOST if denied else 1.0 if entailed else UNSURE_AT_MOST
             # Where the network alone fails an answer so near the key, it may have misread it.
-            yield Caution(reason, ceiling, always=True), correction
+            # One that has none of the key's words, and is plainly denied, is just a wrong answer.
+            replaced = bool(wanted) and len(written(wanted).reading.content) >= evidence.words
+            plain = replaced and bool(judged and judged.contradicts > PLAINLY_DENIED)
+            yield Caution(reason, ceiling, always=not plain), correction
 
 
 def by_scattering(point: Point, evidence: Evidence) -> Iterator[Caution]:

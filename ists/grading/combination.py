@@ -75,22 +75,21 @@ def mark_features(whole: Evidence, points: Sequence[Evidence] = ()) -> Features:
     shortness = min(0.0, log((1 + whole.answer_words) / (1 + whole.words)))
     features = {
         "constant": 1.0,
-        "credit": whole.credit,
         "credit_of_long": long * whole.credit_of_all**0.5,
         "complete": fmean(point.complete * point.credit**4 for point in points),
         "short_and_lacking": shortness * (1 - whole.credit) ** 0.5,
     }
     if not (judged := whole.judged):
-        return features | {"similarity": whole.similarity, "on_topic": whole.on_topic}
-    read = [point.judged for point in points if point.judged] or [judged]
-    return features | {
-        "accepted": _scaled(judged.accepted),
-        "entails": _scaled(judged.entails),
-        "cosine": 2 * judged.cosine - 1,
-        "weakest_point": min(_scaled(point.accepted) for point in read),
-        # Rare, and telling: its larger scale spares it most of the ridge.
-        "close_but_denied": 4 * max(p.contradicts for p in read) ** 8 * whole.credit_of_rest**2,
-    }
+        words = {"credit": whole.credit, "on_topic": whole.on_topic}
+        return features | words | {"similarity": whole.similarity}
+    # These four move too closely together to be fitted apart, and their mean beats each alone.
+    clues = (
+        _scaled(judged.accepted),
+        -_scaled(judged.contradicts),
+        2 * whole.similarity - 1,
+        2 * judged.cosine - 1,
+    )
+    return features | {"accepted": fmean(clues)}
 
 
 def doubt_features(share: float, reference: str) -> Features:

@@ -35,7 +35,6 @@ from ists.grading.tolerance import without_tolerance
 from ists.grading.written import written, written_question
 
 _GOOD = 0.8
-_DENIED = 0.9  # below this, `deep` finds a contradiction in as many right answers as wrong ones
 _SHORT_POINT = 4  # content words of a point that is a thing, not a statement
 _RULED_SHARES = {COVERED: 1.0, UNSURE: cautions.UNSURE_AT_MOST}
 
@@ -207,7 +206,7 @@ class _Grading:
         corrections = [
             text for caution, text in differing if caution.ceiling == cautions.WRONG_AT_MOST
         ]
-        denied = bool(evidence.judged and evidence.judged.contradicts > _DENIED)
+        denied = bool(evidence.judged and evidence.judged.contradicts > cautions.PLAINLY_DENIED)
         # A difference between texts about different things is no contradiction.
         against = bool(corrections) or (denied and evidence.credit_of_rest >= 0.5)
         state = CONTRADICTED if against and not point.item else state_of(share)
@@ -219,6 +218,11 @@ class _Grading:
         if self.glossary or not (point.item or self.item.rubric):
             return None
         key, answer = written(point.item or point.statement), self.answer
+        offered = answer.reading.content - (
+            self.question.reading.content if self.question else {""}
+        )
+        if offered and offered <= self.known - key.reading.content:  # it is all about other points
+            return Ruling(MISSING)
         items = items_of(answer)
         words = {i for i in answer.everything if answer.text.tokens[i].isalpha()}
         outside = words.difference(*items)

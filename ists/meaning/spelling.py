@@ -70,6 +70,12 @@ def is_typo(word: str, attempt: str) -> bool:
     return distance <= len(word) // 3 + 1 and _consonants(word) == _consonants(attempt)
 
 
+def is_plain_typo(word: str, attempt: str) -> bool:
+    """One letter is wrong in a long, known word, and no other word comes of it."""
+    known = len(word) >= _LONG and is_known(word)
+    return known and OSA.distance(word, attempt) == 1 and is_typo(word, attempt)
+
+
 def _are_two_terms(x: str, y: str) -> bool:
     """One root with another of the endings or openings that science gives a meaning."""
     for find in (_ENDINGS.search, _OPENINGS.match):

@@ -96,6 +96,8 @@ def test_another_symbol_is_a_difference(sentence, symbols):
         ("So x = 3 holds", "So x = 4 holds", ("number", "3", "4")),
         ("It opens at 7:15", "It opens at 7:45", ("time", "7:15", "7:45")),
         ("It has storage", "It has 10 GB storage", ("number", "", "10 GB")),
+        ("Give 5 mg/kg now", "Give 5 mg now", ("number", "5 mg/kg", "5 mg")),
+        ("Pay $20 a month now", "Pay $20 now", ("number", "$20 a month", "$20")),
         ("The lessor pays", "The lessee pays", ("term", "lessor", "lessee")),
         ("Cells absorb it", "Cells adsorb it", ("term", "absorb", "adsorb")),
         ("Run ``make a`` now", "Run ``make b`` now", ("literal", "a", "b")),
@@ -135,6 +137,29 @@ def test_one_change_is_one_difference(a, b, expected):
 )
 def test_what_has_an_account_is_left_to_the_network(a, b):
     assert told(a, b)[1].verdict == "same"
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "accounted"),
+    [
+        ("The CPU is hot", "The central processing unit is hot", True),
+        ("The CPU is hot", "The graphics processing unit is hot", False),
+        ("Ask HR today", "Ask head room today", False),
+        ("It needs temperature", "It needs temperiture", True),
+        ("It is an adsorption", "It is an absorption", False),
+    ],
+)
+def test_initials_and_a_plain_typo_need_no_network(a, b, accounted):
+    assert (told(a, b, ("term", (1,), (1,)))[1].verdict == "same") == accounted
+
+
+def test_two_capitalised_words_differ_as_names():
+    assert told("It runs on Windows", "It runs on Linux", ("term", (3,), (3,)))[0][0][0] == "name"
+
+
+def test_opposites_that_the_aligner_left_alone_are_linked():
+    _, result = told("Nobody has come", "Somebody has come", ("negation", (0,), (0,)))
+    assert [(x.a_text, x.type) for x in result.links if x.type != "EQUI"] == [("Nobody", "OPPO")]
 
 
 def test_a_changed_cell_is_a_conflict_that_is_named_by_its_row_and_column(deep):

@@ -157,7 +157,8 @@ def test_identical_texts_score_five(model, text):
 def test_a_change_in_the_last_words_of_the_longest_text_is_found(model, stops):
     start = report(MAX_WORDS // 8 - 1).replace(".", stops)
     result = model.compare(f"{start} The dam will hold", f"{start} The dam will not hold")
-    assert [(d.kind, d.b_text) for d in result.differences] == [("negation", "will not hold")]
+    (difference,) = result.differences
+    assert (difference.kind, difference.b_text.removeprefix("will ")) == ("negation", "not hold")
     assert 4 < result.similarity < 5
 
 

@@ -37,7 +37,8 @@ def error(combination, examples):
 
 def test_a_judgement_that_knows_the_mark_is_leant_on(examples):
     def judged(e):
-        whole = replace(e.case.whole, judged=Judged(0.5, 0.1, 0.1 + 0.8 * e.answer.mark, 0.5))
+        accepted = 0.02 + 0.96 * e.answer.mark
+        whole = replace(e.case.whole, judged=Judged(0.5, 1 - accepted, accepted, accepted))
         return e._replace(case=replace(e.case, whole=whole, vector=(1.0, e.answer.mark)))
 
     knowing = list(map(judged, examples))

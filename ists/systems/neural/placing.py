@@ -80,17 +80,20 @@ def _kind(opinion: Opinion, place: _Place) -> str:
 
 
 def _exchange(place: _Place, a: Sentence, b: Sentence) -> _Place:
-    """Where the network saw only one of two phrases move: all between the texts' like ends."""
+    """Where the network saw only a part of what moved: all between the texts' like ends."""
     first, second = ([token.lower() for token in side.tokens] for side in (a, b))
-    moved = [
-        [words[n] for n in _between(side) if words[n] not in _ARTICLES]
-        for words, side in zip((first, second), place, strict=True)
-    ]
-    if moved[0] != moved[1] or first == second:
-        return place
     start = _like_words(first, second)
     end = _like_words(first[start:][::-1], second[start:][::-1])
-    return _Place(*(frozenset(range(start, len(words) - end)) for words in (first, second)))
+    middle = _Place(*(frozenset(range(start, len(words) - end)) for words in (first, second)))
+    seen, all_moved = (
+        [
+            [words[n] for n in _between(side) if words[n] not in _ARTICLES]
+            for words, side in zip((first, second), sides, strict=True)
+        ]
+        for sides in (place, middle)
+    )
+    in_part = seen[0] == seen[1] or sorted(all_moved[0]) == sorted(all_moved[1])
+    return middle if in_part and first != second else place
 
 
 def _like_words(first: list[str], second: list[str]) -> int:

@@ -15,13 +15,16 @@ from ists.systems.neural.opinion import CONTRADICTION, ENTAILMENT, NEUTRAL, Opin
 # source's own scale, which is of no use on new text.
 _OWN_SHARE = 0.6
 _KEPT_IF_UNREAD = 0.75
+# A low similarity speaks against the same meaning. One above this says only that the edit is small.
+_ALIKE = 4.25
 
 
 @dataclass(frozen=True)
 class Scales:
     """Weights over `signs` and `measures`, each with its constant last, fitted on held-out pairs.
 
-    `threshold` is the log-odds of a change above which differences are reported.
+    A sign past the last weight counts for nothing. `threshold` is the log-odds of a change
+    above which differences are reported.
     """
 
     same: Sequence[float] = (0.5, 0, -0.5, 0, 0)
@@ -62,16 +65,16 @@ class Scales:
 
 
 def signs(opinion: Opinion) -> list[float]:
-    """Log-odds: of the weaker and the stronger entailment, of a change, and of a contradiction."""
+    """The log-odds of the weaker and the stronger entailment, of a change and of a contradiction;
+    and the similarity.
+    """
     return _signs(opinion, *_stances(opinion))
 
 
 def measures(opinion: Opinion, same: float, changed: float) -> list[float]:
     """The second reader matches words, so it may count for less where a meaning has changed."""
-    other = opinion.second_similarity
-    both = _OWN_SHARE * opinion.similarity + (1 - _OWN_SHARE) * other
-    kept = _KEPT_IF_UNREAD if opinion.unread else 1
-    return [both * kept, probability(same), probability(changed) * other]
+    similarity = _similarity(opinion) * (_KEPT_IF_UNREAD if opinion.unread else 1)
+    return [similarity, probability(same), probability(changed) * opinion.second_similarity]
 
 
 def probability(odds: float) -> float:
@@ -80,7 +83,12 @@ def probability(odds: float) -> float:
 
 def _signs(opinion: Opinion, entails: list[float], contradicts: list[float]) -> list[float]:
     change = float(np.logaddexp.reduce(opinion.changes[:, 0]))
-    return [min(entails), max(entails), change, sum(contradicts) / 2]
+    similarity = min(_similarity(opinion), _ALIKE)
+    return [min(entails), max(entails), change, sum(contradicts) / 2, similarity]
+
+
+def _similarity(opinion: Opinion) -> float:
+    return _OWN_SHARE * opinion.similarity + (1 - _OWN_SHARE) * opinion.second_similarity
 
 
 def _stances(opinion: Opinion) -> tuple[list[float], list[float]]:
@@ -95,4 +103,4 @@ def _either(x: float, y: float) -> float:
 
 
 def _weighed(weights: Sequence[float], values: Sequence[float]) -> float:
-    return float(sum(map(mul, weights, (*values, 1.0))))
+    return float(sum(map(mul, weights[:-1], values)) + weights[-1])
