@@ -15,13 +15,11 @@ from ists.training.examples.example import Example
 
 # The share of harmless pairs in which a network may see a change: free translations, and small
 # edits. The threshold is the lowest that keeps within both. The exact rules add a few more.
-_FALSE_ALARMS = {f"demetr/{SOUND}": 0.07, f"/{KEPT}": 0.12}
-# A contradicted inference has seldom changed in one place, and a revision often only adds.
-_NOT_IN_ONE_PLACE = ("entailment", "arxivedits")
+_FALSE_ALARMS = {f"demetr/{SOUND}": 0.07, f"/{KEPT}": 0.15}
 # `deep` is the model to trust with "the same", so a missed change weighs more than a false alarm.
 _CHANGE_WEIGHT = 2.5
-# The small network's signs of a change move too closely together for a fit to tell them apart.
-# It weighs them about as the large one does.
+# The large network's own logit of a change finds more of them than any fit with its other signs.
+# The small network's needs their help.
 _SMALL_CHANGED = (0.06, -0.3, 0.23, 0.15, 0.0)
 _ENOUGH = 30
 
@@ -32,16 +30,11 @@ def fitted_scales(examples: Sequence[Example], opinions: Sequence[Opinion], syst
 
     default, table = Scales(), np.array([signs(opinion) for opinion in opinions])
     same = [_is_same(x) for x in examples]
-    changed = [None if x.source.startswith(_NOT_IN_ONE_PLACE) else x.changed for x in examples]
     corpora = [x.source.partition("/")[0] for x in examples]
-    # The last sign is the similarity. As a sign of a change it would put unrelated texts in
-    # conflict, and to the small network's own logits it adds nothing.
-    logits = table[:, :-1]
     if system == "deep":
-        odds = _odds(table, same, corpora, _CHANGE_WEIGHT), _odds(logits, changed, corpora, 1)
-    else:
-        odds = _odds(logits, same, corpora, 1), _SMALL_CHANGED
-    scales = Scales(odds[0] or default.same, odds[1] or default.changed)
+        scales = Scales(_odds(table, same, corpora, _CHANGE_WEIGHT) or default.same)
+    else:  # the last sign, the similarity, adds nothing to its own logits
+        scales = Scales(_odds(table[:, :-1], same, corpora, 1) or default.same, _SMALL_CHANGED)
     read = list(zip(examples, opinions, strict=True))
     thresholds = []
     for source, share in _FALSE_ALARMS.items():
