@@ -36,6 +36,7 @@ from ists.grading.written import written, written_question
 
 _GOOD = 0.8
 _SHORT_POINT = 4  # content words of a point that is a thing, not a statement
+_LONG_REFERENCE = 32  # content words
 _RULED_SHARES = {COVERED: 1.0, UNSURE: cautions.UNSURE_AT_MOST}
 
 
@@ -199,7 +200,8 @@ class _Grading:
         self.cautions += [replace(caution, ceiling=1.0) for caution in raised if not point.item]
         ceiling = min([caution.ceiling for caution in raised], default=1.0)
         # The rest of the answer makes up neither for an item, nor for what was looked for in vain.
-        if point.item and share < 0.5:
+        # Nobody is expected to name every item of a long reference.
+        if point.item and share < 0.5 and self.case.whole.words < _LONG_REFERENCE:
             ceiling = min(ceiling, share)
         elif len(self.points) > 1 and evidence.is_absent:
             ceiling = min(ceiling, MISSING_TO)
