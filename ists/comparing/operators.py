@@ -39,9 +39,17 @@ def operator_findings(a: Reading, b: Reading, edits: list[Edit]) -> list[Finding
         elif not (x and y) and len(x) + len(y) <= _LONGEST_LIMIT:
             added, others = (a.words[x.start : x.stop], b) if x else (b.words[y.start : y.stop], a)
             limits = not _ONLY.isdisjoint(added) or added[:2] in (["one", "of"], ["some", "of"])
-            if limits and _ONLY.isdisjoint(others.words):
+            widens = _is_alternative(a, x, b) or _is_alternative(b, y, a)
+            if widens or (limits and _ONLY.isdisjoint(others.words)):
                 findings.append(Finding(SCOPE, tuple(x), tuple(y)))
     return findings
+
+
+def _is_alternative(own: Reading, added: range, other: Reading) -> bool:
+    """An "or" with a word that the other text has nowhere: "or other program"."""
+    terms = own.terms[added.start : added.stop]
+    new = any(term.flags & CONTENT and term.stem not in other.stems for term in terms)
+    return new and "or" in (terms[0].word, terms[-1].word)
 
 
 def _repunctuated(a: Reading, b: Reading, edits: list[Edit]) -> list[Finding]:

@@ -102,6 +102,7 @@ def test_another_symbol_is_a_difference(sentence, symbols):
         ("Cells absorb it", "Cells adsorb it", ("term", "absorb", "adsorb")),
         ("Run ``make a`` now", "Run ``make b`` now", ("literal", "a", "b")),
         ("We met Acme today", "We met Globex today", ("name", "Acme", "Globex")),
+        ("Pay by card or cheque now", "Pay by card now", ("scope", "or cheque", "")),
         ("Use light and water", "Use light or water", ("scope", "and", "or")),
         (
             "It is not required to go",
