@@ -70,10 +70,22 @@ def by_differences(evidence: Evidence, whole: Evidence) -> Iterator[tuple[Cautio
             entailed = bool(judged and judged.entails > 0.5)
             ceiling = WRONG_AT_MOST if denied else 1.0 if entailed else UNSURE_AT_MOST
             # Where the network alone fails an answer so near the key, it may have misread it.
-            # One that has none of the key's words, and is plainly denied, is just a wrong answer.
-            replaced = bool(wanted) and len(written(wanted).reading.content) >= evidence.words
-            plain = replaced and bool(judged and judged.contradicts > PLAINLY_DENIED)
-            yield Caution(reason, ceiling, always=not plain), correction
+            # It knows few terms' synonyms, but another name for the whole key is plainly wrong.
+            sure = bool(judged and judged.contradicts > PLAINLY_DENIED)
+            plain = sure and _is_whole_name(wanted, evidence)
+            yield Caution(reason, 0.0 if plain else ceiling, always=not plain), correction
+
+
+def _is_whole_name(wanted: str, evidence: Evidence) -> bool:
+    """A capital that only opens an ordinary word, as in "Trachea", makes no name."""
+    if not wanted:
+        return False
+    text, reading = written(wanted)
+    named = any(
+        token[0].isupper() and (i > 0 or not is_english(token.lower()))
+        for i, token in enumerate(text.tokens)
+    )
+    return named and len(reading.content) >= evidence.words
 
 
 def by_scattering(point: Point, evidence: Evidence) -> Iterator[Caution]:

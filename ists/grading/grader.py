@@ -206,7 +206,7 @@ class _Grading:
         elif len(self.points) > 1 and evidence.is_absent:
             ceiling = min(ceiling, MISSING_TO)
         corrections = [
-            text for caution, text in differing if caution.ceiling == cautions.WRONG_AT_MOST
+            text for caution, text in differing if caution.ceiling <= cautions.WRONG_AT_MOST
         ]
         denied = bool(evidence.judged and evidence.judged.contradicts > cautions.PLAINLY_DENIED)
         # A difference between texts about different things is no contradiction.

@@ -142,3 +142,22 @@ def test_a_glossary_outranks_the_rules_and_says_so(deep):
     same = ists.grade("the Supplier", "Acme", model=model)
     assert same.grade == 5 and "glossary" in same.feedback
     assert ists.grade("Holland", "Netherlands", model=model).grade <= 1
+
+
+@pytest.mark.parametrize(
+    ("question", "key", "answer", "flagged"),
+    [
+        ("Who wrote Frankenstein?", "Mary Shelley", "William Wordsworth", False),
+        ("What is the capital of Australia?", "Canberra", "Sydney", False),
+        ("What carries air to the lungs?", "Trachea", "gullet", True),
+    ],
+)
+def test_another_name_fails_outright_and_another_term_is_flagged(question, key, answer, flagged):
+    grade = ists.grade(answer, key, question)
+    assert grade.needs_review == flagged and grade.grade <= 0.5 * flagged
+
+
+@pytest.mark.parametrize(("key", "answer"), [("patella", "kneecap"), ("larynx", "voice box")])
+def test_a_synonym_never_fails_unflagged(key, answer):
+    grade = ists.grade(answer, key, "Which part of the body is this?")
+    assert grade.needs_review or grade.grade >= 3
