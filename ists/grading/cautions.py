@@ -64,7 +64,8 @@ def by_differences(evidence: Evidence, whole: Evidence) -> Iterator[tuple[Cautio
                 and evidence.credit_of_rest >= _CLOSE
                 and evidence.words < _LONG_POINT
             )
-            yield Caution(reason, WRONG_AT_MOST if alone else 1.0), correction
+            least = 0.0 if _is_whole_name(wanted, evidence) else WRONG_AT_MOST
+            yield Caution(reason, least if alone else 1.0), correction
         elif turned and min(evidence.credit_of_rest, whole.credit_of_rest, on_topic) >= _VERBATIM:
             denied = judged.contradicts > 0.5 if judged else kind in (NEGATION, OPPOSITE, ROLE)
             entailed = bool(judged and judged.entails > 0.5)

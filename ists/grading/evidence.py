@@ -9,7 +9,7 @@ from statistics import fmean
 
 from rapidfuzz.fuzz import partial_ratio
 
-from ists.alignment import MAX_SCORE
+from ists.alignment import MAX_SCORE, TERM
 from ists.comparing.analysis import Analysis, Side
 from ists.comparing.coverage import counted_positions, credits
 from ists.comparison import Span
@@ -58,7 +58,9 @@ class Evidence:
 
     @property
     def complete(self) -> bool:
-        return not (self.lacking or self.scattered or self.differences)
+        """An answer may say more than the statement, in words that the network finds new."""
+        changed = any(x.wanted or x.proven or x.kind != TERM for x in self.differences)
+        return not (self.lacking or self.scattered or changed)
 
     @property
     def is_absent(self) -> bool:

@@ -149,7 +149,7 @@ def test_a_glossary_outranks_the_rules_and_says_so(deep):
     [
         ("Who wrote Frankenstein?", "Mary Shelley", "William Wordsworth", False),
         ("What is the capital of Australia?", "Canberra", "Sydney", False),
-        ("What carries air to the lungs?", "Trachea", "gullet", True),
+        ("Which organ pumps the blood?", "Heart", "liver", True),
     ],
 )
 def test_another_name_fails_outright_and_another_term_is_flagged(question, key, answer, flagged):
