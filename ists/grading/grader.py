@@ -30,7 +30,7 @@ from ists.grading.records import (
     Support,
 )
 from ists.grading.rulings import ruling
-from ists.grading.scoring import MISSING_TO, state_of, suggested
+from ists.grading.scoring import COVERED_FROM, MISSING_TO, state_of, suggested
 from ists.grading.tolerance import without_tolerance
 from ists.grading.written import written, written_question
 
@@ -152,6 +152,10 @@ class _Grading:
             share = 1.0
         elif share < 0.15 and not any(own.spans for own in evidence):
             share = 0.0
+        # Of the answers that fail against a long reference, teachers pass half.
+        if whole.words >= _LONG_REFERENCE and 0 < share < COVERED_FROM:
+            reason = "The reference is long, and the answer may be good without all of it."
+            self.cautions.append(Caution(reason, always=True))
         return share, self._basis(supports, len(supports))
 
     def _by_rubric(self, rubric: Rubric) -> Basis:

@@ -161,3 +161,14 @@ def test_another_name_fails_outright_and_another_term_is_flagged(question, key, 
 def test_a_synonym_never_fails_unflagged(key, answer):
     grade = ists.grade(answer, key, "Which part of the body is this?")
     assert grade.needs_review or grade.grade >= 3
+
+
+def test_an_answer_that_fails_against_a_long_reference_is_flagged():
+    reference = (
+        "Warm air rises from the ground and carries water vapour upward. High up, the vapour "
+        "cools and condenses around grains of dust, forming clouds. Droplets collide until "
+        "gravity pulls them down as rain. Rivers return that water to lakes and oceans, where "
+        "sunshine heats the surface and evaporation begins the cycle again."
+    )
+    grade = ists.grade("Clouds make rain.", reference, "How does the water cycle work?")
+    assert grade.grade < 3 and "The reference is long" in " ".join(grade.review_reasons)
