@@ -16,8 +16,6 @@ from ists.meaning.word_lists import is_english, synonyms_of
 from ists.meaning.words import CONTENT, DENIER, NEGATOR, alike, term
 
 UNSURE_AT_MOST, WRONG_AT_MOST = 0.4, 0.1
-# Below this, `deep` finds a contradiction in as many right answers as wrong ones.
-PLAINLY_DENIED = 0.9
 
 _EXACT_KINDS = (NUMBER, TIME, LITERAL)
 # With this share of the words beside it alike, a difference is what sets the two texts apart.
@@ -72,8 +70,7 @@ def by_differences(evidence: Evidence, whole: Evidence) -> Iterator[tuple[Cautio
             ceiling = WRONG_AT_MOST if denied else 1.0 if entailed else UNSURE_AT_MOST
             # Where the network alone fails an answer so near the key, it may have misread it.
             # It knows few terms' synonyms, but another name for the whole key is plainly wrong.
-            sure = bool(judged and judged.contradicts > PLAINLY_DENIED)
-            plain = sure and _is_whole_name(wanted, evidence)
+            plain = evidence.is_denied and _is_whole_name(wanted, evidence)
             yield Caution(reason, 0.0 if plain else ceiling, always=not plain), correction
 
 

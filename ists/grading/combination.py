@@ -80,8 +80,11 @@ def mark_features(whole: Evidence, points: Sequence[Evidence] = ()) -> Features:
         "short_and_lacking": shortness * (1 - whole.credit) ** 0.5,
     }
     if not (judged := whole.judged):
-        words = {"credit": whole.credit, "on_topic": whole.on_topic}
-        return features | words | {"similarity": whole.similarity}
+        return features | {
+            "credit": whole.credit,
+            "on_topic": whole.on_topic,
+            "similarity": whole.similarity,
+        }
     # These four move too closely together to be fitted apart, and their mean beats each alone.
     clues = (
         _scaled(judged.accepted),

@@ -17,6 +17,8 @@ from ists.grading.points import SUBJECTS, sentences_of
 from ists.meaning.words import COORDINATOR
 
 _STATED = 0.6  # the credit from which a word counts as said
+# Below this, `deep` finds a contradiction in as many right answers as wrong ones.
+_DENIED = 0.9
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +63,11 @@ class Evidence:
         """An answer may say more than the statement, in words that the network finds new."""
         changed = any(x.wanted or x.proven or x.kind != TERM for x in self.differences)
         return not (self.lacking or self.scattered or changed)
+
+    @property
+    def is_denied(self) -> bool:
+        """The network is sure that the answer contradicts the statement."""
+        return bool(self.judged and self.judged.contradicts > _DENIED)
 
     @property
     def is_absent(self) -> bool:

@@ -212,9 +212,8 @@ class _Grading:
         corrections = [
             text for caution, text in differing if caution.ceiling <= cautions.WRONG_AT_MOST
         ]
-        denied = bool(evidence.judged and evidence.judged.contradicts > cautions.PLAINLY_DENIED)
         # A difference between texts about different things is no contradiction.
-        against = bool(corrections) or (denied and evidence.credit_of_rest >= 0.5)
+        against = bool(corrections) or (evidence.is_denied and evidence.credit_of_rest >= 0.5)
         state = CONTRADICTED if against and not point.item else state_of(share)
         point_grade = PointGrade(point.statement, state, share, evidence.spans)
         return Support(point_grade, 0.0, ceiling, corrections[0] if corrections else "")
@@ -224,9 +223,8 @@ class _Grading:
         if self.glossary or not (point.item or self.item.rubric):
             return None
         key, answer = written(point.item or point.statement), self.answer
-        offered = answer.reading.content - (
-            self.question.reading.content if self.question else {""}
-        )
+        asked = self.question.reading.content if self.question else set()
+        offered = answer.reading.content - asked
         if offered and offered <= self.known - key.reading.content:  # it is all about other points
             return Ruling(MISSING)
         items = items_of(answer)

@@ -13,6 +13,7 @@ from ists.evaluation.edit_sets import CHANGED, KEPT
 from ists.evaluation.judged_sets import SOUND, GradedAnswer, JudgedPair
 from ists.progress import track
 from ists.text.annotators import Annotator
+from ists.training.examples.drawing import drawn
 from ists.training.examples.example import SAME, Example, example_of
 from ists.training.examples.judged import graded_example, judged_example, scored_example
 from ists.training.examples.neighbours import NEIGHBOURS, neighbours
@@ -76,7 +77,9 @@ class Mixer:
     def examples(self, material: Material) -> list[Example]:
         """An example that is to be seen twice is there twice."""
         pools = self._real(material)
-        real = [x for source, pool in pools.items() for x in self._drawn(pool, source)]
+        real = [
+            x for source, pool in pools.items() for x in drawn(pool, self._count(source), self.rng)
+        ]
         real = [
             replace(x, context=None) if self.rng.random() < _WITHOUT_QUESTION else x for x in real
         ]
@@ -86,10 +89,6 @@ class Mixer:
 
     def _count(self, source: str) -> int:
         return ceil(COUNTS[source][self.for_small] * self.effort)
-
-    def _drawn(self, pool: Sequence[T], source: str) -> list[T]:
-        passes, rest = divmod(self._count(source), len(pool)) if pool else (0, 0)
-        return [*pool] * passes + self.rng.sample(pool, rest)
 
     def _some(self, items: Sequence[T], count: float) -> list[T]:
         return self.rng.sample(items, min(len(items), max(1, round(count))))

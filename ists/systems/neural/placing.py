@@ -85,15 +85,13 @@ def _exchange(place: _Place, a: Sentence, b: Sentence) -> _Place:
     start = _like_words(first, second)
     end = _like_words(first[start:][::-1], second[start:][::-1])
     middle = _Place(*(frozenset(range(start, len(words) - end)) for words in (first, second)))
-    seen, all_moved = (
-        [
-            [words[n] for n in _between(side) if words[n] not in _ARTICLES]
-            for words, side in zip((first, second), sides, strict=True)
-        ]
-        for sides in (place, middle)
-    )
-    in_part = seen[0] == seen[1] or sorted(all_moved[0]) == sorted(all_moved[1])
-    return middle if in_part and first != second else place
+    one_phrase = _phrase(first, place.a) == _phrase(second, place.b)
+    reordered = sorted(_phrase(first, middle.a)) == sorted(_phrase(second, middle.b))
+    return middle if (one_phrase or reordered) and first != second else place
+
+
+def _phrase(words: list[str], some: frozenset[int]) -> list[str]:
+    return [words[n] for n in _between(some) if words[n] not in _ARTICLES]
 
 
 def _like_words(first: list[str], second: list[str]) -> int:

@@ -11,6 +11,7 @@ from torch.nn import functional
 
 from ists.systems.neural.kinships import ANTONYM, SYNONYM
 from ists.systems.neural.reading import Reader
+from ists.training.examples.drawing import drawn
 from ists.training.examples.example import Example
 from ists.training.layers import losses
 from ists.training.layers.arithmetic import best_device
@@ -50,8 +51,7 @@ def steps_of(
     unread = [x for x in examples if not x.logits]
     seen = [*gold] * epochs
     for pool, share in ((read, _PASSES_IF_READ), (unread, _PASSES_IF_UNREAD)):
-        passes, rest = divmod(round(share * epochs * len(pool)), len(pool) or 1)
-        seen += pool * passes + rng.sample(pool, rest)
+        seen += drawn(pool, round(share * epochs * len(pool)), rng)
     renamer = Renamer([*gold, *examples], rng)
     seen = [
         renamer.renamed(x) if rng.random() < _RENAMED.get(x.source.partition("/")[0], 0) else x
