@@ -21,9 +21,9 @@ from ists.training.synthetic.labelling import with_known_links
 
 # The sentence encoder reads these, whose texts are many and on many subjects.
 _ENCODED = (NEIGHBOURS, "sts", "entailment", "scientsbank", "nq301", "demetr/sound", "paws/para")
-# The large network is slow. It reads the pairs that are most like the gold, and a share of the
-# rest, which falls with their length in words.
-_ALL_READ = (NEIGHBOURS, "sts", "written")
+# The large network is slow. It reads the pairs that are most like the gold, the opposites that the
+# gold is short of, and a share of the rest, which falls with their length in words.
+_ALL_READ = (NEIGHBOURS, "sts", "written", "synthetic/antonym", "synthetic/opposite+paraphrase")
 _SHARE_READ, _SHORT = 0.24, 36
 
 
