@@ -13,6 +13,7 @@ import numpy as np
 from ists.systems.neural.kinships import KINSHIPS, REVERSED
 from ists.systems.neural.opinion import Opinion
 from ists.systems.neural.packing import Feeds, Laid, Prepared, Verdict, chunked, spread
+from ists.systems.neural.word_diff import HINTS, TIES, word_diff
 
 SPECIAL = 4  # pieces of a pair that are no word's
 PADDING = 2  # stands for a side
@@ -64,6 +65,24 @@ def pack(pairs: Sequence[Prepared], laid: Laid) -> Feeds:
     text[:5, pair, piece] = laid.text
     text[5, pair, piece] = of_word[pair, laid.text[2]]
     return {"text": text, "words": words, "kin": kin}
+
+
+def pack_with_diff(pairs: Sequence[Prepared], laid: Laid) -> Feeds:
+    """Version 3 also takes the word diff."""
+    feeds = pack(pairs, laid)
+    size_a, size_b, width = laid.sizes[::2], laid.sizes[1::2], feeds["kin"].shape[-1]
+    kinships = np.zeros((len(pairs), size_a.max(), size_b.max()), np.uint8)
+    kinships[laid.cells] = laid.kinships
+    diff = word_diff(kinships, size_a, size_b)
+    hints = np.zeros((len(pairs), width, HINTS), np.float32)
+    hints[:, : diff.a.shape[1]] = diff.a
+    pair, j, hint = diff.b.nonzero()
+    hints[pair, j + size_a[pair], hint] = 1
+    ties = np.zeros((len(pairs), TIES, width, width), np.float32)
+    pair, tie, i, j = diff.ties.nonzero()
+    j += size_a[pair]
+    ties[pair, tie, i, j] = ties[pair, tie, j, i] = 1
+    return feeds | {"hints": hints, "ties": ties}
 
 
 def unpack(pairs: Sequence[Prepared], outputs: list[Any]) -> Iterator[Verdict]:

@@ -57,10 +57,11 @@ class Network:
         self.lexicon = self._reader.lexicon
         self._session = open_session(folder / NETWORK_FILE)
         self._reads_context = reads_context(self._session)
-        loops = any(given.name == "bounds" for given in self._session.get_inputs())
-        self._pack, self._unpack = (
-            (looped.pack, looped.unpack) if loops else (blocks.pack, blocks.unpack)
-        )
+        inputs = {given.name for given in self._session.get_inputs()}
+        self._pack = blocks.pack_with_diff if "hints" in inputs else blocks.pack
+        self._unpack = blocks.unpack
+        if "bounds" in inputs:
+            self._pack, self._unpack = looped.pack, looped.unpack
 
     def read(self, pairs: Iterable[Texts]) -> Iterator[Verdict]:
         """Lazily and in order, some hundred pairs ahead. A `PairError` is raised in its turn."""

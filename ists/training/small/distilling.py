@@ -111,7 +111,7 @@ def _losses(out: Outputs, examples: Sequence[Example]) -> dict[str, Tensor]:
 
 
 def _rate(name: str) -> float:
-    if name.endswith("leanings"):
+    if name.endswith(("leanings", "meaning.diffed")):
         return _LEANING_RATE
     pretrained = name.startswith(
         ("layers", "norm", "sides", "similarity.vector", "similarity.weigh")

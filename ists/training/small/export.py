@@ -24,6 +24,8 @@ _INPUTS = {
     "text": (INT64, 3),  # id, shape, word (or below 0), side, position and its kinships: N P
     "words": (FLOAT, 3),  # the side; 1 to start a chunk, -1 not to, 0 to leave it open: N W
     "kin": (FLOAT, 4),  # N, a kinship, W W: 1 at both places of two words that have it
+    "hints": (FLOAT, 3),  # the word diff's: N W, a hint
+    "ties": (FLOAT, 4),  # N, a tie of the word diff, W W
 }
 _NEVER = -1e4
 
@@ -62,6 +64,7 @@ def write_network(network: SmallNetwork, path: Path) -> None:
         embedded,
         g.Gather(g.weight("hints.shapes"), shapes),
         g.Gather(g.MatMul(BITS, g.weight("hints.kin")), kin),
+        g.MatMul(g.FusedMatMul(members, "hints", transA=1), g.weight("diffed")),
         g.Gather(g.weight("positions"), g.Min(positions, network.shape.positions - 1)),
         g.Gather(g.weight("sides"), g.Min(sides, 1)),
     )
@@ -94,7 +97,7 @@ def _ties(g: Graph, members: str, sides: str) -> Any:
     table = [[bits >> bit & 1 for bit in range(KINSHIPS)] for bits in ATTENDED]
     kin = g.MatMul(np.array(table, np.float32), g.Reshape("kin", [0, 0, -1]))
     kin = g.Reshape(g.Clip(kin, "", 1.0), g.Concat([0, -1], g.Shape("kin", start=2), axis=0))
-    members = g.Unsqueeze(members, [1])
+    kin, members = g.Concat(kin, "ties", axis=1), g.Unsqueeze(members, [1])
     kin = g.FusedMatMul(members, g.MatMul(kin, members), transA=1)
     side = g.Unsqueeze(g.Cast(sides, to=FLOAT), [1, 2])
     across = g.Abs(g.Sub(g.Transpose(side, perm=[0, 1, 3, 2]), side))
@@ -153,6 +156,7 @@ def _similarity(g: Graph, states: str, sides: str, words: _Words, links: Linked)
 def _meaning(g: Graph, words: _Words, links: Linked) -> tuple[Any, Any]:
     own = g.Sum(
         g.linear(words.states, "meaning.word"),
+        g.MatMul("hints", g.weight("meaning.diffed")),
         g.Gather(g.linear(links.best, "meaning.linked"), links.chunk_of),
         g.MatMul(words.alike, g.Reshape(g.weight("meaning.alike"), [1, WIDTH])),
     )

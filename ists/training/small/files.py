@@ -3,7 +3,7 @@
 import json
 import random
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from typing import Any
 import onnx
 import torch
 from safetensors.torch import load_file, save_file
+from torch import Tensor
 
 from ists.alignment import Sentence
 from ists.systems.neural.kinships import LEXICON_FILE, Lexicon
@@ -56,14 +57,14 @@ def pruned_network(
 def network_in_model(model: Path, folder: Path) -> SmallNetwork:
     """That of a `neural` model, read back from its 8-bit weights so that it can be trained on.
 
-    One of the first version has no head for meaning, and is given a new one.
+    One of the first version has no head for meaning, and is given a new one. Before the third
+    there was no word diff, whose weights start at zero.
     """
     copy_reader(model, folder)
     stored = stored_weights(onnx.load(model / NETWORK_FILE).graph)
     network = SmallNetwork(_shape_of(stored))
-    weights = network.state_dict()
-    known = [name for name in weights if name in stored or not name.startswith("meaning.")]
-    network.load_state_dict(weights | {name: torch.tensor(stored[name]) for name in known})
+    for weight, value in _stored_parts(network, stored):
+        weight.copy_(value)
     network.ranges = stored_ranges(stored)
     return network
 
@@ -71,10 +72,17 @@ def network_in_model(model: Path, folder: Path) -> SmallNetwork:
 def average_with(network: SmallNetwork, start: Path) -> None:
     """Move the weights part of the way back to those of the model that training started from."""
     stored = stored_weights(onnx.load(start / NETWORK_FILE).graph)
-    with torch.no_grad():
-        for name, weight in network.named_parameters():
-            if name in stored:
-                weight.lerp_(torch.tensor(stored[name]), _SHARE_OF_START)
+    for weight, value in _stored_parts(network, stored):
+        weight.lerp_(value, _SHARE_OF_START)
+
+
+def _stored_parts(
+    network: SmallNetwork, stored: Mapping[str, Any]
+) -> Iterator[tuple[Tensor, Tensor]]:
+    """Of each weight, the part that the graph has, and its value there."""
+    for name, weight in network.state_dict().items():
+        if name in stored:
+            yield weight[..., : stored[name].shape[-1]], torch.tensor(stored[name])
 
 
 def _shape_of(stored: Mapping[str, Any]) -> Shape:

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ists.systems.neural.opinion import KINDS, STANCES
+from ists.systems.neural.word_diff import HINTS
 from ists.training.examples.example import Example
 from ists.training.layers import losses
 from ists.training.layers.batches import Batch, padded
@@ -36,6 +37,7 @@ class MeaningHead(nn.Module):
         super().__init__()
         self.word, self.linked = nn.Linear(size, WIDTH), nn.Linear(WIDTH, WIDTH)
         self.alike = nn.Parameter(0.3 * torch.randn(WIDTH))
+        self.diffed = nn.Parameter(torch.zeros(HINTS, WIDTH))
         self.whole, self.again = nn.Linear(4 * WIDTH, WIDTH), nn.Linear(WIDTH, WIDTH)
         self.scores = nn.Linear(WIDTH, len(STANCES) + 2)
         self.changes = nn.Linear(WIDTH, 1 + len(KINDS))
@@ -44,11 +46,17 @@ class MeaningHead(nn.Module):
             self.changes.bias[0] = -4
 
     def forward(
-        self, a: Tensor, b: Tensor, likeness: Tensor, hidden: Tensor, batch: Batch
+        self,
+        states: Sequence[Tensor],
+        hints: Sequence[Tensor],
+        likeness: Tensor,
+        hidden: Tensor,
+        batch: Batch,
     ) -> Meaning:
         words, pooled = [], []
-        for states, chunks, others in ((a, batch.chunks_a, 2), (b, batch.chunks_b, 1)):
-            own = self.word(states) + chunks.mT @ self.linked(hidden.amax(others))
+        for side, chunks, others in ((0, batch.chunks_a, 2), (1, batch.chunks_b, 1)):
+            own = self.word(states[side]) + hints[side] @ self.diffed
+            own = own + chunks.mT @ self.linked(hidden.amax(others))
             present = chunks.sum(1)[..., None]
             own = torch.relu(own + likeness.amax(others)[..., None] * self.alike) * present
             words.append(own)

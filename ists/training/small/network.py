@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ists.systems.neural.kinships import ANTONYM, FORM, OTHER_NUMBER, SAME, SYNONYM
+from ists.systems.neural.word_diff import HINTS, TIES, word_diff
 from ists.training.layers.arithmetic import feed_forward
 from ists.training.layers.batches import Batch
 from ists.training.layers.heads import (
@@ -27,13 +28,16 @@ from ists.training.layers.heads import (
 )
 from ists.training.small.meaning_head import Meaning, MeaningHead
 
-# An attention head has a bias towards the other sentence, and one towards kin of each of these.
+# An attention head has a bias towards the other sentence, one towards kin of each of these, and one
+# for each tie of the word diff.
 ATTENDED = (SAME | FORM, SYNONYM, ANTONYM | OTHER_NUMBER)
 EPSILON = 1e-12
 # The cosine of the sentence vectors and its square, and the mean, gap and product of two coverages.
 SCALARS = 8
 # The share of batches that a range holds whole. Finer steps are worth clipping a rare value.
 _COVERED = 0.75
+
+Diff = tuple[Tensor, ...]  # as a `WordDiff`
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,7 @@ class Layer(nn.Module):
         super().__init__()
         self.heads = heads
         self.attend = nn.Linear(size, 3 * heads * head_size)
-        self.leanings = nn.Parameter(torch.zeros(heads, 1 + len(ATTENDED)))
+        self.leanings = nn.Parameter(torch.zeros(heads, 1 + len(ATTENDED) + TIES))
         self.merge = nn.Linear(heads * head_size, size)
         self.first_norm = nn.LayerNorm(size, EPSILON)
         self.widen = nn.Linear(size, inner)
@@ -133,6 +137,7 @@ class SmallNetwork(nn.Module):
         self.positions = nn.Parameter(torch.zeros(shape.positions, shape.size), requires_grad=False)
         self.sides = nn.Parameter(torch.zeros(2, shape.size))
         self.hints = Hints(shape.size)
+        self.diffed = nn.Parameter(torch.zeros(HINTS, shape.size))
         self.norm = nn.LayerNorm(shape.size, EPSILON)
         self.layers = nn.ModuleList(
             Layer(shape.size, shape.head_size, heads, inner)
@@ -162,19 +167,22 @@ class SmallNetwork(nn.Module):
             lows, highs = torch.tensor(extremes).T
             self.ranges[name] = float(lows.quantile(1 - _COVERED)), float(highs.quantile(_COVERED))
 
-    def embedded(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
+    def embedded(self, batch: Batch, diff: Diff | None = None) -> tuple[Tensor, Tensor, Tensor]:
         """What the first layer takes."""
+        hints_a, hints_b, tied = diff or _diff(batch)
         states = self.pieces[batch.pieces] + self.hints(batch)
+        states = states + (batch.words_a.mT @ hints_a + batch.words_b.mT @ hints_b) @ self.diffed
         states = states + self.positions[batch.positions.clamp(max=len(self.positions) - 1)]
         states = self.norm(states + functional.embedding(batch.sides, self.sides))
         kin = torch.stack([batch.kinships & bits > 0 for bits in ATTENDED], 1).float()
-        kin = batch.words_a.mT[:, None] @ kin @ batch.words_b[:, None]
+        kin = batch.words_a.mT[:, None] @ torch.cat([kin, tied], 1) @ batch.words_b[:, None]
         across = batch.sides[:, None, :, None] != batch.sides[:, None, None]
         ties = torch.cat([across.to(kin.dtype), kin + kin.mT], 1)
         return states, ties, ~batch.present[:, None, None] * -1e4
 
     def forward(self, batch: Batch) -> Outputs:
-        states, ties, padding = self.embedded(batch)
+        diff = _diff(batch)
+        states, ties, padding = self.embedded(batch, diff)
         for layer in self.layers:
             states = layer(states, ties, padding)
         a, b = mean_by(batch.words_a, states), mean_by(batch.words_b, states)
@@ -188,8 +196,14 @@ class SmallNetwork(nn.Module):
         classes, hidden = self.links(a, b, likeness, batch)
         linked = (1 - classes.detach().softmax(-1)[..., 0]) * cell_mask(batch)
         vectors, similarity = self.similarity(states, likeness, hidden, linked, batch)
-        meaning = self.meaning(a, b, likeness, hidden, batch)
+        meaning = self.meaning((a, b), diff[:2], likeness, hidden, batch)
         return Outputs(starts, classes, vectors, similarity + meaning.similarity, meaning)
+
+
+def _diff(batch: Batch) -> Diff:
+    sizes = (words.any(2).sum(1).cpu().numpy() for words in (batch.words_a, batch.words_b))
+    diff = word_diff(batch.kinships.byte().cpu().numpy(), *sizes)
+    return tuple(torch.from_numpy(part).float().to(batch.pieces.device) for part in diff)
 
 
 def _chunks(given: Tensor, start_logits: Tensor, words: Tensor) -> Tensor:

@@ -112,7 +112,7 @@ def open_attention(network: SmallNetwork) -> None:
         for depth, layer in enumerate(layers_of(network)):
             layer.leanings[:, 0] = -6.0
             if depth:
-                layer.leanings[-2:] = torch.tensor([-3.0, 3.0, 3.0, 3.0])
+                layer.leanings[-2:] = torch.tensor([-3.0, 2.0, 3.0, 3.0, 2.0, 3.0])
 
 
 def _refit(inputs: Tensor, targets: Tensor, group: int, keep: int) -> tuple[Tensor, nn.Linear]:
