@@ -17,6 +17,7 @@ from ists.exact.quantities import Quantity
 from ists.meaning.context import EXACT, Context
 from ists.meaning.numbers import Match, matched_values, number_findings, same_runs, values_in
 from ists.meaning.spelling import are_spellings, is_plain_typo
+from ists.meaning.word_lists import is_common
 from ists.meaning.words import CONTENT, NEGATOR, NUMERAL, RARE, SYMBOL, Reading
 from ists.meaning.words import TIME as TIME_WORD
 from ists.text.tokens import token_texts, tokenize
@@ -35,8 +36,12 @@ class Account(NamedTuple):
     lone: list[Finding]  # values that answer to none in the other text
 
 
-def account_of(context: Context, literals: Literals, under: str) -> Account:
-    """`under` is the question or heading. What it says need not be said again."""
+def account_of(context: Context, literals: Literals, under: str, unsuspected: bool) -> Account:
+    """`under` is the question or heading. What it says need not be said again.
+
+    Initials, and a slip in a rare word, prove nothing. They count if the pair is `unsuspected`: a
+    network has read it, and found no change.
+    """
     a, b = context.a, context.b
     edits = edits_between(_spellings(a, literals[0]), _spellings(b, literals[1]))
     given = set(token_texts(under, tokenize(under))) if under else set()
@@ -45,11 +50,11 @@ def account_of(context: Context, literals: Literals, under: str) -> Account:
     same = [finding for finding in formulas if finding.kind != LITERAL]
     same += [run for run in same_runs(matches) if not _among(run, same)]
     swaps = [(x[0], y[0]) for x, y in edits if len(x) == len(y) == 1 and x[0] not in literals[0]]
-    same += [Finding("", (i,), (j,)) for i, j in swaps if _is_respelt(a, i, b, j)]
+    same += [Finding("", (i,), (j,)) for i, j in swaps if _is_respelt(a, i, b, j, unsuspected)]
     same += [
         Finding("", tuple(x), tuple(y))
         for x, y in edits
-        if _abbreviates(a, x, b, y) or _abbreviates(b, y, a, x)
+        if unsuspected and (_abbreviates(a, x, b, y) or _abbreviates(b, y, a, x))
     ]
     values = [x for x in number_findings(context, matches) if x.kind in EXACT]
     if under:
@@ -89,13 +94,14 @@ def _spellings(reading: Reading, literals: Set[int]) -> list[str]:
     return [reading.tokens[i] if i in literals else word for i, word in enumerate(reading.words)]
 
 
-def _is_respelt(a: Reading, i: int, b: Reading, j: int) -> bool:
+def _is_respelt(a: Reading, i: int, b: Reading, j: int, unsuspected: bool) -> bool:
     x, y = a.words[i], b.words[j]
     if (a.terms[i].flags | b.terms[j].flags) & SYMBOL:
         return are_twins(x, y)
     if not (x + y).isalpha() or not (a.terms[i].flags | b.terms[j].flags) & RARE:
         return False
-    return are_spellings(x, y) or is_plain_typo(x, y) or is_plain_typo(y, x)
+    mistyped = is_plain_typo(x, y) or is_plain_typo(y, x)
+    return are_spellings(x, y) or (mistyped and (unsuspected or is_common(x) or is_common(y)))
 
 
 def _abbreviates(short: Reading, x: Sequence[int], full: Reading, y: Sequence[int]) -> bool:

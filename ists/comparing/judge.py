@@ -44,7 +44,9 @@ def settle(
     if alignment.a.tokens == alignment.b.tokens:
         return identical(alignment), []
     context = Context.of(alignment)
-    account = account_of(context, literals, under)
+    judgement = alignment.judgement
+    unsuspected = judgement is not None and judgement.verdict != "conflict"
+    account = account_of(context, literals, under, unsuspected)
     if not account.exact and (twins := _respelt(alignment, account.same)):
         return equivalent(alignment, twins), []
     exact = account.exact + [x for x in account.lone if _is_overlooked(alignment, x)]
@@ -53,7 +55,6 @@ def settle(
     proven = exact + [_widened(context, term, kept) for term in account.terms]
     kept = [x for x in kept if not any(overlap(x, term) for term in account.terms)]
     findings = tuple(sorted(dict.fromkeys(proven + kept), key=lambda x: x.a or x.b))
-    judgement = alignment.judgement
     similarity = alignment.similarity
     if proven and similarity and judgement and judgement.verdict == "same":
         # The network missed the change, as it does mW and MW, and scored as if there were none.
@@ -160,18 +161,17 @@ def _truthful(context: Context, findings: list[Finding], account: Account) -> li
     told: list[Finding] = []
     for finding in findings:
         kind, x, y = finding
+        kind = NAME if kind == TERM and _are_names(context, finding) else kind
         if account.exact and edited_a.isdisjoint(x) and edited_b.isdisjoint(y):
             continue  # the aligner saw the exact difference, and misplaced it
         if kind == ROLE and _is_replacement(context, edited_a & {*x}, edited_b & {*y}):
             told.append(Finding(TERM, x, y))
-        elif kind == TERM and _are_names(context, finding):
-            told.append(Finding(NAME, x, y))
         elif kind == OPPOSITE and _denies(context.a, x) != _denies(context.b, y):
             told.append(Finding(NEGATION, x, y))
         elif x and y and kind != ROLE and not _replace_each_other(context, finding, account):
             told += [Finding(kind, x, ()), Finding(kind, (), y)]
         else:
-            told.append(finding)
+            told.append(Finding(kind, x, y))
     words = [(_words(context.a, finding.a), _words(context.b, finding.b)) for finding in told]
     return [
         finding

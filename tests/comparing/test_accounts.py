@@ -143,15 +143,29 @@ def test_what_has_an_account_is_left_to_the_network(a, b):
 @pytest.mark.parametrize(
     ("a", "b", "accounted"),
     [
-        ("The CPU is hot", "The central processing unit is hot", True),
-        ("The CPU is hot", "The graphics processing unit is hot", False),
-        ("Ask HR today", "Ask head room today", False),
-        ("It needs temperature", "It needs temperiture", True),
-        ("It is an adsorption", "It is an absorption", False),
+        ("The CPU is hot", "The central processing unit is hot", False),
+        ("The glycoside is here", "The glycosine is here", False),
+        ("The temperature rose", "The temperiture rose", True),
+        ("The adsorption rose", "The absorption rose", False),
     ],
 )
-def test_initials_and_a_plain_typo_need_no_network(a, b, accounted):
+def test_only_a_typo_in_a_common_word_overrules_the_network(a, b, accounted):
     assert (told(a, b, ("term", (1,), (1,)))[1].verdict == "same") == accounted
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "same"),
+    [
+        ("The CPU is hot.", "The central processing unit is hot.", True),
+        ("The CPU is hot.", "The graphics processing unit is hot.", False),
+        ("Ask HR today.", "Ask head room today.", False),
+        ("It was paid in USD.", "It was paid in Uruguayan sovereign debt.", False),
+        ("The WHO issued a warning.", "The White House office issued a warning.", False),
+        ("GDP grew last year.", "German dairy production grew last year.", False),
+    ],
+)
+def test_initials_count_only_where_the_network_agrees(deep, a, b, same):
+    assert (deep.compare(a, b).verdict == "same") == same
 
 
 def test_two_capitalised_words_differ_as_names():
