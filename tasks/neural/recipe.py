@@ -70,7 +70,7 @@ class LargeRecipe(Drawing):
 
 
 class Recipe(LargeRecipe):
-    epochs = Count(default=12, description="the small network's passes over the gold links")
+    epochs = Count(default=10, description="the small network's passes over the gold links")
     heads = Count(default=6, description="attention heads kept in each of its layers")
     inner = Count(default=448, description="feed-forward units kept in each of its layers")
 
