@@ -23,33 +23,37 @@ from ists.training.synthetic import answers, moves, recipes
 from ists.training.synthetic.changes import Stock
 from ists.training.synthetic.edits import Parse
 from ists.training.synthetic.frames import Inventor, deed_of, questions
+from ists.training.synthetic.opposites import opposed
 from ists.training.synthetic.settings import in_settings
 
 T = TypeVar("T")
 
-# The examples of each source at an effort of 1, for the large network and for the small one.
+# The examples of each source at an effort of 1, in each draw: the large network's, and those with
+# which the small one starts and finishes.
 COUNTS = {
-    "summedits": (3000, 4000),
-    f"swords/{KEPT}": (2500, 4000),
-    f"swords/{CHANGED}": (2500, 4000),
-    f"demetr/{SOUND}": (700, 2400),
-    "demetr": (2200, 4500),
-    "paws": (6000, 12800),
-    "entailment": (2500, 20000),
-    "sts": (6000, 12000),
-    "written": (300, 900),
-    "scientsbank": (4500, 7000),
-    "saf": (250, 250),
-    "nq301": (1200, 2000),
-    "edited": (10000, 36000),
-    "damaged": (2200, 6000),
-    "facts": (1200, 3000),
-    "questions": (200, 600),
-    "asked": (1500, 3000),
-    "defined": (900, 1500),
-    "listed": (400, 800),
-    "labelled": (400, 800),
-    NEIGHBOURS: (0, 7000),
+    "summedits": (3000, 4000, 1500),
+    f"swords/{KEPT}": (2500, 4000, 1200),
+    f"swords/{CHANGED}": (2500, 4000, 1200),
+    f"demetr/{SOUND}": (700, 2400, 800),
+    "demetr": (2200, 4500, 1500),
+    "paws": (6000, 12800, 4000),
+    "entailment": (2500, 20000, 7000),
+    "sts": (6000, 12000, 3500),
+    "written": (300, 900, 200),
+    "scientsbank": (4500, 7000, 2500),
+    "saf": (250, 250, 60),
+    "nq301": (1200, 2000, 600),
+    "edited": (10000, 36000, 14000),
+    "damaged": (2200, 6000, 5000),
+    "facts": (1200, 3000, 800),
+    "questions": (200, 600, 200),
+    "asked": (1500, 3000, 2500),
+    "defined": (900, 1500, 500),
+    "listed": (400, 800, 300),
+    "labelled": (400, 800, 300),
+    "opposed": (0, 0, 3000),
+    "exchanged": (0, 0, 1500),
+    NEIGHBOURS: (0, 7000, 3000),
 }
 _LONGEST, _LONGEST_INFERENCE, _LONGEST_TO_EDIT = 200, 50, 18
 # Many answer keys come without their question.
@@ -71,7 +75,7 @@ class Mixer:
     annotator: Annotator
     wordnet: Any
     effort: float
-    for_small: bool
+    draw: int  # the column of `COUNTS`
     rng: random.Random
 
     def examples(self, material: Material) -> list[Example]:
@@ -88,7 +92,7 @@ class Mixer:
         return [*in_settings(both, self.rng), *paired]
 
     def _count(self, source: str) -> int:
-        return ceil(COUNTS[source][self.for_small] * self.effort)
+        return ceil(COUNTS[source][self.draw] * self.effort)
 
     def _some(self, items: Sequence[T], count: float) -> list[T]:
         return self.rng.sample(items, min(len(items), max(1, round(count))))
@@ -154,6 +158,8 @@ class Mixer:
             "defined": lambda: answers.defined(rng.choice(parses)),
             "listed": lambda: answers.listed(stock, rng),
             "labelled": lambda: answers.labelled(stock, rng),
+            "opposed": lambda: recipes.drilled(opposed, rng.choice(parses)),
+            "exchanged": lambda: recipes.drilled(recipes.exchanged, rng.choice(parses)),
         }
         for source, make in makers.items():
             tried = (make() for _ in range(_TRIES * self._count(source)))

@@ -66,9 +66,11 @@ class Calibrate(Recipe, Stage):
 
     def _build_record(self) -> dict[str, Any]:
         trained, is_deep = self.requires()["trained"], self.system == "deep"
-        gold, examples = (trained.input()[name].record() for name in ("gold", "examples"))
+        gold = trained.input()["gold"].record()
+        rounds = [x for x in trained.ancestors if isinstance(x, DistilSmall)] + [trained]
+        draws = [x.input()["examples"].record() for x in rounds]
         sources: Counter[str] = Counter()
-        for source, count in examples["facts"].items():
+        for source, count in (item for draw in draws for item in draw["facts"].items()):
             sources[source.partition("/")[0]] += count
         start: Any = self.judge if is_deep else self.encoder
         if models := self.start_models:
@@ -83,7 +85,7 @@ class Calibrate(Recipe, Stage):
             "corpus": self.source.label,
             "gold_pairs": gold["rows"]["pairs"],
             "examples": dict(sources),
-            "data_digest": digest_of([gold["files"], examples["files"]])[:12],
+            "data_digest": digest_of([x["files"] for x in (gold, *draws)])[:12],
         }
 
 

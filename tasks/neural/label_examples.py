@@ -12,6 +12,7 @@ from ists.columns import INTEGERS, REAL, described
 from ists.systems.neural.labels import LABELS
 from ists.systems.neural.opinion import KINDS
 from ists.training.examples.example import Example, Logits
+from tasks.cache.checked_parameters import OneOf
 from tasks.cache.stage import Stage
 from tasks.cache.stage_folder import StageFolder
 from tasks.neural.export_large import ExportLarge
@@ -37,10 +38,10 @@ class LabelExamples(LargeRecipe, Stage):
     """The examples are drawn afresh, so the large network has seen few of the synthetic ones."""
 
     tables = {"labels": LABELS_TABLE}
+    draw = OneOf(("finish", "start"), description="which of the small network's draws")
 
     def requires(self) -> dict[str, Stage]:
-        examples = self.clone(MakeExamples, network="small")
-        return {"examples": examples, "large": self.clone(ExportLarge)}
+        return {"examples": self.clone(MakeExamples), "large": self.clone(ExportLarge)}
 
     def build(self, out: StageFolder) -> None:
         from ists.training.small.teaching import labelled

@@ -19,6 +19,7 @@ from tasks.cache.stage import Stage
 from tasks.cache.stage_folder import StageFolder
 from tasks.neural.read_scored import ReadScored
 from tasks.neural.recipe import Drawing
+from tasks.neural.settings import DRAWS
 from tasks.neural.split_gold import SplitGold
 from tasks.prepare.alignment_tables import read_alignments
 from tasks.prepare.read_judged import ReadJudged, read_answers, read_pairs
@@ -50,7 +51,7 @@ class MakeExamples(Drawing, Stage):
     """No example has a held-out or test sentence, though sets overlap and edits can make one."""
 
     tables = {"examples": EXAMPLES}
-    network = OneOf(("large", "small"), description="each has a draw of its own")
+    draw = OneOf(DRAWS, description="for the large network, or the small one's start or finish")
 
     def requires(self) -> dict[str, Any]:
         parts = ("held-out", "test")
@@ -79,9 +80,9 @@ class MakeExamples(Drawing, Stage):
         judged = inputs["judged"]
         gold, scored = (read_alignments(inputs[name]) for name in ("gold", "scored"))
         material = Material(gold, read_pairs(judged), read_answers(judged), scored, written)
-        annotator, for_small = load_annotator(self.annotator), self.network == "small"
-        rng = random.Random(2 * self.seed + for_small)
-        mixer = Mixer(annotator, wordnet_reader(), self.scale, for_small, rng)
+        annotator, draw = load_annotator(self.annotator), DRAWS.index(self.draw)
+        rng = random.Random(len(DRAWS) * self.seed + draw)
+        mixer = Mixer(annotator, wordnet_reader(), self.scale, draw, rng)
         banned = self._banned_keys()
         kept = [
             x

@@ -18,12 +18,14 @@ from ists.training.examples.example import Example, Logits
 from ists.training.examples.neighbours import NEIGHBOURS
 from ists.training.small.sentence_encoder import encode, scores_of
 from ists.training.synthetic.labelling import with_known_links
+from ists.training.synthetic.recipes import DRILLED
 
 # The sentence encoder reads these, whose texts are many and on many subjects.
 _ENCODED = (NEIGHBOURS, "sts", "entailment", "scientsbank", "nq301", "demetr/sound", "paws/para")
-# The large network is slow. It reads the pairs that are most like the gold, the opposites that the
+# The large network is slow. It reads the pairs that are most like the gold, the kinds that the
 # gold is short of, and a share of the rest, which falls with their length in words.
-_ALL_READ = (NEIGHBOURS, "sts", "written", "synthetic/antonym", "synthetic/opposite+paraphrase")
+_OPPOSITES = ("synthetic/antonym", "synthetic/opposite+paraphrase")
+_ALL_READ = (NEIGHBOURS, "sts", "written", *_OPPOSITES, DRILLED)
 _SHARE_READ, _SHORT = 0.24, 36
 
 

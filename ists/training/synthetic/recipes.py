@@ -23,6 +23,7 @@ from ists.training.synthetic import (
 from ists.training.synthetic.edits import Parse
 from ists.training.synthetic.pairs import Rule, Sides, edited_pair, written
 
+DRILLED = "synthetic/drilled"
 _KIND_OF = {"antonym": "opposite", "roles": "role", "less-detail": MORE, MORE: MORE}
 # Two clauses joined in one way and in another, and what that changes.
 _JOINS = (
@@ -90,6 +91,16 @@ def edited_examples(
         texts = (frame.format(x=x, y=y) for frame in frames)
         a, b = (Sentence((*(text[0].upper() + text[1:]).split(), ".")) for text in texts)
         yield example_of("synthetic/joined", kind, a, b, differing_places(a, b))
+
+
+def drilled(recipe: Callable[[Parse], Sides | None], parse: Parse) -> Example | None:
+    """One more example of a kind that the small network is slow to learn."""
+    example = _edited(parse, recipe(parse))
+    return example and replace(example, source=DRILLED)
+
+
+def exchanged(parse: Parse) -> Sides | None:
+    return pairs.one_sided(structure.swap_roles, parse)
 
 
 def damaged_paraphrase(paraphrase: Example, parse: Parse, stock: changes.Stock) -> Example | None:

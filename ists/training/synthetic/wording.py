@@ -47,7 +47,7 @@ def antonym(parse: Parse) -> Edit | None:
                     o for far in near for o in far.synset().lemmas() if uses(parse.wordnet, o)
                 ] or opposites
             if opposites and word.dependency != "compound":
-                new = _in_form(parse.rng.choice(opposites), word)
+                new = in_form(parse.rng.choice(opposites), word)
                 return Edit("antonym", {n: new}, None, n, "OPPO")
     return None
 
@@ -59,7 +59,7 @@ def synonym(parse: Parse) -> Edit | None:
                 o for o in lemma.synset().lemmas() if o.name().lower() != lemma.name().lower()
             ]
             if usual := [other for other in others if _is_usual(parse, other)]:
-                return Edit("synonym", {n: _in_form(parse.rng.choice(usual), parse.words[n])})
+                return Edit("synonym", {n: in_form(parse.rng.choice(usual), parse.words[n])})
     return None
 
 
@@ -148,7 +148,7 @@ def _is_usual(parse: Parse, lemma: Any) -> bool:
     return uses(parse.wordnet, lemma) > 1 or (first == [sense] and sense.name() == parse.sense)
 
 
-def _in_form(lemma: Any, word: Word) -> tuple[str, ...]:
+def in_form(lemma: Any, word: Word) -> tuple[str, ...]:
     parts = lemma.name().split("_")
     at = 0 if word.tag.startswith("VB") else -1
     if word.text.lower() != word.lemma:
