@@ -64,6 +64,8 @@ def settle(
         related = (alignment.similarity or 0) >= RELATED
         cleared = not any(suspected)
         judgement = overruled(judgement, findings, bool(proven), related, cleared)
+    if judgement and judgement.verdict == "same" and not under and (more := _fuller(context)):
+        judgement = Judgement(more, _DESPITE_ANY, judgement.a, judgement.b)
     agreed = judgement is not None and judgement.verdict == "same"
     links = [_relinked(context, link, findings, agreed) for link in alignment.links]
     for finding in findings:
@@ -93,6 +95,14 @@ def overruled(
         verdict = "same" if cleared and probability >= 0.5 else "different"
         probability = probability if verdict == "same" else min(probability, _DESPITE_ANY)
     return Judgement(verdict, probability, judgement.a, judgement.b)
+
+
+def _fuller(context: Context) -> str:
+    """The verdict if one text is a fragment of the other, which only a question could complete."""
+    a, b = context.a.content, context.b.content
+    if not (a and b and (a < b or b < a)) or 2 * len(a & b) >= len(a | b):
+        return ""
+    return "first_says_more" if a > b else "second_says_more"
 
 
 def _widened(context: Context, term: Finding, suspected: list[Finding]) -> Finding:

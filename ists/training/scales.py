@@ -33,8 +33,8 @@ def fitted_scales(examples: Sequence[Example], opinions: Sequence[Opinion], syst
     corpora = [x.source.partition("/")[0] for x in examples]
     if system == "deep":
         scales = Scales(_odds(table, same, corpora, _CHANGE_WEIGHT) or default.same)
-    else:  # the last sign, the similarity, adds nothing to its own logits
-        scales = Scales(_odds(table[:, :-1], same, corpora, 1) or default.same, _SMALL_CHANGED)
+    else:  # its similarity adds nothing to its own logits, and it has no second reader
+        scales = Scales(_odds(table[:, :4], same, corpora, 1) or default.same, _SMALL_CHANGED)
     read = list(zip(examples, opinions, strict=True))
     thresholds = []
     for source, share in _FALSE_ALARMS.items():

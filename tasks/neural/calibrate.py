@@ -50,8 +50,9 @@ class Calibrate(Recipe, Stage):
         inputs, folder = self.input(), out.path / "model"
         folder.mkdir()
         if self.system == "neural":
-            start = self.start_models
-            export_network(inputs["trained"].path, start.small if start else None, folder)
+            trained: Any = self.requires()["trained"]
+            start = self.start_models.small if self.start_models else trained.input()["begun"].path
+            export_network(inputs["trained"].path, start, folder)
         else:
             shutil.copytree(inputs["small"].path / "model", folder / SECOND_READER)
             for name in (NETWORK_FILE, TOKENIZER_FILE):
@@ -67,8 +68,8 @@ class Calibrate(Recipe, Stage):
     def _build_record(self) -> dict[str, Any]:
         trained, is_deep = self.requires()["trained"], self.system == "deep"
         gold = trained.input()["gold"].record()
-        rounds = [x for x in trained.ancestors if isinstance(x, DistilSmall)] + [trained]
-        draws = [x.input()["examples"].record() for x in rounds]
+        rounds: list[Any] = [x for x in trained.ancestors if isinstance(x, DistilSmall)]
+        draws = [x.input()["examples"].record() for x in (*rounds, trained)]
         sources: Counter[str] = Counter()
         for source, count in (item for draw in draws for item in draw["facts"].items()):
             sources[source.partition("/")[0]] += count

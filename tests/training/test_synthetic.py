@@ -12,6 +12,7 @@ from ists.training.synthetic import answers, moves, negation, structure, terms, 
 from ists.training.synthetic.changes import Stock
 from ists.training.synthetic.edits import Parse
 from ists.training.synthetic.labelling import with_known_links
+from ists.training.synthetic.opposites import opposed
 from ists.training.synthetic.pairs import written
 
 pytest.importorskip("lemminflect")
@@ -52,6 +53,19 @@ def test_a_sibling_is_another_thing_and_never_a_synonym():
     assert "The cats bit him ." in versions(terms.sibling, BIT, wordnet)
     assert not terms.are_unrelated(wordnet, "car", "automobile")
     assert not terms.are_unrelated(wordnet, "dog", "canine")
+
+
+def test_the_ends_of_a_scale_are_opposed_and_only_synonyms_are_harmless():
+    made = {
+        (sides[1][0].relation, *(" ".join(written(parse, side)[0].tokens[1:-2]) for side in sides))
+        for parse in parses_of(ROSE, wordnet_reader())
+        if (sides := opposed(parse))
+    }
+    opposite = {(a, b) for relation, a, b in made if relation == "OPPO"}
+    first, second = map(set, zip(*opposite, strict=True))
+    assert {"rose", "soared"} <= first and "fell" in second and len(second) > 10
+    harmless = {word for relation, *both in made if relation == "EQUI" for word in both}
+    assert harmless and second.isdisjoint(first | harmless)
 
 
 def test_a_sentence_becomes_a_question_with_a_bare_and_a_whole_answer():

@@ -15,6 +15,7 @@ from ists.systems.neural.opinion import Opinion, wary_of
 from ists.systems.neural.packing import Feeds, chunked, given_starts
 from ists.systems.neural.reading import Reading
 from ists.systems.neural.runtime import open_session, reads_context
+from ists.systems.neural.verdicts import signs
 
 GRAPH_VERSION = 2
 NETWORK_FILE = "network.onnx"
@@ -35,11 +36,12 @@ class Network:
     def read(self, a: Sentence, b: Sentence, context: str | None = None) -> Opinion:
         """Safe in many threads at once."""
         opinion = self._large.read(a, b, context)
-        (second,) = self._small.read([(opinion.a, opinion.b, None)])
+        (second,) = self._small.read([(opinion.a, opinion.b, context)])
         assert second.vectors is not None
         return opinion._replace(
             classes=_LARGE_SHARE * opinion.classes + (1 - _LARGE_SHARE) * second.classes,
             second_similarity=second.similarity,
+            second_same=signs(second.opinion)[0] if second.opinion else 0.0,
             vectors=second.vectors,
         )
 

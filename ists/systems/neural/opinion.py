@@ -31,6 +31,7 @@ class Opinion(NamedTuple):
     second_similarity: float  # its second reader's, or its own again
     vectors: Floats
     unread: bool = False  # the two differ in words that the network can't read
+    second_same: float = 0.0  # its second reader's log-odds of the weaker entailment
 
 
 def wary_of(opinion: Opinion, words: Sequence[Reading], hidden: Sequence[int]) -> Opinion:

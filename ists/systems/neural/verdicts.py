@@ -66,7 +66,7 @@ class Scales:
 
 def signs(opinion: Opinion) -> list[float]:
     """The log-odds of the weaker and the stronger entailment, of a change and of a contradiction;
-    and the similarity.
+    the similarity; and a second reader's weaker entailment.
     """
     return _signs(opinion, *_stances(opinion))
 
@@ -84,7 +84,8 @@ def probability(odds: float) -> float:
 def _signs(opinion: Opinion, entails: list[float], contradicts: list[float]) -> list[float]:
     change = float(np.logaddexp.reduce(opinion.changes[:, 0]))
     similarity = min(_similarity(opinion), _ALIKE)
-    return [min(entails), max(entails), change, sum(contradicts) / 2, similarity]
+    contradiction = sum(contradicts) / 2
+    return [min(entails), max(entails), change, contradiction, similarity, opinion.second_same]
 
 
 def _similarity(opinion: Opinion) -> float:

@@ -40,7 +40,7 @@ class _Words(NamedTuple):
 def export_network(checkpoint: Path, start: Path | None, folder: Path) -> None:
     """All of a model but its `model.json`, which waits for the calibration.
 
-    `start` is the model that the network was trained on from, if any.
+    `start` is the model or checkpoint that the network was trained on from, if any.
     """
     network = load_network(checkpoint)
     if start:

@@ -70,8 +70,12 @@ def network_in_model(model: Path, folder: Path) -> SmallNetwork:
 
 
 def average_with(network: SmallNetwork, start: Path) -> None:
-    """Move the weights part of the way back to those of the model that training started from."""
-    stored = stored_weights(onnx.load(start / NETWORK_FILE).graph)
+    """Move the weights part of the way back to those of an earlier model or checkpoint."""
+    stored: Mapping[str, Any]
+    if (start / _WEIGHTS).exists():
+        stored = {name: value.numpy() for name, value in load_file(start / _WEIGHTS).items()}
+    else:
+        stored = stored_weights(onnx.load(start / NETWORK_FILE).graph)
     for weight, value in _stored_parts(network, stored):
         weight.lerp_(value, _SHARE_OF_START)
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import cache
 
-from ists.meaning.word_lists import data_lines
+from ists.text.stems import data_lines
 from ists.training.synthetic.edits import Edit, Parse
 from ists.training.synthetic.pairs import Sides
 from ists.training.synthetic.wording import content_senses, in_form
