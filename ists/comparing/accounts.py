@@ -6,7 +6,7 @@ docs/meaning.md has the table.
 from collections.abc import Sequence, Set
 from typing import NamedTuple
 
-from ists.alignment import LITERAL, NUMBER, TIME, Finding
+from ists.alignment import LITERAL, NAME, NUMBER, TIME, Finding
 from ists.comparing.edits import Edit, edits_between
 from ists.comparing.literals import are_twins, formula_findings, literal_findings, placed
 from ists.comparing.operators import operator_findings
@@ -72,6 +72,7 @@ def account_of(context: Context, literals: Literals, under: str, unsuspected: bo
     exact += [x for x in operator_findings(a, b, small) if not _among(x, exact + same)]
     terms = [x for x in term_findings(context, edits, close) if not _among(x, exact + same)]
     lone = _lone_values(a, b, matches, edits, given) + _lone_rates(matches, edits)
+    lone += _lone_suffixes(a, b, small)
     lone = [x for x in lone if not _among(x, exact + same)]
     return Account(edits, same, exact, terms, lone)
 
@@ -157,3 +158,18 @@ def _lone_rates(matches: list[Match], edits: list[Edit]) -> list[Finding]:
             if {*edits[0][0]} <= {*mine} and {*edits[0][1]} <= {*theirs}:
                 findings.append(Finding(NUMBER, tuple(mine), tuple(theirs)))
     return findings
+
+
+def _lone_suffixes(a: Reading, b: Reading, edits: list[Edit]) -> list[Finding]:
+    """A name that comes or goes after a number, and is no unit or month: 737 MAX, and 737."""
+
+    def is_suffix(reading: Reading, run: Sequence[int]) -> bool:
+        named = all(reading.tokens[i][0].isupper() for i in run)
+        numbered = run[0] > 0 and reading.tokens[run[0] - 1][-1].isdigit()
+        return named and numbered and run[0] not in _valued(reading, [])
+
+    return [
+        Finding(NAME, tuple(x), tuple(y))
+        for x, y in edits
+        if not (x and y) and (is_suffix(a, x) if x else is_suffix(b, y))
+    ]

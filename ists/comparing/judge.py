@@ -23,6 +23,7 @@ from ists.meaning.findings import differences
 from ists.meaning.opposites import opposed
 from ists.meaning.relinking import chunks_at, equivalent, identical, joined, relabelled
 from ists.meaning.words import DENIER, NEGATOR, PUNCTUATION, Reading
+from ists.text.tokens import token_texts, tokenize
 
 # The accounts find a difference in a few undamaged translations in a hundred.
 DESPITE_PROOF = 0.01
@@ -64,7 +65,7 @@ def settle(
         related = (alignment.similarity or 0) >= RELATED
         cleared = not any(suspected)
         judgement = overruled(judgement, findings, bool(proven), related, cleared)
-    if judgement and judgement.verdict == "same" and not under and (more := _fuller(context)):
+    if judgement and judgement.verdict == "same" and (more := _fuller(context, under)):
         judgement = Judgement(more, _DESPITE_ANY, judgement.a, judgement.b)
     agreed = judgement is not None and judgement.verdict == "same"
     links = [_relinked(context, link, findings, agreed) for link in alignment.links]
@@ -97,10 +98,12 @@ def overruled(
     return Judgement(verdict, probability, judgement.a, judgement.b)
 
 
-def _fuller(context: Context) -> str:
-    """The verdict if one text is a fragment of the other, which only a question could complete."""
+def _fuller(context: Context, under: str) -> str:
+    """The verdict if one text is a fragment of the other, and answers no question."""
     a, b = context.a.content, context.b.content
     if not (a and b and (a < b or b < a)) or 2 * len(a & b) >= len(a | b):
+        return ""
+    if under and not a & b <= Reading(tuple(token_texts(under, tokenize(under)))).content:
         return ""
     return "first_says_more" if a > b else "second_says_more"
 
@@ -182,12 +185,19 @@ def _truthful(context: Context, findings: list[Finding], account: Account) -> li
             told += [Finding(kind, x, ()), Finding(kind, (), y)]
         else:
             told.append(Finding(kind, x, y))
+    told = [x for x in told if not any(_is_part(x, other) for other in told)]
     words = [(_words(context.a, finding.a), _words(context.b, finding.b)) for finding in told]
     return [
         finding
         for finding, (x, y) in zip(told, words, strict=True)
         if (x != y or not x) and ((x and y) or (y, x) not in words or x == y)
     ]
+
+
+def _is_part(finding: Finding, other: Finding) -> bool:
+    """Whether all that it tells is told by the other."""
+    within = {*finding.a} <= {*other.a} and {*finding.b} <= {*other.b}
+    return within and finding.kind == other.kind and finding != other
 
 
 def _denies(reading: Reading, positions: Positions) -> bool:

@@ -108,6 +108,8 @@ def by_form(
         )
     if forms.chooses_otherwise(answer, key, question):
         yield Caution("The answer makes the other choice.", WRONG_AT_MOST)
+    if forms.adds_nothing(answer, key, question):
+        yield Caution("The answer has only words of the question.", UNSURE_AT_MOST)
     if len(reading.terms) > _LONGEST_HEDGED:
         return
     places = [i for i, own in enumerate(reading.terms) if own.stem in asked]

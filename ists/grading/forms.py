@@ -113,6 +113,13 @@ def given_by(question: Written | None, key: Written) -> frozenset[str]:
     return frozenset(() if key.reading.content <= given else given)
 
 
+def adds_nothing(answer: Written, key: Written, question: Written | None) -> bool:
+    """Whether the answer is a few words of the question, and neither agrees nor denies."""
+    reading = answer.reading
+    takes_sides = verdict(reading) is not None or reading.flags & NEGATOR
+    return bool(reading.content) and reading.content <= given_by(question, key) and not takes_sides
+
+
 def asks_for_order(key: Written, question: Written | None) -> bool:
     in_question = question and _ORDER_IN_QUESTION.search(question.text.raw)
     return bool(in_question or _ORDER_IN_KEY.search(key.text.raw))
