@@ -1,6 +1,7 @@
 """Regression tests of both shipped models, on model-labelled pairs. They measure nothing."""
 
 import runpy
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -67,6 +68,10 @@ def test_a_result_does_not_depend_on_its_batch(model, verdicts):
         assert model.compare(result.a, result.b) == result
 
 
+def _within(spans, others):
+    return all(any(start <= i and j <= end for start, end in others) for i, j in spans)
+
+
 def test_links_differences_and_explanation_agree(verdicts):
     for result in _results(verdicts):
         opposed = any(link.type == "OPPO" for link in result.links)
@@ -74,7 +79,11 @@ def test_links_differences_and_explanation_agree(verdicts):
         for d in result.differences:
             for x in result.links:
                 assert x.type != "EQUI" or (x.a_spans, x.b_spans) != (d.a_spans, d.b_spans)
+        for d, other in permutations(result.differences, 2):
+            repeated = _within(d.a_spans, other.a_spans) and _within(d.b_spans, other.b_spans)
+            assert not (repeated and d.kind == other.kind), result.explanation
         if result.differences:
+            assert "same thing" not in result.explanation
             paired = any(d.a_text and d.b_text for d in result.differences)
             assert (" against " if paired else "Only the ") in result.explanation
             assert result.verdict in ("conflict", "different")

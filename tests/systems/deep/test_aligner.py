@@ -104,6 +104,16 @@ def test_a_bare_answer_means_its_sentence_only_under_the_question(system):
     assert (model.compare(*texts).verdict, asked.verdict) == ("first_says_more", "same")
 
 
+@pytest.mark.parametrize("system", ["deep", "neural"])
+@pytest.mark.parametrize(
+    ("part", "whole"),
+    [("Mercury", "Mercury is the smallest planet."), ("the liver", "Bile is made in the liver.")],
+)
+def test_a_fragment_never_means_its_whole_sentence(system, part, whole):
+    result = ists.load(system).compare(part, whole)
+    assert result.verdict != "same" and result.same_probability < 0.5
+
+
 def test_given_chunks_are_kept(aligner):
     for gold, found in zip(GOLD[:5], aligner.align(x.pair for x in GOLD[:5]), strict=True):
         assert (found.a.chunks, found.b.chunks) == (gold.a.chunks, gold.b.chunks)
