@@ -12,7 +12,7 @@ from ists.documents.explaining import edits_told, quoted
 from ists.errors import PairError
 from ists.progress import track
 
-# The highest that leaves 70% of each set's held-out rewordings alone (benchmarks/documents.py).
+# The highest that leaves 70% of each held-out set's harmless edits alone (benchmarks/documents.py).
 SURE = 0.6
 
 Question = tuple[str, str, str | None]  # two texts and their context

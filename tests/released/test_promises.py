@@ -107,7 +107,7 @@ def test_a_reader_of_stored_diffs_can_read_new_ones(stored):
 @every_release
 def test_a_reader_of_stored_results_can_read_new_ones(stored):
     old = read(stored / "result.json")
-    assert_same_shape(old, ists.compare(old["a"], old["b"], model="neural").to_dict(), "result")
+    assert_same_shape(old, ists.compare(old["a"], old["b"]).to_dict(), "result")
 
 
 @every_release
