@@ -98,11 +98,12 @@ def test_tokens_between_given_chunks_become_chunks(aligner):
     assert [(c.start, c.end) for c in found.a.chunks] == [(0, 2), (2, 3), (3, 4), (4, 5)]
 
 
-def test_it_reads_only_a_little_ahead(aligner):
+def test_it_reads_only_a_little_ahead(aligner, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
     numbers = count()
     endless = (pair(f"gate {n} is open", "the gate is shut", str(n)) for n in numbers)
     assert [x.id for x in islice(aligner.align(endless), 3)] == ["0", "1", "2"]
-    assert next(numbers) < 3000
+    assert next(numbers) < 1000
 
 
 def test_400_tokens_a_side_are_aligned_to_the_end(aligner, gold):
