@@ -108,6 +108,9 @@ def test_a_reader_of_stored_diffs_can_read_new_ones(stored):
 def test_a_reader_of_stored_results_can_read_new_ones(stored):
     old = read(stored / "result.json")
     assert_same_shape(old, ists.compare(old["a"], old["b"]).to_dict(), "result")
+    # `neural` leaves no phrase of that pair unlinked, and an empty list shows no shape.
+    longer = f"{old['a']} Gulls circled above the market."
+    assert_same_shape(old, ists.compare(longer, old["b"], model="neural").to_dict(), "result")
 
 
 @every_release
