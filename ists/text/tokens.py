@@ -70,3 +70,8 @@ def token_texts(text: str, spans: list[tuple[int, int]]) -> tuple[str, ...]:
         return tuple([text[start:end] for start, end in spans])
     plain = (text[start:end].translate(_PLAIN) or "-" for start, end in spans)
     return tuple([unicodedata.normalize("NFC", token) for token in plain])
+
+
+def split_tokens(text: str) -> tuple[str, ...]:
+    """The tokens of a text, where their offsets are not needed."""
+    return token_texts(text, tokenize(text))
