@@ -7,10 +7,10 @@ same meaning is at most a rewording, and nothing is told that goes against the v
 from collections import Counter
 from collections.abc import Sequence, Set
 
-from ists.alignment import LITERAL, NEGATION, Finding, Link, Positions
+from ists.alignment import Finding, Link, Positions
 from ists.comparing.analysis import Analysis, Side
-from ists.comparing.text import place_of
-from ists.comparing.wording import listed, quote, quote_tokens
+from ists.comparing.text import place_in
+from ists.comparing.wording import Quoted, describe, listed, listed_pairs, quote_tokens
 from ists.text.words import (
     CONTENT,
     COORDINATOR,
@@ -33,21 +33,6 @@ _LEADS = {
     "conflict": "The two texts conflict",
     "different": "The two texts say different things",
 }
-# For a difference with two sides, and for what "only the first" does. Earlier kinds come first.
-_KINDS = {
-    "opposite": ("They say opposite things", "has"),
-    "negation": ("One denies what the other says", "has a denial:"),
-    "role": ("The roles are swapped", "has"),
-    "order": ("Another step comes first", "has"),
-    "literal": ("What has to be exact differs", "has"),
-    "time": ("They differ on when", "says when:"),
-    "number": ("The numbers differ", "gives a number:"),
-    "name": ("The names differ", "names"),
-    "certainty": ("They differ in how certain or binding it is", "says how certain it is:"),
-    "scope": ("They differ in how far it applies", "sets a limit or a condition:"),
-    "term": ("One has something else in the same place", "mentions"),
-    "other": ("These words differ", "has"),
-}
 
 
 def explain(analysis: Analysis, only_a: list[Positions], only_b: list[Positions]) -> str:
@@ -61,7 +46,8 @@ def explain(analysis: Analysis, only_a: list[Positions], only_b: list[Positions]
         sentences = ["The shorter text is on the longer one's subject, but may not say the same"]
     elif verdict == "different" and analysis.similarity < _UNRELATED and not analysis.differences:
         return "The two texts are about different things."
-    sentences += _differences(analysis) + _remainder(analysis, only_a, only_b)
+    sentences += describe([_quoted(analysis, finding) for finding in analysis.differences])
+    sentences += _remainder(analysis, only_a, only_b)
     if is_summary:
         sentences.append("This matches wording, and is no check of facts")
     return ". ".join(sentences) + "."
@@ -91,49 +77,15 @@ def _is_summary(analysis: Analysis) -> bool:
     return len(short.content & long.content) >= max(2, _SHARED * len(short.content))
 
 
-def _differences(analysis: Analysis) -> list[str]:
-    a, b = analysis.a, analysis.b
-    sentences = []
-    kinds = {finding.kind for finding in analysis.differences}
-    for kind in [kind for kind in _KINDS if kind in kinds]:
-        opening, verb = _KINDS[kind]
-        findings = [finding for finding in analysis.differences if finding.kind == kind]
-        if paired := [finding for finding in findings if finding.a and finding.b]:
-            opening = (kind == NEGATION and _denial(analysis, paired)) or opening
-            pairs = list(dict.fromkeys([_against(analysis, finding) for finding in paired]))
-            sentences.append(f"{opening}: {_pairs(pairs) if len(pairs) < 3 else listed(pairs, 5)}")
-        for name, side, phrases in (
-            ("first", a, [finding.a for finding in findings if not finding.b]),
-            ("second", b, [finding.b for finding in findings if not finding.a]),
-        ):
-            if quoted := [quote_tokens(side.text, x) + _place(side, x) for x in phrases]:
-                sentences.append(f"Only the {name} {verb} {listed(quoted, 5)}")
-    return sentences
-
-
-def _against(analysis: Analysis, finding: Finding) -> str:
+def _quoted(analysis: Analysis, finding: Finding) -> Quoted:
+    side, positions = (analysis.a, finding.a) if finding.a else (analysis.b, finding.b)
     mine, theirs = _quoted_sides(analysis, finding)
-    indented = mine == theirs and finding.kind == LITERAL
-    words = f"the indentation of {mine}" if indented else f"{mine} against {theirs}"
-    return words + _place(analysis.a, finding.a)
+    return Quoted(finding.kind, mine, theirs, place_in(side.text, positions[-1]))
 
 
-def _quoted_sides(analysis: Analysis, pair: Finding | Link) -> tuple[str, str]:
-    return quote_tokens(analysis.a.text, pair.a), quote_tokens(analysis.b.text, pair.b)
-
-
-def _place(side: Side, positions: Positions) -> str:
-    place = place_of(side.text, positions)
-    return f" at {quote(place)}" if place else ""
-
-
-def _denial(analysis: Analysis, negations: list[Finding]) -> str:
-    """Name the text that denies, if it is always the same one."""
-    a, b = analysis.a.tagged, analysis.b.tagged
-    leads = {_count(a, x.a, NEGATOR) - _count(b, x.b, NEGATOR) for x in negations}
-    if min(leads) > 0:
-        return "The first denies what the second says"
-    return "The second denies what the first says" if max(leads) < 0 else ""
+def _quoted_sides(analysis: Analysis, pair: Finding | Link) -> list[str]:
+    sides = (analysis.a.text, pair.a), (analysis.b.text, pair.b)
+    return [quote_tokens(text, positions) if positions else "" for text, positions in sides]
 
 
 def _remainder(analysis: Analysis, only_a: list[Positions], only_b: list[Positions]) -> list[str]:
@@ -223,7 +175,9 @@ def _extras(
             runs[-1] += [*gap, i]
         else:
             runs.append([i])
-    return [_trimmed(side.tagged, run) for run in runs if _count(side.tagged, run, _MEANINGFUL)]
+    return [
+        _trimmed(side.tagged, run) for run in runs if any(terms[i].flags & _MEANINGFUL for i in run)
+    ]
 
 
 def _trimmed(tagged: Tagged, run: Sequence[int]) -> Sequence[int]:
@@ -247,11 +201,5 @@ def _quoted_phrases(
     return listed(quoted) if quoted else ""
 
 
-def _count(tagged: Tagged, positions: Sequence[int], flags: int) -> int:
-    return sum([bool(tagged.terms[i].flags & flags) for i in positions])
-
-
-def _pairs(pairs: list[str], more: bool = False) -> str:
-    """Like `listed`, with a comma that keeps the last two pairs apart."""
-    text = f"{', '.join(pairs[:-1])}, and {pairs[-1]}" if len(pairs) > 1 else pairs[0]
-    return f"{text}, among other changes" if more else text
+def _pairs(pairs: list[str], more: bool) -> str:
+    return listed_pairs(pairs) + ", among other changes" * more

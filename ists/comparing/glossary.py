@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from ists.comparison import Span
 from ists.digest import digest_of
 from ists.errors import FormatError
-from ists.text.tokens import token_texts, tokenize
+from ists.text.tokens import split_tokens, token_texts, tokenize
 
 Tokens = tuple[str, ...]
 Groups = tuple[tuple[str, ...], ...]
@@ -96,13 +96,9 @@ def read_glossary(path: Path) -> Glossary:
     return Glossary(same, different, file.patterns())
 
 
-def phrase_tokens(phrase: str) -> Tokens:
-    return token_texts(phrase, tokenize(phrase))
-
-
 def phrase_key(phrase: str) -> Tokens:
     """The tokens by which a phrase is found. Case counts only in capitals: "IT" is not "it"."""
-    return phrase_tokens(phrase if phrase.isupper() else phrase.lower())
+    return split_tokens(phrase if phrase.isupper() else phrase.lower())
 
 
 class _File:
@@ -233,7 +229,7 @@ class PhraseIndex:
                 thing_of[phrase] = phrase if key in cased else things.setdefault(key, phrase)
                 entry = Entry(phrase, plural, rank, thing_of[phrase])
                 if key in cased or phrase.isupper():
-                    self._exact.setdefault(phrase_tokens(entry.spelling), entry)
+                    self._exact.setdefault(split_tokens(entry.spelling), entry)
                 else:
                     self._any_case.setdefault(phrase_key(entry.spelling), entry)
         self._lengths = sorted({len(key) for key in (*self._exact, *self._any_case)}, reverse=True)
@@ -242,9 +238,10 @@ class PhraseIndex:
             for phrase in group:
                 self._lists.setdefault(thing_of[phrase], set()).add(number)
 
-    def are_same(self, x: str, y: str) -> bool:
-        mine, theirs = (self._entry(phrase_tokens(phrase)) for phrase in (x, y))
-        return bool(mine and theirs and mine.thing == theirs.thing and mine.plural == theirs.plural)
+    def canonical(self, phrase: str) -> str:
+        """One spelling for all the phrases of a list of `same`. Any other phrase is kept."""
+        entry = self._entry(split_tokens(phrase))
+        return entry._replace(phrase=entry.thing).spelling if entry else phrase
 
     def _entry(self, tokens: Tokens) -> Entry | None:
         return self._exact.get(tokens) or self._any_case.get(tuple(map(str.lower, tokens)))

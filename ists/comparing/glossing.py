@@ -4,8 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import accumulate, product
-from typing import NamedTuple
+from itertools import product
 
 from ists.alignment import TERM, Finding, Link, Positions, relabelled
 from ists.comparing.analysis import Analysis, Side
@@ -16,16 +15,11 @@ from ists.comparing.text import Text, read_text
 from ists.comparing.wording import listed, quote
 from ists.comparison import Span
 from ists.errors import PairError
+from ists.text.edits import respelt
 
 _NAMES = ("The first text", "The second text")
 _SENTENCE_START = re.compile(r"(?:\A|[.!?]\s|\n)[\s*_#>(-]*\Z")
 _WORD = re.compile(r"[^\W_]")
-
-
-class _Respelling(NamedTuple):
-    start: int
-    end: int
-    spelling: str
 
 
 class GlossedPair:
@@ -34,7 +28,7 @@ class GlossedPair:
     def __init__(self, glossary: Glossary, a: Text, b: Text) -> None:
         self._originals = a, b
         self._index = glossary.index
-        self._edits: tuple[list[_Respelling], list[_Respelling]] = [], []
+        self._spellings: tuple[dict[Span, str], dict[Span, str]] = {}, {}
         self._notes: list[str] = []
         ignored = [glossary.ignored(text.raw) for text in (a, b)]
         for text, spans, name in zip((a, b), ignored, _NAMES, strict=True):
@@ -56,14 +50,17 @@ class GlossedPair:
         ]
         self._ignore(ignored)
         self._unify()
+        sides = zip((a, b), self._spellings, strict=True)
+        self._respelt = [respelt(x.raw, (0, len(x.raw)), spellings) for x, spellings in sides]
         self.texts = [
-            read_text(_edited(text.raw, edits), name) if edits else text
-            for text, edits, name in zip((a, b), self._edits, _NAMES, strict=True)
+            read_text(x, name) for (x, _), name in zip(self._respelt, _NAMES, strict=True)
         ]
 
     def restored(self, analysis: Analysis) -> Analysis:
         """Map the analysis of `texts` back to the originals, and add the glossary's differences."""
-        a, b = map(_restored, (analysis.a, analysis.b), self._originals, self._edits)
+        a, b = map(
+            _restored, (analysis.a, analysis.b), self._originals, [x for _, x in self._respelt]
+        )
         analysis, notes = analysis._replace(a=a, b=b), list(self._notes)
         for x, y in self._conflicts(analysis):
             finding = Finding(TERM, _under(a.text, x), _under(b.text, y))
@@ -82,7 +79,7 @@ class GlossedPair:
             if mine != theirs:
                 spelling = min(mine + theirs) if len(mine) == len(theirs) else ""
                 for side in (0, 1):
-                    self._edits[side].extend([_Respelling(*span, spelling) for span in spans[side]])
+                    self._spellings[side].update(dict.fromkeys(spans[side], spelling))
                     changed[side] += spans[side]
         if any(changed):
             self._notes.append(f"The glossary ignores {self._quoted(changed)}.")
@@ -97,12 +94,12 @@ class GlossedPair:
             if not (mine and theirs) or mine == theirs or len({*mine, *theirs}) == 1:
                 continue
             chosen = min([m.entry for m in sides[0] + sides[1]], key=lambda entry: entry.rank)
-            for text, mentions, edits in zip(self._originals, sides, self._edits, strict=True):
+            for text, mentions, spelt in zip(self._originals, sides, self._spellings, strict=True):
                 for start, end, entry in mentions:
                     spelling = chosen._replace(plural=entry.plural).spelling
                     if _SENTENCE_START.search(text.raw[max(0, start - 40) : start]):
                         spelling = spelling[0].upper() + spelling[1:]
-                    edits.append(_Respelling(start, end, spelling))
+                    spelt[start, end] = spelling
             names = listed(sorted(map(quote, {*mine, *theirs})))
             self._notes.append(f"By the glossary, {names} are the same.")
 
@@ -140,24 +137,9 @@ class GlossedPair:
         return listed(sorted({quote(x.strip()) for side in self._written(spans) for x in side}))
 
 
-def _edited(raw: str, edits: list[_Respelling]) -> str:
-    for start, end, spelling in sorted(edits, reverse=True):
-        raw = raw[:start] + spelling + raw[end:]
-    return raw
-
-
-def _restored(side: Side, original: Text, edits: list[_Respelling]) -> Side:
+def _restored(side: Side, original: Text, origins: list[Span]) -> Side:
     """Map spans back to the original. A respelt phrase's tokens each get its whole span."""
-    edits = sorted(edits)
-    gains = [0, *accumulate(len(edit.spelling) - (edit.end - edit.start) for edit in edits)]
-    starts = [edit.start + gain for edit, gain in zip(edits, gains, strict=False)]
-    ends = [edit.end + gain for edit, gain in zip(edits, gains[1:], strict=True)]
-    spans = []
-    for start, end in side.text.spans:
-        i, j = bisect_right(ends, start), bisect_left(starts, end)
-        first = edits[i].start if i < len(edits) and starts[i] <= start else start - gains[i]
-        last = edits[j - 1].end if j and end <= ends[j - 1] else end - gains[j]
-        spans.append((first, last))
+    spans = [(origins[start][0], origins[end - 1][1]) for start, end in side.text.spans]
     text = original._replace(spans=spans, tokens=side.text.tokens, literals=side.text.literals)
     return side._replace(text=text)
 

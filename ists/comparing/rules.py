@@ -16,7 +16,7 @@ from ists.text.edits import Edit, edits_between
 from ists.text.exact import EQUAL, equality
 from ists.text.exact.dates import RELATIVE, Moment
 from ists.text.exact.quantities import Quantity
-from ists.text.tokens import token_texts, tokenize
+from ists.text.tokens import split_tokens
 from ists.text.typos import are_one_word, are_spellings, is_known, is_plain_typo, plain
 from ists.text.values import (
     Sides,
@@ -56,7 +56,7 @@ def apply_rules(sides: Sides, literals: Literals, context: str, verdict: str) ->
     """
     a, b, unsuspected = sides.a, sides.b, verdict != "conflict"
     edits = edits_between(_spellings(a, literals[0]), _spellings(b, literals[1]))
-    given = set(token_texts(context, tokenize(context))) if context else set()
+    given = set(split_tokens(context)) if context else set()
     matches = matched_values(sides)
     formulas = formula_findings(a, b)
     same = [finding for finding in formulas if finding.kind != LITERAL]

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from ists.alignment import LITERAL, ORDER, SCOPE, Finding
+from ists.alignment import LITERAL, ORDER, Finding
 from ists.comparing.order import order_findings
+from ists.comparing.revisions import Revision
 from ists.comparing.structure.blocks import (
     CODE,
     ITEM,
@@ -19,14 +20,13 @@ from ists.comparing.structure.blocks import (
     Block,
     Cell,
 )
-from ists.comparing.structure.cells import counterparts, is_header
-from ists.comparing.structure.data import is_respaced
+from ists.comparing.structure.cells import cell_pairs, is_header
 from ists.comparing.structure.inline import filled
-from ists.comparing.structure.matching import Match, matches
-from ists.comparing.structure.pairing import Moves, context_of, paired, with_unmatched
+from ists.comparing.structure.matching import matches
 from ists.comparing.structure.plain_text import BREAK, Line, items_of
-from ists.comparing.structure.sentences import Sentence, sentences_in, tokens_of
+from ists.comparing.structure.sentences import Sentence, sentences_in
 from ists.comparing.text import Text
+from ists.comparing.versions import MatchedSentences, Versions
 from ists.text.edits import Edit, edits_between
 from ists.text.sentences import ENDS, sentences_of, units_of
 
@@ -61,30 +61,21 @@ def segments_of(a: Text, b: Text) -> tuple[list[Segment], list[Finding]]:
     whole = Segment(range(len(a.tokens)), range(len(b.tokens)))
     reordered = order_findings(a, b)
     on_one_line = "\n" not in a.raw + b.raw and not (a.blocks or b.blocks)
-    if on_one_line and (_is_short(a, b, whole) or len(sentences_of(a) + sentences_of(b)) == 2):
+    if on_one_line and len(sentences_of(a) + sentences_of(b)) == 2:
         return _prose(a, b, whole), reordered
     x, y = _sides(a, b)
     if not (x.words and y.words):
         return _prose(a, b, whole), reordered
-    is_relaid = tokens_of(x.sentences) == tokens_of(y.sentences)
-    if {PARAGRAPH} in (x.kinds, y.kinds) and ROW not in x.kinds | y.kinds and not is_relaid:
-        joined = Segment(x.words, y.words)
-        if _is_short(a, b, joined):
-            return _prose(a, b, whole) if x.kinds == y.kinds else [joined], reordered
-    layout = with_unmatched(paired(x.sentences, y.sentences), len(x.sentences), len(y.sentences))
-    segments = [
-        segment
-        for match, _ in layout
-        for segment in _segments(x, y, match)
-        if segment.a or segment.b
-    ]
-    moves = Moves(x.sentences, y.sentences, layout)
-    moved = [
-        Finding(SCOPE, x.of(i, match.a.start), y.of(j, match.b.start))
-        for match, i, j in moves.out_of_context()
-    ]
-    steps = [Finding(ORDER, x.of(i.start), y.of(j.start)) for i, j in moves.out_of_sequence()]
-    return segments, moved + (reordered or steps[:1])
+    matched = list(Versions(x.sentences, y.sentences).matched())
+    is_open = not all(m.old and m.new and all(r.is_settled for r in m.revisions) for m in matched)
+    is_prose = on_one_line or ({PARAGRAPH} in (x.kinds, y.kinds) and ROW not in x.kinds | y.kinds)
+    if is_open and is_prose and _is_short(a, b, joined := Segment(x.words, y.words)):
+        return _prose(a, b, whole) if on_one_line or x.kinds == y.kinds else [joined], reordered
+    segments = [one for match in matched for one in _segments(x, y, match) if one.a or one.b]
+    findings = [finding for match in matched for finding in _findings(x, y, match)]
+    steps = reordered if is_open or any(match.moved for match in matched) else []
+    steps = steps or [finding for finding in findings if finding.kind == ORDER][:1]
+    return segments, [finding for finding in findings if finding.kind != ORDER] + steps
 
 
 def _is_short(a: Text, b: Text, segment: Segment, most: int = SHORT) -> bool:
@@ -118,7 +109,7 @@ def _span(units: Sequence[range]) -> range:
 
 
 class _Side:
-    """A text's sentences, as `diff` has them, and the tokens of each."""
+    """A text's sentences, with the positions of their tokens in the whole text."""
 
     def __init__(self, text: Text, source: str, sentences: list[Sentence]) -> None:
         self.text, self.sentences = text, sentences
@@ -128,27 +119,27 @@ class _Side:
         # For each line, the number of printed characters up to its end.
         ends = [end.start() for end in re.finditer(r"\n|\Z", source)]
         self._ends = [bisect_left(self._printed, end) for end in [0, *ends]]
-        self.positions = list(map(self._positions, sentences))
-        self.words = self.joined(range(len(sentences)))
+        self._positions = {sentence: self._find(sentence) for sentence in sentences}
+        self.words = self.joined(sentences)
 
-    def of(self, *sentences: int | None) -> tuple[int, ...]:
-        return tuple([i for n in sentences if n is not None for i in self.positions[n] if i >= 0])
+    def of(self, sentences: Sequence[Sentence]) -> tuple[int, ...]:
+        """The positions of those of the sentences that are this text's."""
+        return tuple([i for x in sentences for i in self._positions.get(x, ()) if i >= 0])
 
     def cell(self, cell: Cell | None, name: bool = False) -> range:
         return self.text.within(*(cell.name if name else cell.source)) if cell else range(0)
 
-    def joined(self, group: range) -> Sequence[int]:
+    def joined(self, sentences: Sequence[Sentence]) -> Sequence[int]:
         """Join sentences' positions, with a mark between blocks that only a line break parts."""
         positions: list[int] = []
-        for n in group:
-            before = self.sentences[n - 1].block
+        for before, sentence in pairwise([*sentences[:1], *sentences]):
             is_open = positions and shown(self.text, positions[-1:])[0] not in _PAUSES
-            if is_open and self.positions[n] and self.sentences[n].block is not before:
-                positions.append(_COMMA if before.kind in (ITEM, STEP) else _COLON)
-            positions += self.positions[n]
+            if is_open and self._positions[sentence] and sentence.block is not before.block:
+                positions.append(_COMMA if before.block.kind in (ITEM, STEP) else _COLON)
+            positions += self._positions[sentence]
         return positions
 
-    def _positions(self, sentence: Sentence) -> Sequence[int]:
+    def _find(self, sentence: Sentence) -> Sequence[int]:
         block = sentence.block
         if block.cells:
             return self._spoken(block)
@@ -192,55 +183,53 @@ def _heads(item: Line | Block, following: Line | Block) -> bool:
     return is_header(item) and following.kind == ROW and not is_header(following)
 
 
-def _segments(a: _Side, b: _Side, match: Match) -> Iterator[Segment]:
-    old, new = a.sentences[match.a.start : match.a.stop], b.sentences[match.b.start : match.b.stop]
-    segment, kinds = (
-        Segment(a.joined(match.a), b.joined(match.b)),
-        {s.block.kind for s in old + new},
-    )
-    differs = (Finding(LITERAL, a.of(*match.a), b.of(*match.b)),)
+def _findings(a: _Side, b: _Side, match: MatchedSentences) -> Iterator[Finding]:
+    for fact in match.facts:
+        if fact.difference and not (fact.is_implied and match.revisions):
+            sentences = [*fact.parents, *match.old, *match.new]
+            yield Finding(fact.difference.kind, a.of(sentences), b.of(sentences))
+
+
+def _segments(a: _Side, b: _Side, match: MatchedSentences) -> Iterator[Segment]:
+    old, new = match.old, match.new
+    segment, kinds = Segment(a.joined(old), b.joined(new)), {s.block.kind for s in old + new}
+    revised = {revision.cells: revision for revision in match.revisions}
     if not (old and new):
-        yield segment._replace(known=differs) if kinds <= {CODE, VALUE} else segment
-    elif all(sentence.block.cells for sentence in old + new):
-        yield from _cells(a, b, old[0], new[0])
-    elif kinds == {CODE}:
-        yield segment._replace(
-            known=tuple(_code(a.text, b.text, segment, old[0].block, new[0].block))
-        )
-    elif tokens_of(old) == tokens_of(new):
-        yield segment._replace(known=differs if _marks_differ(old, new) else ())
-    elif min(*segment.a, *segment.b, 0) < 0 and (
-        kinds & {ROW, VALUE} or _is_short(a.text, b.text, segment, LONGEST_SEGMENT)
-    ):
-        yield segment._replace(context=context_of(old[0], new[0]))
+        lone = Finding(LITERAL, a.of(old), b.of(new))
+        yield segment._replace(known=(lone,)) if kinds <= {CODE, VALUE} else segment
+    elif len(old + new) == 2 and old[0].block.cells and new[0].block.cells:
+        for cells in list(cell_pairs(old[0].block, new[0].block))[VALUE in kinds :]:
+            x, y = a.cell(cells[0]), b.cell(cells[1])
+            keys = Segment(a.cell(cells[0], name=True), b.cell(cells[1], name=True), known=())
+            if VALUE in kinds and x and y:
+                yield from [keys] if keys.a and keys.b else []
+            elif VALUE in kinds:
+                x, y = (
+                    range(k[0], v.stop) if k and v else v for k, v in ((keys.a, x), (keys.b, y))
+                )
+            yield from _revised(a.text, b.text, Segment(x, y, keyed=True), revised.get(cells))
     else:
-        yield from _prose(a.text, b.text, segment._replace(context=context_of(old[0], new[0])))
+        yield from _revised(a.text, b.text, segment, revised.get(None), bool(kinds & {ROW, VALUE}))
 
 
-def _marks_differ(old: list[Sentence], new: list[Sentence]) -> bool:
-    """Whether the same words stand in another column, or a statement at another depth."""
-    marks = ([mark for sentence in side for mark in sentence.marks] for side in (old, new))
-    return any(x[1:3] == y[1:3] and x.text != y.text for x, y in zip(*marks, strict=False))
-
-
-def _cells(a: _Side, b: _Side, old: Sentence, new: Sentence) -> Iterator[Segment]:
-    is_json = old.block.kind == VALUE
-    for cells in counterparts(old.block, new.block, old.plain, new.plain):
-        x, y = a.cell(cells.old), b.cell(cells.new)
-        keys = Segment(a.cell(cells.old, name=True), b.cell(cells.new, name=True), known=())
-        if is_json and x and y:
-            yield from [keys] if keys.a and keys.b else []
-        elif is_json:
-            x, y = (range(k[0], v.stop) if k and v else v for k, v in ((keys.a, x), (keys.b, y)))
-        if cells.kind is None:
-            yield from _prose(a.text, b.text, Segment(x, y, cells.context, keyed=True))
-        else:
-            known = (Finding(cells.kind, tuple(x), tuple(y)),) if cells.kind else ()
-            yield Segment(x, y, known=known)
-
-
-def _code(a: Text, b: Text, line: Segment, old: Block, new: Block) -> Iterator[Finding]:
-    if old.text != new.text and not is_respaced(old, new):
-        edits = edits_between(shown(a, line.a), shown(b, line.b)) or [Edit(range(1), range(1))]
-        for x, y in edits:
-            yield Finding(LITERAL, tuple(line.a[x.start : x.stop]), tuple(line.b[y.start : y.stop]))
+def _revised(
+    a: Text, b: Text, segment: Segment, revision: Revision | None, whole: bool = False
+) -> list[Segment]:
+    if not revision or revision.kind == "" or revision.is_settled:
+        return [segment._replace(known=())]
+    if revision.kind:
+        edits = edits_between(shown(a, segment.a), shown(b, segment.b))
+        findings = [
+            Finding(
+                revision.kind,
+                tuple(segment.a[x.start : x.stop]),
+                tuple(segment.b[y.start : y.stop]),
+            )
+            for x, y in edits or [Edit(range(1), range(1))]
+        ]
+        return [segment._replace(known=tuple(findings))]
+    segment = segment._replace(context=revision.context)
+    has_marks = min([*segment.a, *segment.b, 0]) < 0
+    if has_marks and (whole or _is_short(a, b, segment, LONGEST_SEGMENT)):
+        return [segment]
+    return _prose(a, b, segment)

@@ -2,11 +2,11 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from ists.comparing.structure.blocks import CODE, VALUE, Block
-from ists.comparing.structure.cells import path_of
+from ists.comparing.structure.cells import place_of
 from ists.comparing.structure.data import is_prose
 from ists.comparing.structure.inline import (
     HIDDEN,
@@ -46,6 +46,17 @@ class Text(NamedTuple):
     def between(self, first: int, last: int) -> str:
         """The text from one token to another, both included, less its markup."""
         return self.plain[self.spans[first][0] : self.spans[last][1]].replace(HIDDEN, "")
+
+    def span_of(self, positions: range) -> Span:
+        """The span of some tokens. That of none is empty, and lies after the token before."""
+        if positions:
+            return self.spans[positions[0]][0], self.spans[positions[-1]][1]
+        first = self.spans[0][0] if self.spans else 0
+        at = self.spans[positions.start - 1][1] if positions.start else first
+        return at, at
+
+    def written(self, positions: range) -> str:
+        return self.raw[slice(*self.span_of(positions))]
 
     def within(self, start: int, end: int) -> range:
         """The tokens that start between two offsets."""
@@ -134,16 +145,13 @@ def _data(raw: str, block: Block) -> Iterator[Span]:
             yield cell.source
 
 
-def place_of(text: Text, positions: Sequence[int]) -> str:
-    """The key of the JSON value that holds some tokens, or their cell's row and column."""
-    for block in text.blocks if positions else ():
-        for n, cell in enumerate(block.cells):
-            if cell.source[0] <= text.spans[positions[-1]][0] < cell.source[1]:
-                label = block.text[: block.cells[0].end]
-                if block.kind == VALUE:
-                    return path_of(block, cell)
-                if cell.name != cell.source:
-                    return ", ".join(filter(None, [label * bool(n), cell.heading]))
+def place_in(text: Text, position: int) -> str:
+    """Name the cell or the JSON value that holds a token."""
+    start = text.spans[position][0]
+    for block in text.blocks:
+        for cell in block.cells:
+            if cell.source[0] <= start < cell.source[1]:
+                return place_of(block, cell)
     return ""
 
 

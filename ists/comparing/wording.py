@@ -1,18 +1,88 @@
-"""Quoting and listing phrases in English: whole words, closed brackets, nothing left dangling."""
+"""Differences in English, for `compare` and `diff` alike: whole words and closed brackets."""
 
 import re
 from collections.abc import Sequence, Set
 from itertools import pairwise
+from typing import NamedTuple
 
+from ists.alignment import NEGATION
 from ists.comparing.text import Text
+from ists.text.edits import Edit
+from ists.text.tokens import split_tokens
+from ists.text.words import NEGATOR, term
+
+# For a difference with two sides, and for what "only the first" does. Earlier kinds come first.
+_KINDS = {
+    "opposite": ("They say opposite things", "has"),
+    "negation": ("One denies what the other says", "has a denial:"),
+    "role": ("The roles are swapped", "has"),
+    "order": ("Another step comes first", "has"),
+    "literal": ("What has to be exact differs", "has"),
+    "time": ("They differ on when", "says when:"),
+    "number": ("The numbers differ", "gives a number:"),
+    "name": ("The names differ", "names"),
+    "certainty": ("They differ in how certain or binding it is", "says how certain it is:"),
+    "scope": ("They differ in how far it applies", "sets a limit or a condition:"),
+    "term": ("One has something else in the same place", "mentions"),
+    "other": ("These words differ", "has"),
+}
+# What differs where both sides have the same words.
+_ASPECTS = {"literal": "the indentation of", "number": "the part that is cited in"}
+_MOST_TOLD = 5  # of one kind
 
 _BRACKETS = {"(": ")", "[": "]", "{": "}", "“": "”", "«": "»"}
-
 _PARTNERS = {**_BRACKETS, **{closer: opener for opener, closer in _BRACKETS.items()}}
 _FURTHEST_BRACKET = 12  # tokens
 _LONGEST_QUOTE = 90
 _ANY_BRACKET = re.compile(r'[][(){}“”«»"]')
+_BREAK = r'[][(){},;"“”«»—…|]'
+_WITHIN_A_WORD = re.compile(rf"(?<!{_BREAK})(?!{_BREAK}|[.:!?]+(?![\w/]))")
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
+
+
+class Quoted(NamedTuple):
+    """A difference with its sides in quotation marks. A side that has nothing is empty."""
+
+    kind: str
+    a: str
+    b: str
+    place: str = ""  # in a table or in JSON
+
+    @property
+    def at(self) -> str:
+        return f" at {quote(self.place)}" if self.place else ""
+
+
+def describe(
+    differences: Sequence[Quoted], a: str = "first", b: str = "second", joint: str = "against"
+) -> list[str]:
+    """A sentence for each kind of difference, with no full stop. `a` and `b` name the texts."""
+    sentences = []
+    for kind, (opening, verb) in _KINDS.items() if differences else ():
+        group = list(dict.fromkeys([x for x in differences if x.kind == kind]))
+        if paired := [x for x in group if x.a and x.b]:
+            leads = {_denials(x.a) - _denials(x.b) for x in paired} if kind == NEGATION else {0}
+            if min(leads) > 0 or max(leads) < 0:
+                denier, other = (a, b) if min(leads) > 0 else (b, a)
+                opening = f"The {denier} denies what the {other} says"
+            aspect = _ASPECTS.get(kind, "the place of")
+            pairs = [
+                (f"{aspect} {x.a}" if x.a == x.b else f"{x.a} {joint} {x.b}") + x.at for x in paired
+            ]
+            sentences.append(f"{opening}: {listed_pairs(pairs)}")
+        for name, side in ((a, 1), (b, 2)):
+            if lone := [f"{x[side]}{x.at}" for x in group if not x[3 - side]]:
+                sentences.append(f"Only the {name} {verb} {listed(lone, _MOST_TOLD)}")
+    return sentences
+
+
+def _denials(phrase: str) -> int:
+    return sum([bool(term(token).flags & NEGATOR) for token in split_tokens(phrase)])
+
+
+def listed_pairs(pairs: Sequence[str]) -> str:
+    """Like `listed`, with a comma that keeps two pairs apart."""
+    return ", and ".join(pairs) if len(pairs) < 3 else listed(pairs, _MOST_TOLD)
 
 
 def quote(text: str) -> str:
@@ -65,11 +135,21 @@ def quote_tokens(text: Text, positions: Sequence[int], avoid: Set[int] = frozens
     return quote(" … ".join([text.between(*_whole(text, x, y, avoid)) for x, y in runs]))
 
 
+def whole_words(a: Text, b: Text, edit: Edit) -> Edit:
+    """Widen an edit on both sides alike, to "and/or" rather than "/or"."""
+    (i, j), (k, m) = ((side.start, side.stop) for side in edit)
+    while i and k and (_glued(a, i) or _glued(b, k)):
+        i, k = i - 1, k - 1
+    while j < len(a.tokens) and m < len(b.tokens) and (_glued(a, j) or _glued(b, m)):
+        j, m = j + 1, m + 1
+    return Edit(range(i, j), range(k, m))
+
+
 def _whole(text: Text, first: int, last: int, avoid: Set[int]) -> tuple[int, int]:
     tokens = text.tokens
-    while first and _glued(text, first, avoid):
+    while _glued(text, first, avoid):
         first -= 1
-    while last + 1 < len(tokens) and _glued(text, last + 1, avoid):
+    while _glued(text, last + 1, avoid):
         last += 1
     inside = tokens[first : last + 1]
     if inside.count("'") == 1 and tokens[first - 1 : first] == ("'",):  # 'Whitey' Bulger
@@ -96,15 +176,10 @@ def _opens_quotation(text: Text, i: int) -> bool:
     return text.tokens[:i].count('"') % 2 == 0
 
 
-def _glued(text: Text, i: int, avoid: Set[int]) -> bool:
-    """Whether a token makes one word with the token before it: can't, $5, km/h, 2017–18."""
-    if text.spans[i - 1][1] != text.spans[i][0]:
+def _glued(text: Text, i: int, avoid: Set[int] = frozenset()) -> bool:
+    """Whether a token makes one word with the token before it: can't, $5, km/h, an address."""
+    if not 0 < i < len(text.tokens) or text.spans[i - 1][1] != text.spans[i][0]:
         return False
-    before, after = text.tokens[i - 1], text.tokens[i]
     if i in avoid or i - 1 in avoid:
-        return after == "n't"
-    if after.startswith(("'", "n't")) and len(after) > 1:
-        return True
-    if "-" in (before, after):
-        return before[-1].isdigit() or after[0].isdigit()
-    return all(token[0].isalnum() or token in "$£€¥%°/^+#@" for token in (before, after))
+        return text.tokens[i] == "n't"
+    return bool(_WITHIN_A_WORD.match(text.raw, text.spans[i][0]))

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from ists.alignment import KINDS as DIFFERENCES
 from ists.alignment import NUMBER
+from ists.comparing.structure.blocks import UNREAD
 from ists.comparing.structure.outline import opening_label
 from ists.comparison import Difference, Span, to_plain
 from ists.errors import IstsError
@@ -19,7 +20,6 @@ SCHEMA_VERSION = 1
 KINDS = ("changed", "added", "removed", "reworded", "moved")
 OF_MEANING = KINDS[:3]
 IMPORTANCES = ("high", "medium", "low")
-UNREAD = "unread"  # a kind of difference that only documents have
 
 ANY = "any"  # change of meaning
 _CHOICES = (ANY, *KINDS, *DIFFERENCES, UNREAD)
@@ -45,6 +45,7 @@ class Substitution(NamedTuple):
     b_span: Span
     within: Span = (0, 0)  # the new cell, or the new sentences
     label: str = ""  # what they are the value of: a row and a column, or a tick's question
+    is_tick: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,17 +142,6 @@ class DocumentDiff:
             "model": self.model,
             "schema_version": SCHEMA_VERSION,
         }
-
-
-class Decision(NamedTuple):
-    """Whether one edit changes the meaning. Its `clause` is part of an explanation."""
-
-    changed: bool
-    clause: str
-    differences: tuple[Difference, ...] = ()
-    same_probability: float | None = None
-    similarity: float | None = None
-    glossary: tuple[str, ...] = ()  # sentences that say what it decided
 
 
 def failing_kinds(options: Iterable[str]) -> frozenset[str]:

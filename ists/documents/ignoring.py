@@ -1,20 +1,36 @@
-"""Hides greetings, and what a glossary's patterns match, by searching a file's own lines."""
+"""Hides greetings and what a glossary ignores, and gives a glossary's synonyms one name in data."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import accumulate, groupby
 
 from ists.comparing.glossary import Glossary
 from ists.comparing.pleasantries import without_pleasantries
 from ists.comparing.structure.blocks import PROSE, VALUE, Block
+from ists.comparing.structure.plain_text import Line
 from ists.comparing.structure.sentences import CODE_TOKEN, Sentence
 from ists.comparing.text import read_text
 from ists.comparison import Span
-from ists.documents.changes import Decision
 from ists.documents.source import Source
 from ists.errors import PairError
 from ists.text.edits import edits_between
+
+_NAME = re.compile(r'[^".\[\]\0]+')  # a value, a column's heading, or a key in a path
+
+
+def with_one_name(glossary: Glossary, datum: str) -> str:
+    return _NAME.sub(lambda name: glossary.index.canonical(name[0]), datum)
+
+
+def with_one_name_for_keys(glossary: Glossary | None, source: Source) -> Iterator[Line | Block]:
+    for item in source.items:
+        if glossary and glossary.same and isinstance(item, Block) and item.kind == VALUE:
+            cells = [x._replace(column=with_one_name(glossary, x.column)) for x in item.cells]
+            item = replace(item, cells=tuple(cells))
+        yield item
 
 
 def ignore(glossary: Glossary | None, source: Source, sentences: Sequence[Sentence]) -> None:
@@ -34,12 +50,6 @@ def ignore_greetings(old: Source, new: Source, a: list[Sentence], b: list[Senten
         for text, sentences in zip(texts, (a, b), strict=True):
             prose = [sentence for sentence in sentences if sentence.block.kind in PROSE]
             _hide(prose, text.raw, text.passed_over, "only a greeting or a sign-off differs")
-
-
-def ignored_decisions(old: Sequence[Sentence], new: Sequence[Sentence]) -> list[Decision]:
-    """Decide on sentences that differ in nothing but what is hidden."""
-    x, y = ([hidden for sentence in side for hidden in sentence.ignored] for side in (old, new))
-    return [Decision(False, (x + y)[0][1])] if x != y else []
 
 
 def _by_block(sentences: Sequence[Sentence]) -> list[list[Sentence]]:

@@ -1,114 +1,99 @@
-"""Asks the judge about edits, and applies the one threshold that `diff` adds."""
+"""Asks the judge about revisions, and applies the one threshold that `diff` adds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ists.alignment import OTHER
 from ists.comparing.model import Model
+from ists.comparing.revisions import Revision
+from ists.comparing.text import Text
 from ists.comparison import Comparison, Difference, Span
-from ists.documents.changes import Decision
-from ists.documents.edits import Revision, sliced, span_of, written
-from ists.documents.explaining import describe_edits, quoted
+from ists.documents.ignoring import with_one_name
 from ists.errors import PairError
 from ists.progress import track
-from ists.text.edits import Edit
+from ists.text.edits import respelt
 
 # The highest that leaves 70% of the held-out rewordings of arXivEdits and of SummEdits alone
 # (benchmarks/documents.py).
 SURE = 0.65
 
-Question = tuple[str, str, str]  # two texts and their context
-Answer = Comparison | PairError
+
+class Decision(NamedTuple):
+    """Whether a revision changes the meaning. Its `remarks` are sentences for the explanation."""
+
+    changed: bool
+    differences: tuple[Difference, ...] = ()
+    remarks: tuple[str, ...] = ()
+    same_probability: float | None = None
+    similarity: float = 0.0
 
 
-class Case(NamedTuple):
-    """Some of a revision's edits, to be judged as if the old version had the others already."""
-
-    revision: Revision
-    edits: Sequence[Edit]
-
-
-def answers(model: Model, questions: Iterable[Question]) -> dict[Question, Answer]:
-    asked = list(dict.fromkeys(questions))
+def decide(model: Model, revisions: Sequence[Revision]) -> dict[Revision, Decision]:
+    """Judge each revision as if the old version had its settled edits already."""
+    questions = {
+        x: (_old(x)[0], x.new.plain[slice(*x.bounds[1])], x.context)
+        for x in revisions
+        if x.kind is None and x.old.tokens and x.new.tokens
+    }
+    asked = list(dict.fromkeys(questions.values()))
     results = track(model.compare_many(asked, errors="return"), "Edits", len(asked), "edit")
-    return dict(zip(asked, results, strict=True))
+    answers = dict(zip(asked, results, strict=True))
+    return {
+        x: _judged(x, answers[questions[x]]) if x in questions else _exact(model, x)
+        for x in revisions
+    }
 
 
-def is_change(answer: Answer) -> bool:
-    if isinstance(answer, PairError):
-        return True
-    return answer.verdict != "same" or (answer.same_probability or 0.0) < SURE
+def _old(revision: Revision) -> tuple[str, list[Span]]:
+    spellings = {
+        revision.old.span_of(x): revision.new.written(y) if x else f" {revision.new.written(y)} "
+        for x, y in revision.settled
+    }
+    return respelt(revision.old.plain, revision.bounds[0], spellings)
 
 
-def decide(model: Model, cases: Sequence[Case]) -> list[Decision]:
-    questions = [_question(case) for case in cases]
-    answered = answers(model, filter(None, questions))
-    return [
-        _decision(case, answered[question]) if question else _exact(model, case)
-        for case, question in zip(cases, questions, strict=True)
-    ]
-
-
-def _question(case: Case) -> Question | None:
-    """The texts to compare. There are none for code and data, or if one version has no words."""
-    revision = case.revision
-    if revision.kind is not None or not (revision.a and revision.b):
-        return None
-    old = "".join([character for character, _ in _spliced(case)])
-    return old, revision.new.plain[slice(*revision.new.span)], revision.context
-
-
-def _spliced(case: Case) -> list[tuple[str, Span]]:
-    """Apply the other edits to the old version, and give each character with its original span."""
-    old, (first, last) = case.revision.old, case.revision.old.span
-    characters = [(old.plain[i], (i, i + 1)) for i in range(first, last)]
-    for x, y in reversed([edit for edit in case.revision.edits if edit not in case.edits]):
-        edge = old.words[x.start - 1].span[1] if x.start else first
-        start, end = span_of(sliced(old.words, x)) if x else (edge, edge)
-        text = written(case.revision.new, y)
-        text = text if x else f" {text} "
-        characters[start - first : end - first] = [(character, (start, end)) for character in text]
-    return characters
-
-
-def _exact(model: Model, case: Case) -> Decision:
-    revision, edits = case
-    kind = OTHER if revision.kind is None else revision.kind
+def _exact(model: Model, revision: Revision) -> Decision:
+    """Decide on code, on data, and where one version has no words."""
+    old, new, kind = revision.old, revision.new, OTHER if revision.kind is None else revision.kind
     if not kind:
-        return Decision(False, "only the spacing of this code changed")
-    if not edits:
-        spacing = Difference(kind, revision.old.text, revision.new.text)
-        return Decision(True, "the indentation or spacing of this code changed", (spacing,))
-    differences = tuple([quoted(kind, revision, edit) for edit in edits])
-    clause = describe_edits(revision, edits, differences)
-    values = differences[0].a_text.strip('"'), differences[0].b_text.strip('"')
-    if model.glossary and not revision.is_code and model.glossary.index.are_same(*values):
-        return Decision(False, f"{describe_edits(revision, edits, ())}, as the glossary allows")
-    return Decision(True, clause, differences)
+        return Decision(False, remarks=("Only the spacing of this code changed.",))
+    differences = [
+        _difference(kind, revision, [old.span_of(x)] * bool(x), [new.span_of(y)] * bool(y))
+        for x, y in revision.edits
+    ] or [Difference(kind, old.raw, new.raw)]
+    if model.glossary and revision.cells:
+        a, b = (text.raw[slice(*x)] for text, x in zip((old, new), revision.bounds, strict=True))
+        if a != b and with_one_name(model.glossary, a) == with_one_name(model.glossary, b):
+            return Decision(False, remarks=("The glossary allows that.",))
+    return Decision(True, tuple(differences))
 
 
-def _decision(case: Case, answer: Answer) -> Decision:
-    revision, edits = case
+def _judged(revision: Revision, answer: Comparison | PairError) -> Decision:
     if isinstance(answer, PairError):
-        clause = describe_edits(revision, edits, ())
-        return Decision(True, f"{clause}, which the model could not read")
-    differences = tuple([_placed(one, case) for one in answer.differences])
-    clause = describe_edits(revision, edits, differences)
-    changed = is_change(answer)
-    if changed and answer.verdict == "same":
-        clause += ", which may change the meaning"
+        return Decision(True, remarks=("The model could not read it.",))
+    origins, shift = _old(revision)[1] if answer.differences else [], revision.bounds[1][0]
+    differences = [
+        _difference(
+            difference.kind,
+            revision,
+            [(origins[i][0], origins[j - 1][1]) for i, j in difference.a_spans],
+            [(i + shift, j + shift) for i, j in difference.b_spans],
+        )
+        for difference in answer.differences
+    ]
+    is_unsure = answer.verdict == "same" and (answer.same_probability or 0.0) < SURE
+    remarks = ("That may change the meaning.",) * is_unsure + answer.glossary
+    changed = answer.verdict != "same" or is_unsure
     return Decision(
-        changed, clause, differences, answer.same_probability, answer.similarity, answer.glossary
+        changed, tuple(differences), remarks, answer.same_probability, answer.similarity
     )
 
 
-def _placed(difference: Difference, case: Case) -> Difference:
-    """Move a difference's spans into the whole sentences, as they are written."""
-    old, new = case.revision.old, case.revision.new
-    origins = [origin for _, origin in _spliced(case)]
-    x = tuple([(origins[i][0], origins[j - 1][1]) for i, j in difference.a_spans])
-    y = tuple([(i + new.span[0], j + new.span[0]) for i, j in difference.b_spans])
-    a_text, b_text = (
-        " ".join([v.text[i:j] for i, j in spans]) for v, spans in ((old, x), (new, y))
+def _difference(kind: str, revision: Revision, x: list[Span], y: list[Span]) -> Difference:
+    return Difference(
+        kind, _written(revision.old, x), _written(revision.new, y), tuple(x), tuple(y)
     )
-    return Difference(difference.kind, a_text, b_text, x, y)
+
+
+def _written(text: Text, spans: list[Span]) -> str:
+    return " ".join([text.raw[start:end] for start, end in spans])

@@ -1,9 +1,11 @@
-"""The word diff: which tokens stand in one another's place."""
+"""The word diff, which says what stands in place of what, and the respelling of a text."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 from rapidfuzz.distance import Hamming, Indel
+
+from ists.comparison import Span
 
 
 class Edit(NamedTuple):
@@ -25,3 +27,12 @@ def edits_between(a: Sequence[Hashable], b: Sequence[Hashable]) -> list[Edit]:
             edits.append(Edit(range(i, start_a), range(j, start_b)))
         i, j = start_a + size, start_b + size
     return edits
+
+
+def respelt(raw: str, bounds: Span, spellings: Mapping[Span, str]) -> tuple[str, list[Span]]:
+    """Respell spans within a part of a text. Also give the span that each character stands for."""
+    characters = [(raw[i], (i, i + 1)) for i in range(*bounds)]
+    for span in sorted(spellings, reverse=True):
+        start, end = span[0] - bounds[0], span[1] - bounds[0]
+        characters[start:end] = [(character, span) for character in spellings[span]]
+    return "".join([character for character, _ in characters]), [span for _, span in characters]

@@ -19,7 +19,7 @@ def versions(folder):
 def test_the_terminal_shows_changes_of_meaning_and_counts_the_rest(ists):
     assert ists("diff", "a.txt", "c.txt", status=1).out.splitlines() == [
         "Changed, old line 2, new line 2 (high importance)",
-        "  “900 pounds” became “950 pounds” (a number).",
+        "  The numbers differ: “900 pounds” became “950 pounds”.",
         "  - The deposit is [-900-] pounds.",
         "  + The deposit is {+950+} pounds.",
         "",

@@ -16,6 +16,8 @@ SENTENCES = [
     "The landlord repairs the roof within {} days.",
     "Guests may park {} cars behind the well-kept garden.",
 ]
+SELLER = "Acme Ltd (the “Seller”) sells it. Risk stays with {}."
+CITING = "{}. Rent is due.\n{}. Clause {} applies to guests."
 FIGURES = st.lists(st.integers(2, 4), min_size=4, max_size=4)
 
 
@@ -99,6 +101,11 @@ def test_they_agree_on_any_edit_of_any_structure(model, form, figures, order, ed
         ("1. Unplug it.\n1. Open the case.", "1. Open the case.\n1. Unplug it.", True),
         ("- Open the valve\n- Remove the hose", "1. Remove the hose\n2. Open the valve", True),
         ("Step 1: Wash it.\nStep 2: Dry it.", "1. Wash it.\n2. Dry it.", False),
+        ("It rained. The shop was shut.", "The shop was shut. It rained.", False),
+        (SELLER.format("Acme Ltd"), SELLER.format("the Seller"), False),
+        (SELLER.format("Acme Ltd"), SELLER.format("the Buyer"), True),
+        (CITING.format(1, 2, 1), CITING.format(2, 3, 2), False),
+        (CITING.format(1, 2, 1), CITING.format(2, 3, 1), True),
     ],
 )
 def test_they_agree_on_what_is_a_change(model, a, b, changed):
@@ -120,6 +127,9 @@ def test_they_agree_on_what_is_a_change(model, a, b, changed):
         (r"T-\d+", '{"job": "T-1/a"}', '{"job": "T-22/a"}', False),
         (r"T-\d+", '{"job": "T-1/a"}', '{"job": "T-22/b"}', True),
         (r"T-\d+", '{"who": "Acme"}', '{"who": "the Supplier"}', False),
+        (r"T-\d+", '{"Acme": {"fee": 1}}', '{"the Supplier": {"fee": 1}}', False),
+        (r"T-\d+", '[{"Acme": 1, "n": 2}]', '[{"the Supplier": 1, "n": 2}]', False),
+        (r"T-\d+", '{"Acme": 1}', '{"the Supplier": 2}', True),
     ],
 )
 def test_they_agree_on_a_glossary(model, pattern, a, b, changed):

@@ -89,7 +89,7 @@ def test_a_table_may_be_saved_in_another_way(told, new):
 
 def test_a_new_column_replaces_nothing(told):
     _, change = told("csv", "id,fee\n1,5\n", "id,fee,note\n1,5,paid\n")
-    assert change == "changed: Under “1, note”, “paid” was added."
+    assert change == "changed: Only the new version has “paid” at “1, note”."
 
 
 def test_prose_in_a_cell_is_judged_and_a_columns_name_is_not(told):

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 import textwrap
 from pathlib import Path
 
@@ -102,7 +103,7 @@ def test_each_kind_comes_with_its_lines_in_the_new_order(model):
         ("reworded", 7, 7),
         ("added", None, 11),
     ]
-    assert found[1]["explanation"] == "“900 pounds” became “950 pounds” (a number)."
+    assert found[1]["explanation"] == "The numbers differ: “900 pounds” became “950 pounds”."
     (difference,) = found[1]["differences"]
     assert found[1]["b_text"][slice(*difference["b_spans"][0])] == difference["b_text"]
 
@@ -170,9 +171,11 @@ def test_a_term_is_told_once_and_hides_no_other_edit(changes):
 def test_a_term_is_told_apart_from_an_edit_right_beside_it(changes):
     old = "\n".join(f"The Supplier shall pack crate {n}." for n in range(3))
     found = changes(old, old.replace("Supplier", "Carrier").replace("shall", "may", 1))
-    term, other = sorted(found, key=lambda change: change.explanation)
+    other, term = sorted(found, key=lambda change: change.count)
     assert term.explanation == "“Supplier” became “Carrier” in 3 places."
-    assert other.kind == "changed" and other.explanation.startswith("“shall” became “may”")
+    assert other.kind == "changed" and re.fullmatch(
+        "[^“]*“shall” became “may”[^“]*", other.explanation
+    )
 
 
 def test_a_word_replaced_here_and_there_is_told_at_each_place(changes):

@@ -192,7 +192,11 @@ def stamp(text):
     ("old", "new", "explanation"),
     [
         (ledger(0.4), ledger(0.7), "“500” went from under “Debit” to under “Credit”"),
-        (stroke([0, 0], [0, 0]), stroke([0.18, 0.204], [0.804] * 2), "“not” was dropped"),
+        (
+            stroke([0, 0], [0, 0]),
+            stroke([0.18, 0.204], [0.804] * 2),
+            "old version has a denial: “not”",
+        ),
         (stroke([0.2, 0.5], [0.3, 0.6]), stroke([0.2, 0.5], [0.6, 0.3]), "A picture is different"),
         (stamp("DRAFT"), stamp("VOID"), "In a watermark, “DRAFT” became “VOID”"),
     ],

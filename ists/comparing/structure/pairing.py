@@ -1,4 +1,4 @@
-"""Which sentences of two versions belong together, and which have moved in a way that counts."""
+"""Which sentences of two versions belong together, and which of them have moved."""
 
 import re
 from bisect import bisect_left
@@ -7,19 +7,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from ists.comparing.structure.blocks import (
-    CODE,
-    HEADING,
-    ITEM,
-    MARGIN,
-    NOTE,
-    PARAGRAPH,
-    ROW,
-    STEP,
-    UNREAD,
-    VALUE,
-    WORDLESS,
-)
+from ists.comparing.structure.blocks import CODE, PARAGRAPH, ROW, VALUE, WORDLESS
 from ists.comparing.structure.matching import Match, Unit, matches
 from ists.comparing.structure.outline import is_fragment
 from ists.comparing.structure.sentences import LONGEST_SENTENCE, Sentence
@@ -53,7 +41,7 @@ def paired(a: list[Sentence], b: list[Sentence]) -> list[Match]:
     return pairs + list(_leftovers(a, b, pairs))
 
 
-def with_unmatched(pairs: Sequence[Match], old: int, new: int) -> list[tuple[Match, bool]]:
+def with_unmatched(pairs: Sequence[Match], old: int, new: int) -> dict[Match, bool]:
     """List every sentence once, in a match, with whether that has moved.
 
     They are in the new version's order, with what was removed after the sentence that it followed.
@@ -69,7 +57,7 @@ def with_unmatched(pairs: Sequence[Match], old: int, new: int) -> list[tuple[Mat
         place = (match.b.start, 1, 0) if match.b else (after, 0, match.a.start)
         places.append((place, match, bool(match.a and match.b) and match not in stayed))
         after = match.b.stop if match in stayed else after
-    return [(match, moved) for _, match, moved in sorted(places, key=lambda row: row[0])]
+    return {match: moved for _, match, moved in sorted(places, key=lambda row: row[0])}
 
 
 def in_order(pairs: Sequence[Match]) -> set[Match]:
@@ -86,15 +74,6 @@ def in_order(pairs: Sequence[Match]) -> set[Match]:
         stayed.add(pairs[n])
         n = previous[n]
     return stayed
-
-
-def context_of(old: Sentence, new: Sentence) -> str:
-    """The lead-in or heading that an item or a fragment is read with."""
-    for sentence in (new, old):
-        block = sentence.block
-        if block.context and (block.kind in (ITEM, STEP) or is_fragment(sentence.text)):
-            return block.context[-1]
-    return ""
 
 
 def _unit(sentence: Sentence) -> Unit:
@@ -188,7 +167,7 @@ def _in_their_slots(a: list[_Slot], b: list[_Slot], pairs: list[Match]) -> list[
 def _leftovers(a: list[Sentence], b: list[Sentence], pairs: list[Match]) -> Iterator[Match]:
     """Pair what is left: code and pictures by their places, and the rest by identical words."""
     rest = with_unmatched(pairs, len(a), len(b))
-    gaps = groupby((match for match, _ in rest), lambda match: bool(match.a and match.b))
+    gaps = groupby(rest, lambda match: bool(match.a and match.b))
     gone: dict[Hashable, list[range]] = defaultdict(list)
     come: dict[Hashable, list[range]] = defaultdict(list)
     for n, (is_paired, gap) in enumerate(gaps):
@@ -200,66 +179,3 @@ def _leftovers(a: list[Sentence], b: list[Sentence], pairs: list[Match]) -> Iter
             (gone if x else come)[key].append(x or y)
     for key, old in gone.items():
         yield from map(Match, old, come[key])
-
-
-class Moves:
-    def __init__(
-        self, a: list[Sentence], b: list[Sentence], layout: Sequence[tuple[Match, bool]]
-    ) -> None:
-        self._a, self._b = a, b
-        self.pairs = sorted([m for m, _ in layout if m.a and m.b], key=lambda m: m.a.start)
-        self.moved = {match for match, moved in layout if moved}
-        self._of_old: dict[int | None, Match] = {i: m for m in self.pairs for i in m.a}
-        self._of_new: dict[int | None, Match] = {j: m for m in self.pairs for j in m.b}
-
-    def out_of_context(self) -> Iterator[tuple[Match, int | None, int | None]]:
-        """Yield each match that has moved under another parent, with both parents' positions.
-
-        A heading that was edited, added or removed is told itself, not for all that is under it.
-        """
-        for match in self.pairs:
-            old, new = self._a[match.a.start], self._b[match.b.start]
-            i, j = old.parent, new.parent
-            if self._has_left(match, old, new):
-                while i is not None and j is not None and self._a[i].tokens == self._b[j].tokens:
-                    i, j = self._a[i].parent, self._b[j].parent
-                if not i is j is None:
-                    yield match, i, j
-
-    def _has_left(self, match: Match, old: Sentence, new: Sentence) -> bool:
-        x, y = self._of_old.get(old.parent), self._of_new.get(new.parent)
-        kinds = (old.block.kind, new.block.kind)
-        under_nothing = None in (old.parent, new.parent)
-        if (x is y and (x or not under_nothing)) or MARGIN in kinds:
-            return False
-        if new.block.kind == WORDLESS and all(mark.role != UNREAD for mark in new.marks):
-            return False
-        depths = old.block.depth, new.block.depth
-        renested = {HEADING, CODE}.isdisjoint(kinds) and all(depths) and depths[0] != depths[1]
-        fixed = (renested or kinds == (NOTE, NOTE)) and bool(x or under_nothing)
-        return fixed or not self.moved.isdisjoint([match, x, y])
-
-    def out_of_sequence(self, has_clauses: bool = False) -> Iterator[Match]:
-        """Yield the steps, lines of code and array elements that have changed places."""
-        sequences = defaultdict(list)
-        for match in self.pairs if self.moved else ():
-            old, new = self._a[match.a.start], self._b[match.b.start]
-            if _is_ordered(old, has_clauses) and _is_ordered(new, has_clauses):
-                sequences[old.block.kind, old.parent, new.parent].append(match)
-        for sequence in sequences.values():
-            stayed = in_order(sequence)
-            for match in sequence:
-                labels = {self._a[match.a.start].block.label, self._b[match.b.start].block.label}
-                # A step that kept its number has not moved, unless Markdown numbers them all 1.
-                if match not in stayed and (len(labels) > 1 or labels <= {"", "1."}):
-                    yield match
-
-
-def _is_ordered(sentence: Sentence, has_clauses: bool) -> bool:
-    block = sentence.block
-    if block.kind == VALUE:
-        return "[]" in block.cells[0].column
-    if block.kind == CODE or block.label.lower().startswith("step"):
-        return not sentence.start
-    simple = bool(block.label) and "." not in block.label.rstrip(".")
-    return block.kind == STEP and simple and not (has_clauses or sentence.start)

@@ -56,11 +56,6 @@ class Sentence:
         self.tokens, self.spans = words[0][2:4] if words else ((), ())
 
 
-class Token(NamedTuple):
-    token: str
-    span: Span
-
-
 class _Cut(NamedTuple):
     text: str
     plain: str
@@ -109,16 +104,6 @@ def text_of(sentences: Sequence[Sentence]) -> str:
 
 def tokens_of(sentences: Sequence[Sentence]) -> tuple[str, ...]:
     return tuple([token for sentence in sentences for token in sentence.tokens])
-
-
-def words_of(sentences: Sequence[Sentence]) -> list[Token]:
-    """The sentences' tokens, with their spans in `text_of(sentences)`."""
-    words, offset = [], 0
-    for sentence in sentences:
-        for token, (start, end) in zip(sentence.tokens, sentence.spans, strict=True):
-            words.append(Token(token, (offset + start, offset + end)))
-        offset += len(sentence.text) + 1
-    return words
 
 
 def _sentences(block: Block, cutter: _Cutter) -> Iterator[Sentence]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tokenizers import Tokenizer
 
 from ists.systems.model_file import model_path
-from ists.text.tokens import token_texts, tokenize
+from ists.text.tokens import split_tokens
 
 TOKENIZER_FILE, PIECES_FILE = "tokenizer.json", "pieces.safetensors"
 # So much of a context is read, from its end.
@@ -58,7 +58,7 @@ class Reader:
 
     def _context(self, text: str | None) -> tuple[int, ...]:
         """The last words that fit, closed by a colon if they have no mark."""
-        tokens = token_texts(text, tokenize(text)) if text else ()
+        tokens = split_tokens(text) if text else ()
         if tokens and tokens[-1] not in ".?!:":
             tokens += (":",)
         pieces: tuple[int, ...] = ()

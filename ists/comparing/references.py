@@ -9,16 +9,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import product, takewhile
 
+from ists.alignment import NUMBER
+from ists.comparing.revisions import DEFINED, RENUMBERED, Fact, Revision, joined
 from ists.comparing.structure.blocks import HEADING
 from ists.comparing.structure.matching import Match
 from ists.comparing.structure.outline import DIVISIONS
-from ists.comparing.structure.sentences import Sentence, Token, words_of
+from ists.comparing.structure.sentences import Sentence
 from ists.comparing.wording import quote
 from ists.comparison import Difference
-from ists.documents.changes import Decision
-from ists.documents.edits import Revision, phrase, sliced
 from ists.text.edits import Edit
-from ists.text.tokens import token_texts, tokenize
+from ists.text.tokens import split_tokens
 
 _DIVISION = re.compile(rf"(?:sub-?)?(?:{DIVISIONS}|step|sec\.|art\.)s?", re.IGNORECASE)
 _MAY_REFER = re.compile(rf"(?:{DIVISIONS}|step|sec\.|art\.)s? ?[\dA-Z(]", re.IGNORECASE)
@@ -48,44 +48,34 @@ class References:
         taken_over = {number for numbers in self._became.values() for number in numbers}
         self._lost = {n for n in old.values() if n in self._became or n in taken_over}
         self._lost -= {n for n, numbers in self._became.items() if n in numbers}
-        citing = (self._words([sentence]) for sentence in b)
-        cited = (words[i].token.lower() for words in citing for i in self._in(words, True))
+        citing = (s.tokens for s in (b if new else ()) if _MAY_REFER.search(s.plain))
+        cited = (tokens[i].lower() for tokens in citing for i in self._in(tokens, True))
         self.cites_clauses = not set(new.values()).isdisjoint(cited)
 
     def settle(self, revision: Revision) -> None:
-        if not _MAY_REFER.search(revision.new.text):
-            return
-        citations = set(self._in(revision.b))
-        for edit in revision.edits:
-            x, y = edit
-            if len(x) == len(y) == 1 and y.start in citations:
-                old, new = revision.a[x.start].token.lower(), revision.b[y.start].token.lower()
-                if new in self._became.get(old, ()):
-                    revision.settled.append(edit)
+        old, new = revision.old.tokens, revision.new.tokens
+        citations = set(self._in(new)) if self._became else ()
+        for x, y in revision.edits:
+            is_cited = len(x) == len(y) == 1 and y.start in citations
+            if is_cited and new[y.start].lower() in self._became.get(old[x.start].lower(), ()):
+                revision.settled[Edit(x, y)] = RENUMBERED
 
-    def left_behind(self, old: Sequence[Sentence], new: Sequence[Sentence]) -> Iterator[Decision]:
+    def left_behind(self, old: Sequence[Sentence], new: Sequence[Sentence]) -> Iterator[Fact]:
         """Report each number that both versions cite, although its clause has been renumbered."""
-        a, b = (self._words(side) if self._lost else [] for side in (old, new))
-        before = [a[i].token for i in self._in(a)]
-        for n, j in enumerate(self._in(b)):
-            if (
-                before[n : n + 1] == [b[j].token]
-                and b[j - 1].token != "("
-                and b[j].token.lower() in self._lost
-            ):
-                number = b[j].token
-                clause = f"it still refers to {quote(number)}, which is now another part"
-                yield Decision(
-                    True, clause, (Difference("number", number, number, (), (b[j].span,)),)
-                )
+        if self._lost and any(_MAY_REFER.search(sentence.plain) for sentence in new):
+            a, b = joined(old), joined(new)
+            for i, j in zip(self._in(a.tokens), self._in(b.tokens), strict=False):
+                number = b.tokens[j]
+                if (
+                    a.tokens[i] == number
+                    and b.tokens[j - 1] != "("
+                    and number.lower() in self._lost
+                ):
+                    clause = f"it still refers to {quote(number)}, which is now another part"
+                    yield Fact(clause, Difference(NUMBER, number, number, (), (b.spans[j],)))
 
-    @staticmethod
-    def _words(sentences: Sequence[Sentence]) -> list[Token]:
-        return words_of(sentences) if any(_MAY_REFER.search(s.plain) for s in sentences) else []
-
-    def _in(self, words: list[Token], clauses_only: bool = False) -> Iterator[int]:
+    def _in(self, tokens: Words, clauses_only: bool = False) -> Iterator[int]:
         """The positions of the numbers that refer to this document."""
-        tokens = [word.token for word in words]
         for i, token in enumerate(tokens):
             if not _DIVISION.fullmatch(token) or (
                 clauses_only and token.lower()[:4] in ("step", "item")
@@ -101,18 +91,18 @@ class References:
             ):
                 yield from numbers
 
-    def _is_elsewhere(self, before: list[str], after: list[str]) -> bool:
+    def _is_elsewhere(self, before: Words, after: Words) -> bool:
         """Whether it cites another document, as "GDPR Article 6" or "section 1 of the Act" do."""
-        after = after[1:] if after[:1] == [")"] else after
+        after = after[1:] if after[:1] == (")",) else after
         if any(token.isupper() and len(token) > 2 for token in before + after[:1]):
             return True
         if any(token in ("Act", "Code", "Regulation", "Regulations") for token in before):
             return True
         name = [token for token in after[1:3] if token != "the"][:1]
         ours = all(x.lower() in ("this", "these") or x in self._own_names for x in name)
-        if after[:1] == ["in"]:
+        if after[:1] == ("in",):
             return not ours and name[0][0].isupper()
-        return after[:1] == ["of"] and not ours and not _DIVISION.fullmatch(name[0])
+        return after[:1] == ("of",) and not ours and not _DIVISION.fullmatch(name[0])
 
 
 def _numbers(sentences: list[Sentence]) -> dict[int, str]:
@@ -136,49 +126,44 @@ class Definitions:
         self._first_words = {word for term in (*self._old, *self._new) for word in term[:1]}
 
     def settle(self, revision: Revision) -> None:
-        used = not self._first_words.isdisjoint(phrase(revision.a) + phrase(revision.b))
-        for edit in revision.open_edits if used else ():
-            if self._introduces(revision, edit) or any(
-                self._meanings(self._old, x) & self._meanings(self._new, y)
-                for x, y in _phrases(revision, edit)
+        old, new = revision.old.tokens, revision.new.tokens
+        is_used = not self._first_words.isdisjoint(map(str.lower, old + new))
+        for edit in revision.edits_but(RENUMBERED) if is_used else ():
+            if (not edit.a and self._introduces(new[edit.b.start : edit.b.stop])) or any(
+                _meanings(self._old, x) & _meanings(self._new, y)
+                for x, y in _phrases(old, new, edit)
             ):
-                revision.settled.append(edit)
-                revision.defined.append(edit)
+                revision.settled[edit] = DEFINED
 
-    def _introduces(self, revision: Revision, edit: Edit) -> bool:
-        """Whether it only puts a new term in brackets after what it stands for."""
-        added = phrase(sliced(revision.b, edit.b))
-        term = _bare(added[1:-1])
-        bracketed = not edit.a and added[:1] == ("(",) and added[-1:] == (")",)
-        return bracketed and term in self._new and term not in self._old
-
-    @staticmethod
-    def _meanings(defined: dict[Words, set[Words]], words: Sequence[Token]) -> set[Words]:
-        name = _bare(phrase(words))
-        is_term = bool(name) and words[-len(name)].token[0].isupper()
-        return {name} | (defined.get(name, set()) if is_term else set())
+    def _introduces(self, added: Words) -> bool:
+        """Whether these are only a new term in brackets, after what it stands for."""
+        term = _name(added[1:-1])
+        return (added[0], added[-1]) == ("(", ")") and term in self._new and term not in self._old
 
 
-def _phrases(revision: Revision, edit: Edit) -> Iterator[tuple[Sequence[Token], Sequence[Token]]]:
+def _meanings(defined: dict[Words, set[Words]], words: Words) -> set[Words]:
+    name = _name(words)
+    is_term = bool(name) and words[-len(name)][0].isupper()
+    return {name} | (defined.get(name, set()) if is_term else set())
+
+
+def _phrases(old: Words, new: Words, edit: Edit) -> Iterator[tuple[Words, Words]]:
     """Yield the edit with a few of the words around it, wherever the two sides still differ."""
     x, y = edit
     for left, right in product(range(min(_AROUND, x.start, y.start) + 1), range(_AROUND + 1)):
-        old = revision.a[x.start - left : x.stop + right]
-        new = revision.b[y.start - left : y.stop + right]
-        if _bare(phrase(old)) != _bare(phrase(new)):
-            yield old, new
+        mine, theirs = old[x.start - left : x.stop + right], new[y.start - left : y.stop + right]
+        if _name(mine) != _name(theirs):
+            yield mine, theirs
 
 
-def _bare(words: Words) -> Words:
-    return words[1:] if words[:1] and words[0] in _ARTICLES else words
+def _name(tokens: Words) -> Words:
+    """A phrase in lower case, without its article."""
+    words = tuple([token.lower() for token in tokens])
+    return words[1:] if words and words[0] in _ARTICLES else words
 
 
 def _tokens(text: str) -> Words:
-    return tuple([token for token in token_texts(text, tokenize(text)) if token not in "\"'*"])
-
-
-def _lower(tokens: Sequence[str]) -> Words:
-    return _bare(tuple([token.lower() for token in tokens]))
+    return tuple([token for token in split_tokens(text) if token not in "\"'*"])
 
 
 def _defined(sentences: Sequence[Sentence]) -> dict[Words, set[Words]]:
@@ -186,10 +171,10 @@ def _defined(sentences: Sequence[Sentence]) -> dict[Words, set[Words]]:
     for text in (sentence.plain for sentence in sentences):
         for definition in _IN_BRACKETS.finditer(text) if "(" in text else ():
             before = _tokens(text[: definition.start()])[-_LONGEST:]
-            meanings[_lower(_tokens(definition["term"]))].update(map(_lower, _named(before)))
+            meanings[_name(_tokens(definition["term"]))].update(map(_name, _named(before)))
         for definition in _MEANS.finditer(text) if " mean" in text or " refers" in text else ():
-            meaning = _lower(_tokens(definition["meaning"].rstrip(". ")))
-            meanings[_lower(_tokens(definition["term"]))].add(meaning)
+            meaning = _name(_tokens(definition["meaning"].rstrip(". ")))
+            meanings[_name(_tokens(definition["term"]))].add(meaning)
     return dict(meanings)
 
 
