@@ -3,19 +3,20 @@
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from io import BytesIO
 from itertools import pairwise
-from pathlib import Path
 from typing import NamedTuple
 
 import pypdfium2
 from pypdf import PdfReader
 
-from ists.comparing.structure.blocks import Block, Mark, unread, wordless
+from ists.comparing.structure.blocks import Block, Mark
+from ists.comparing.structure.building import unread, wordless
 from ists.comparing.structure.plain_text import BREAK, Columns, Line, Stretch
 from ists.documents.pdf_annotations import annotate, stored_parts
-from ists.documents.pdf_drawing import hide_unseen, mark_redrawn
-from ists.documents.pdf_margins import margin_parts, set_aside, take_logos, usual_line
-from ists.documents.pdf_pages import Box, Page, PageLine, PageWord, read_page
+from ists.documents.pdf_drawing import mark_redrawn, read_drawing, rounded
+from ists.documents.pdf_margins import margin_blocks, set_aside, usual_line
+from ists.documents.pdf_pages import Box, Page, PageLine, PageWord, lines_of
 from ists.documents.source import MAX_WORDS, Source, limited, refuse_past
 from ists.errors import FormatError, IstsError
 
@@ -34,11 +35,11 @@ class Pdf(NamedTuple):
     stored: list[Mark]
 
 
-def read_pdf(path: Path, name: str) -> Pdf:
+def read_pdf(stored: bytes, name: str) -> Pdf:
     try:
-        document = pypdfium2.PdfDocument(path.read_bytes())
+        document = pypdfium2.PdfDocument(stored)
         refuse_past(len(document), MAX_PAGES, "pages", name)
-        pages, reader = list(_pages(document, name)), PdfReader(path)
+        pages, reader = list(_pages(document, name)), PdfReader(BytesIO(stored))
         annotate(reader, pages)
         return Pdf(name, document, pages, list(stored_parts(reader)))
     except IstsError:
@@ -52,19 +53,15 @@ def read_pdf(path: Path, name: str) -> Pdf:
 
 def pdf_sources(files: Sequence[Pdf]) -> list[Source]:
     """Finish reading one file, or two versions, whose pages are then drawn and compared."""
-    versions = [file.pages for file in files]
-    set_aside(versions)
+    set_aside([file.pages for file in files])
     if len(files) == 2:
         _compare_pages(*files)
-    logos = list(take_logos(versions))
     sources = []
     for name, document, pages, stored in files:
         document.close()
         last = sum(len(page.rows) for page in pages) + 1
-        pictures = dict.fromkeys(mark for page, mark in logos if page in pages)
-        warnings = tuple(_scanned(pages, name))
-        extras = [*margin_parts(pages, last), *[wordless(m, last) for m in (*pictures, *stored)]]
-        sources.append(Source(name, limited([*_lines(pages), *extras], name), warnings))
+        items = [*_lines(pages), *margin_blocks(pages, last), *[wordless(x, last) for x in stored]]
+        sources.append(Source(name, limited(items, name), tuple(_scanned(pages, name))))
     return sources
 
 
@@ -72,10 +69,10 @@ def _pages(document: pypdfium2.PdfDocument, name: str) -> Iterator[Page]:
     words = 0
     for n in range(len(document)):
         with closing(document[n]) as source:
-            page = read_page(source, n + 1)
+            page = Page(n + 1, Box(*source.get_bbox()), list(lines_of(source.get_textpage())))
             words += sum(len(row.words) for row in page.rows)
             refuse_past(words, MAX_WORDS, "words", name)
-            hide_unseen(source, page)
+            read_drawing(source, page)
         yield page
 
 
@@ -94,7 +91,7 @@ def _compare_pages(old: Pdf, new: Pdf) -> None:
     unpaired = {page.number: page for pages in waiting.values() for page in pages}
     for page in new.pages:
         if twin := twins.get(page) or unpaired.get(page.number):
-            mark_redrawn((old.document, new.document), twin, page)
+            mark_redrawn(twin, page, [old.document, new.document])
             texts = [" ".join(sorted(shared & {*one.margins.values()})) for one in (twin, page)]
             if page in twins and page.rows and texts[0] != texts[1]:
                 for one, text in zip((twin, page), texts, strict=True):
@@ -117,7 +114,8 @@ def _lines(pages: list[Page]) -> Iterator[Line | Block]:
     waiting: list[Block] = []  # pictures, until the sentence around them has ended
     columns = Columns()
     for page in pages:
-        waiting += [wordless(mark, number + 1, page.number) for mark in _figures(page, height)]
+        below = _place_figures(page, height)
+        waiting += [wordless(mark, number + 1, page.number) for mark in below.get(None, ())]
         for before, row in pairwise([None, *page.rows]):
             assert row
             number, box = number + 1, row.box
@@ -135,7 +133,7 @@ def _lines(pages: list[Page]) -> Iterator[Line | Block]:
             yield Line(number, row.text, page.number, tuple(_marks(row)), level)
             ended = bool(columns.header) or row.text.endswith((".", ":", "!", "?"))
             yield from [BREAK] if columns.header else ()
-            waiting += [wordless(mark, number, page.number) for mark in row.pictures]
+            waiting += [wordless(mark, number, page.number) for mark in below.get(row, ())]
     yield from waiting
 
 
@@ -146,35 +144,28 @@ def _marks(row: PageLine) -> Iterator[Mark]:
         yield from (mark._replace(at=max(0, length - 1)) for mark in word.marks)
 
 
-def _figures(page: Page, height: float) -> Iterator[Mark]:
-    """Place a page's pictures. A small one joins its line, and those below one line are merged.
-
-    Yields those above the first line.
-    """
-    rows = [(row.box, row) for row in page.rows]
+def _place_figures(page: Page, height: float) -> dict[PageLine | None, list[Mark]]:
+    """Put each small picture into its line. Return one mark for all the others below each line."""
+    rows = list(page.rows)
     groups: dict[PageLine | None, list[tuple[Box, str]]] = {}
     for box, digest in page.figures:
-        beside = [bounds for bounds, _ in rows if abs(bounds.middle - box.middle) < 0.75 * height]
+        beside = [row.box for row in rows if abs(row.box.middle - box.middle) < 0.75 * height]
         if beside and box.height < _SIGN * height:
-            bullet = "•" * (
-                box.right < min(bounds.left for bounds in beside) and box.height < height / 2
-            )
+            is_bullet = box.right < min(line.left for line in beside) and box.height < height / 2
             line = box._replace(bottom=beside[0].bottom, top=beside[0].top)
-            page.place(PageWord(bullet, line, (unread("a picture", raw=digest),)))
-            continue
-        above = [
-            (bounds.middle, n) for n, (bounds, _) in enumerate(rows) if bounds.middle > box.top
-        ]
-        groups.setdefault(rows[min(above)[1]][1] if above else None, []).append((box, digest))
-    for row, figures in groups.items():
-        figures.sort(key=lambda figure: (-round(figure[0].top), figure[0].left))
-        left, _, _, top = figures[0][0]
-        held = [(round(x.left - left + 0.137), round(x.top - top + 0.137), d) for x, d in figures]
-        mark = unread("a picture", raw=str(held))
-        if row:
-            row.pictures.append(mark)
+            page.place(PageWord("•" * is_bullet, line, (unread("a picture", raw=digest),)))
         else:
-            yield mark
+            above = [row for row in rows if row.box.middle > box.top]
+            row = min(above, key=lambda row: row.box.middle, default=None)
+            groups.setdefault(row, []).append((box, digest))
+    return {row: [_picture(figures)] for row, figures in groups.items()}
+
+
+def _picture(figures: list[tuple[Box, str]]) -> Mark:
+    figures.sort(key=lambda figure: (-round(figure[0].top), figure[0].left))
+    left, _, _, top = figures[0][0]
+    held = [(rounded((box.left - left, box.top - top)), digest) for box, digest in figures]
+    return unread("a picture", raw=str(held))
 
 
 def _mark_columns(row: PageLine, columns: Columns) -> None:

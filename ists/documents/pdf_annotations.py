@@ -6,8 +6,8 @@ from typing import Any
 from pypdf import PdfReader
 from pypdf.generic import IndirectObject, NullObject
 
-from ists.comparing.structure.blocks import EXACT, Mark, digest_of, link, unread
-from ists.comparing.structure.html_page import TICKED, UNTICKED
+from ists.comparing.structure.blocks import EXACT, Mark, digest_of
+from ists.comparing.structure.building import TICKED, UNTICKED, link, unread
 from ists.documents.pdf_pages import Box, Page, PageWord
 from ists.text.word_lists import word_set
 

@@ -5,13 +5,14 @@ Left in, they would fall into another sentence whenever the pages break elsewher
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 
-from ists.comparing.structure.blocks import MARGIN, VOID, Block, Mark, Place, unread, wordless
+from ists.comparing.structure.blocks import MARGIN, VOID, Block, Mark, Place
+from ists.comparing.structure.building import unread, wordless
 from ists.comparing.structure.numbering import PAGE, without_page_number
-from ists.documents.pdf_pages import Page, PageLine
+from ists.documents.pdf_pages import Box, Page, PageLine
 from ists.text.numerals import roman_value
 
 _NUMBER = re.compile(r"(?<![\d.,])\d{1,6}(?![.,]?\d)|\b[ivxlc]+\b", re.IGNORECASE)
@@ -20,7 +21,8 @@ _UPRIGHT = 10  # degrees
 _MOST_LINES = 3
 
 _Form = tuple[str, int]  # a line with `PAGE` for a number, and how far that is ahead of the page's
-_Versions = Sequence[Sequence[Page]]
+# A page, its outer lines with whether each stands apart, and its huge lines.
+_Candidates = tuple[Page, dict[PageLine, bool], set[PageLine]]
 
 
 def usual_line(pages: Sequence[Page]) -> tuple[float, float]:
@@ -32,78 +34,63 @@ def usual_line(pages: Sequence[Page]) -> tuple[float, float]:
     return height, median(drops or [height])
 
 
-def set_aside(versions: _Versions) -> None:
-    """Move each page's running heads to its `margins`, and its watermarks to `watermarks`."""
-    outer: dict[PageLine, bool] = {}  # with whether it stands apart
-    huge: set[PageLine] = set()
-    for pages in versions:
-        height, pitch = usual_line(pages)
-        for row, apart in (
-            one for page in pages for one in _outer(page, min(1.3 * pitch, 3 * height))
-        ):
-            outer[row] = apart or outer.get(row, False)
-        huge.update(row for page in pages for row in page.rows if row.box.height > _HUGE * height)
-
-    def forms_on(page: Page) -> Iterator[_Form]:
-        rows = [row for row in page.rows if outer.get(row) or row in huge]
-        return (form for row in rows for form in _forms(row, page))
-
-    for page, running in _repeated(versions, forms_on):
-        for row in [row for row in page.rows if row in outer or row in huge or row.angle]:
-            forms = _forms(row, page)
-            forms = [x for x in forms if x in running or (outer.get(row) and _is_page_number(x))]
-            if _is_slanted(row) or (forms and not outer.get(row) and row in huge):
-                page.watermarks.append(row.text)
-            elif forms:
-                page.margins[row] = _unnumbered(*forms[-1])
-            else:
-                continue
-            page.rows.remove(row)
+def set_aside(versions: Sequence[Sequence[Page]]) -> None:
+    """Move each page's running heads to its `margins`, and its watermarks and logos to `stamps`."""
+    found = [list(_candidates(pages)) for pages in versions]
+    running = [_running(candidates) for candidates in found]
+    either = set().union(*running)
+    for candidates, repeats in zip(found, running, strict=True):
+        repeats = repeats if len(candidates) > 3 else either  # a very short version goes by both
+        for page, outer, huge in candidates:
+            for row in [row for row in page.rows if row in outer or row in huge or row.angle]:
+                apart, forms = outer.get(row), _forms(row, page)
+                forms = [form for form in forms if form in repeats or (apart and _is_number(form))]
+                if _is_slanted(row) or (forms and row in huge and not apart):
+                    page.stamps.append(Mark(0, VOID, "a watermark", row.text))
+                elif forms:
+                    page.margins[row] = _unnumbered(*forms[-1])
+                else:
+                    continue
+                page.rows.remove(row)
+            logos = [x for x in page.figures if x in repeats and not _is_in_a_line(x[0], page)]
+            page.figures = [figure for figure in page.figures if figure not in logos]
+            page.stamps += [unread("a picture", raw=digest) for _, digest in logos]
 
 
-def margin_parts(pages: Sequence[Page], line: int) -> Iterator[Block]:
-    """Yield a block for each distinct running head and watermark."""
+def margin_blocks(pages: Sequence[Page], line: int) -> Iterator[Block]:
+    """Yield a block for each distinct running head, watermark and logo."""
     once: dict[Hashable, Block] = {}
     for page in pages:
-        for text in page.watermarks:
-            once.setdefault(text, wordless(Mark(0, VOID, "a watermark", text), line, page.number))
+        for stamp in page.stamps:
+            once.setdefault(stamp, wordless(stamp, line, page.number))
         for row, text in page.margins.items():
             marks = tuple([mark for word in row.words for mark in word.marks])
-            part = Block(MARGIN, text, places=(Place(0, line, page.number),), marks=marks)
+            block = Block(MARGIN, text, places=(Place(0, line, page.number),), marks=marks)
             if text:
-                once.setdefault((text, marks), part)
+                once.setdefault((text, marks), block)
     yield from once.values()
 
 
-def take_logos(versions: _Versions) -> Iterator[tuple[Page, Mark]]:
-    """Take out the pictures that repeat in one place, unless they are in a line, as a tick is."""
-    for page, running in _repeated(versions, lambda page: page.figures):
-        for figure in [figure for figure in page.figures if figure in running]:
-            box = figure.box
-            if not any(row.box.bottom < box.middle < row.box.top for row in page.rows) or (
-                box.height > _HUGE * page.rows[0].box.height
-            ):
-                page.figures.remove(figure)
-                yield page, unread("a picture", raw=figure.digest)
+def _candidates(pages: Sequence[Page]) -> Iterator[_Candidates]:
+    height, pitch = usual_line(pages)
+    for page in pages:
+        outer = dict(sorted(_outer(page, min(1.3 * pitch, 3 * height)), key=lambda pair: pair[1]))
+        yield page, outer, {row for row in page.rows if row.box.height > _HUGE * height}
 
 
-def _repeated(
-    versions: _Versions, things_on: Callable[[Page], Iterable[Hashable]]
-) -> list[tuple[Page, set[Hashable]]]:
-    """Pair each page with what repeats in its version. A very short version goes by both."""
-    running: list[set[Hashable]] = []
-    for pages in versions:
-        holders = defaultdict(set)
-        for page in pages:
-            for thing in things_on(page):
-                holders[thing].add(page.number)
-        running.append({thing for thing, numbers in holders.items() if _runs(numbers)})
-    either = set().union(*running)
-    return [
-        (page, repeats if len(pages) > 3 else either)
-        for pages, repeats in zip(versions, running, strict=True)
-        for page in pages
-    ]
+def _running(candidates: list[_Candidates]) -> set[Hashable]:
+    """The forms of lines, and the figures, that repeat from page to page."""
+    holders = defaultdict(set)
+    for page, outer, huge in candidates:
+        forms = [x for row in page.rows if outer.get(row) or row in huge for x in _forms(row, page)]
+        for thing in (*forms, *page.figures):
+            holders[thing].add(page.number)
+    return {thing for thing, numbers in holders.items() if _runs(numbers)}
+
+
+def _is_in_a_line(box: Box, page: Page) -> bool:
+    is_level = any(row.box.bottom < box.middle < row.box.top for row in page.rows)
+    return is_level and box.height <= _HUGE * page.rows[0].box.height
 
 
 def _runs(numbers: set[int]) -> bool:
@@ -139,7 +126,7 @@ def _forms(row: PageLine, page: Page) -> list[_Form]:
     ]
 
 
-def _is_page_number(form: _Form) -> bool:
+def _is_number(form: _Form) -> bool:
     return PAGE in form[0] and not form[1] and not _unnumbered(*form)
 
 

@@ -1,7 +1,6 @@
 """Reads a file of any supported format into a `Source`."""
 
 import re
-import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -40,7 +39,7 @@ def read_documents(*paths: Path, encoding: str | None = None) -> list[Source]:
 
     PDF and DOCX are known by their content, HTML by that or its name, and the rest by name.
     """
-    files = [_opened(path, encoding) for path in paths]
+    files = [_read(path, encoding) for path in paths]
     if not (pdfs := [file for file in files if not isinstance(file, Source)]):
         return [file for file in files if isinstance(file, Source)]
     from ists.documents.pdf import pdf_sources
@@ -49,42 +48,29 @@ def read_documents(*paths: Path, encoding: str | None = None) -> list[Source]:
     return [file if isinstance(file, Source) else next(drawn) for file in files]
 
 
-def _opened(path: Path, encoding: str | None) -> "Source | Pdf":
-    name = str(path)
+def _read(path: Path, encoding: str | None) -> "Source | Pdf":
+    name, suffix = str(path), path.suffix.lower()
     if path.is_dir():
         raise FormatError.at(name, None, "this is a folder", "Name a file in it.")
     if not path.exists():
         remedy = "Give two files, or use `ists compare` for two texts."
         raise FormatError.at(name, None, "there is no such file", remedy)
-    if path.is_file():
-        return _read(path, name, encoding)
-    # A pipe can be read only once; git gives the null device for a file that is new.
-    with tempfile.TemporaryDirectory() as folder, path.open("rb") as stream:
-        copy = Path(folder, path.name)
-        copy.write_bytes(stream.read(MAX_BYTES + 1))
-        return _read(copy, name, encoding)
-
-
-def _read(path: Path, name: str, encoding: str | None) -> "Source | Pdf":
-    size = path.stat().st_size
-    refuse_past(size, MAX_BYTES, "bytes", name)
-    with path.open("rb") as file:
-        start = file.read(8)
-    if start.startswith(b"%PDF-"):
-        return _pdf(path, name)
-    if start.startswith(b"PK\x03\x04"):
-        return word_source(path, name)
+    with path.open("rb") as file:  # only once, since it may be a pipe
+        stored = file.read(MAX_BYTES + 1)
+    refuse_past(len(stored), MAX_BYTES, "bytes", name)
+    if stored.startswith(b"%PDF-"):
+        return _pdf(stored, name)
+    if stored.startswith(b"PK\x03\x04"):
+        return word_source(stored, name)
     for signature, problem in _REFUSED.items():
-        if start.startswith(signature):
+        if stored.startswith(signature):
             raise FormatError.at(name, None, problem, _SUPPORTED)
-    suffix = path.suffix.lower()
-    if size and suffix in (".pdf", ".docx"):
+    if stored and suffix in (".pdf", ".docx"):  # git gives an empty one for a file that is new
         raise FormatError.at(name, None, f"this is not a {suffix[1:].upper()} file", _SUPPORTED)
-    refuse_past(size, _MOST_MARKUP, "bytes of text", name)
-    stored = path.read_bytes()
+    refuse_past(len(stored), _MOST_MARKUP, "bytes of text", name)
     if suffix in _HTML_SUFFIXES or _HTML.match(stored[:200].decode(errors="ignore")):
         encoding = encoding or declared_encoding(stored)
-    text = path.read_text(find_encoding(path, name, encoding)).lstrip("\ufeff")
+    text = stored.decode(find_encoding(stored, name, encoding)).lstrip("\ufeff")
     if "\0" in text:
         raise FormatError.at(name, None, "this is not text", _SUPPORTED)
     if suffix in _HTML_SUFFIXES or _HTML.match(text):
@@ -96,11 +82,11 @@ def _read(path: Path, name: str, encoding: str | None) -> "Source | Pdf":
     return plain_source(text, path.name, name)
 
 
-def _pdf(path: Path, name: str) -> "Pdf":
+def _pdf(stored: bytes, name: str) -> "Pdf":
     try:
         from ists.documents.pdf import read_pdf
     except ImportError as error:
         problem = f"PDF files need the library {error.name}, which is not installed"
         remedy = "In the clone, run: pip install '.[documents]'"
         raise FormatError.at(name, None, problem, remedy) from error
-    return read_pdf(path, name)
+    return read_pdf(stored, name)

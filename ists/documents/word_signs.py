@@ -1,11 +1,12 @@
 """Word's symbol fonts and equations as plain text."""
 
+from collections import defaultdict
 from string import ascii_letters
 from xml.etree.ElementTree import Element
 
-from ists.documents.word_package import is_on, value
+from ists.documents.word_styles import is_on, settings_of
 
-_PRIVATE = 0xF000  # where Word keeps the characters of a symbol font
+_PRIVATE = {0xF000 + n: n for n in range(0x100)}  # where Word keeps a symbol font's characters
 _GREEK = "αβχδεφγηιϕκλμνοπθρστυϖωξψζΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ"
 _FONTS = {
     "symbol": {
@@ -19,52 +20,45 @@ _FONTS = {
     "wingdings 3": {},
     "webdings": dict(zip(b"ar", "✓✗", strict=True)),
 }
-# How each kind of node is written, and the properties that change what it says.
+# How some kinds of node are written, and the properties that change what one says.
 _FORMS = {
-    "f": "({num})/({den})",
-    "rad": "{deg}√({e})",
-    "sSup": "({e})^({sup})",
-    "sSub": "({e})_({sub})",
-    "sSubSup": "({e})_({sub})^({sup})",
-    "func": "{fName}({e})",
+    "m_f": "({num})/({den})",
+    "m_rad": "{deg}√({e})",
+    "m_sSup": "({e})^({sup})",
+    "m_sSub": "({e})_({sub})",
+    "m_sSubSup": "({e})_({sub})^({sup})",
+    "m_func": "{fName}({e})",
 }
 _SETTINGS = ("chr", "begChr", "sepChr", "endChr", "pos", "type", "show", "strikeH")
 _PLAIN = ("oMath", "oMathPara", "r", "e", "num", "den", "deg", "sub", "sup", "fName", "lim")
 
 
 def in_font(text: str, font: str) -> str:
-    if font.lower() not in _FONTS:
+    """Translate text from a symbol font. An unknown sign is written as its font and number."""
+    if (signs := _FONTS.get(font.lower())) is None:
         return text
-    return "".join([sign if sign.isspace() else symbol(ord(sign), font) for sign in text])
-
-
-def symbol(code: int, font: str) -> str:
-    """The character for a code in a font. An unknown one is written as its font and number."""
-    low = code - _PRIVATE if _PRIVATE <= code < _PRIVATE + 0x100 else code
-    if font.lower() not in _FONTS or low > 0xFF:
-        return chr(code)
-    return _FONTS[font.lower()].get(low) or (" " if low == 0x20 else f"⟨{font} {low:02X}⟩")
+    return "".join(
+        x if x.isspace() or x > "\xff" else signs.get(ord(x), f"⟨{font} {ord(x):02X}⟩")
+        for x in text.translate(_PRIVATE)
+    )
 
 
 def equation(node: Element) -> str:
     name = node.tag.removeprefix("m_")
-    if name == "t":
-        return node.text or ""
-    if name.endswith("Pr") or name == "del":
-        return ""
-    if not node.tag.startswith("m_") or name in _PLAIN:
-        text, script = "".join(map(equation, node)), value(node, "m_rPr/m_scr", "roman")
-        text = f"bold({text})" if value(node, "m_rPr/m_sty").startswith("b") else text
+    if name in ("t", "del"):
+        return (node.text or "") if name == "t" else ""
+    settings = settings_of(node.iterfind(f"{node.tag}Pr/*"))
+    parts = [(child.tag[2:], equation(child)) for child in node if not child.tag.endswith("Pr")]
+    texts = [text for _, text in parts]
+    if name == node.tag or name in _PLAIN:
+        text, script = "".join(texts), settings.get("m_scr", "roman")
+        text = f"bold({text})" if settings.get("m_sty", "").startswith("b") else text
         return text if script == "roman" else f"{script}({text})"
-    settings = node.find(f"{node.tag}Pr")
-    if name in _FORMS and value(settings, "m_type") != "noBar":
-        slots = dict.fromkeys(_PLAIN, "") | {child.tag[2:]: equation(child) for child in node}
-        if settings is not None and is_on(settings.find("m_degHide")):
-            slots["deg"] = ""
-        return _FORMS[name].format(**slots)
-    arguments = [equation(child) for child in node if not child.tag.endswith("Pr")]
+    if node.tag in _FORMS and settings.get("m_type") != "noBar":
+        hidden = {"deg": ""} if is_on(settings.get("m_degHide")) else {}
+        return _FORMS[node.tag].format_map(defaultdict(str, parts) | hidden)
     if name == "d":
-        inside = value(settings, "m_sepChr", "|").join(arguments)
-        return value(settings, "m_begChr", "(") + inside + value(settings, "m_endChr", ")")
-    signs = "".join([value(settings, f"m_{setting}") for setting in _SETTINGS])
-    return f"{name}{signs}({'; '.join(arguments)})"
+        inside = settings.get("m_sepChr", "|").join(texts)
+        return settings.get("m_begChr", "(") + inside + settings.get("m_endChr", ")")
+    signs = "".join([settings.get(f"m_{setting}", "") for setting in _SETTINGS])
+    return f"{name}{signs}({'; '.join(texts)})"

@@ -4,8 +4,10 @@ import codecs
 import re
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
+from io import BytesIO
 from itertools import islice
 from pathlib import Path
+from typing import BinaryIO
 
 from ists.errors import FormatError, IstsError
 
@@ -24,12 +26,14 @@ _FENCE = re.compile(r"```\w*\s*")
 _DOS_END = "\x1a"
 
 
-def find_encoding(path: Path, name: str, given: str | None = None, remedy: str = _REMEDY) -> str:
+def find_encoding(
+    source: Path | bytes, name: str, given: str | None = None, remedy: str = _REMEDY
+) -> str:
     """The given or the detected encoding, once it is known to decode the whole file."""
-    encoding = _known(given or _detected(path))
-    decoder = codecs.getincrementaldecoder(encoding)()
-    line = 1
-    with path.open("rb") as file:
+    with source.open("rb") if isinstance(source, Path) else BytesIO(source) as file:
+        encoding = _known(given or _detected(file))
+        decoder, line = codecs.getincrementaldecoder(encoding)(), 1
+        file.seek(0)
         try:
             while block := file.read(_BLOCK):
                 line += decoder.decode(block).count("\n")
@@ -42,24 +46,18 @@ def find_encoding(path: Path, name: str, given: str | None = None, remedy: str =
     return encoding
 
 
-def _detected(path: Path) -> str:
+def _detected(file: BinaryIO) -> str:
     # Plain ASCII says nothing of the encoding, and the first accent may come late.
-    with path.open("rb") as file:
-        blocks = iter(lambda: file.read(_BLOCK), b"")
-        telling = (block for block in blocks if not block.isascii() or 0 in block)
-        sample = b"".join(islice(telling, _SAMPLE_BLOCKS))
-    if not sample or _is_damaged_utf8(sample):
+    blocks = iter(lambda: file.read(_BLOCK), b"")
+    sample = b"".join(islice((x for x in blocks if not x.isascii() or 0 in x), _SAMPLE_BLOCKS))
+    wide = re.sub(r"[\x00-\x7f]+", "", sample.decode("utf-8", "replace"))
+    # Any code page would garble damaged UTF-8, which is refused at its bad line instead.
+    if not sample or 0 < 3 * wide.count("\ufffd") <= len(wide):
         return "utf-8"
     import chardet
 
     guess = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)
     return guess["encoding"] or "utf-8"
-
-
-def _is_damaged_utf8(sample: bytes) -> bool:
-    """Any code page would garble such a file, so it is refused at its bad line instead."""
-    wide = re.sub(r"[\x00-\x7f]+", "", sample.decode("utf-8", "replace"))
-    return 0 < 3 * wide.count("\ufffd") <= len(wide)
 
 
 def _known(name: str) -> str:

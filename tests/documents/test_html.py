@@ -119,6 +119,19 @@ def test_another_spelling_of_a_page_is_no_change(told, old, new):
     assert told("html", old, new) == []
 
 
+@pytest.mark.parametrize(
+    "container",
+    [
+        "{}<div class=x>{}<p>Menu</p></div>",
+        "{}<section class=x><div>{}</div>Menu</section>",
+        "<table><tr><th>A<th>B<tr><td>Fee<td>{}<tr class=x><td>Fee<td>{}<tr><td>Tax<td>5</table>",
+    ],
+)
+def test_a_paragraph_that_moves_into_a_container_that_may_be_hidden_is_a_change(differ, container):
+    style, moved = "<style>@media print { .x { display: none } }</style>", "<p>Fees rose.</p>"
+    assert differ("html", style + container.format(moved, ""), style + container.format("", moved))
+
+
 def test_a_tag_that_swallows_the_page_is_refused(tmp_path):
     (tmp_path / "a.html").write_text('<p>One. <a href="x>Two.</a> The fee is 5 pounds.')
     with pytest.raises(FormatError, match=r"a\.html: a tag is never closed"):

@@ -66,6 +66,13 @@ CHANGED = {
     ),
     "white": (pdf(TEXT), pdf(TEXT.replace(" not", " )Tj 1 g(not)Tj 0 g("))),
     "not painted": (pdf(TEXT), pdf(TEXT.replace(" not", " )Tj 3 Tr(not)Tj 0 Tr("))),
+    **{
+        f"white, turned by {angle} and set anew": (
+            pdf(f"{matrix} cm {TEXT}"),
+            pdf(f"{matrix} cm " + REFLOWED.replace(" not", " )Tj 1 g(not)Tj 0 g(")),
+        )
+        for angle, matrix in ((90, "0 1 -1 0 700 0"), (180, "-1 0 0 -1 612 792"))
+    },
     "clipped": (pdf(TEXT), pdf("0 596 612 200 re W n " + TEXT)),
     "cropped": (pdf(TEXT), pdf(TEXT, page="/CropBox[0 597 612 792]")),
     "crossed out aslant": (pdf(TEXT), pdf(TEXT + "149 598 m 168 610 l S")),
@@ -100,6 +107,7 @@ CHANGED = {
 }
 UNCHANGED = {
     "set anew": (pdf(TEXT), pdf(REFLOWED)),
+    "turned and set anew": tuple(pdf(f"0 1 -1 0 700 0 cm {x}") for x in (TEXT, REFLOWED)),
     "rounded otherwise": (pdf(TEXT), pdf(TEXT.replace("72 600", "72.1 600.1"))),
     "on white": (pdf(TEXT), pdf("1 g 0 0 612 792 re f 0 g " + TEXT)),
     "shaded": (pdf(TEXT), pdf(".93 g 60 570 400 50 re f 0 g " + TEXT)),

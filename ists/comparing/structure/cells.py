@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from itertools import pairwise, zip_longest
 
-from ists.comparing.structure.blocks import ROW, VALUE, Block, Cell, Field, table_of
+from ists.comparing.structure.blocks import ROW, VALUE, Block, Cell
+from ists.comparing.structure.grids import Field, table_of
 
 
 def cell_pairs(old: Block, new: Block) -> Iterator[tuple[Cell | None, Cell | None]]:

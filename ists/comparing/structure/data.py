@@ -10,18 +10,9 @@ from io import StringIO
 from itertools import islice
 from typing import NamedTuple
 
-from ists.comparing.structure.blocks import (
-    CODE,
-    REMARK,
-    VALUE,
-    Block,
-    Field,
-    Mark,
-    Place,
-    row_of,
-    table_of,
-    wordless,
-)
+from ists.comparing.structure.blocks import CODE, REMARK, VALUE, Block, Mark, Place
+from ists.comparing.structure.building import wordless
+from ists.comparing.structure.grids import Column, Field, row_of, table_of
 from ists.comparison import Span
 from ists.text.word_lists import word_set
 
@@ -32,10 +23,10 @@ _FREE_FORM = word_set(
     "python javascript typescript jsx tsx java kotlin c cpp csharp go rust php sql tsql json"
 )
 
-
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|//[^\n]*|/\*.*?\*/|[\w.+-]+|\S', re.DOTALL)
 _JSON_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]{1,9})?")
 _JSON_WORDS = word_set("true false null NaN Infinity -Infinity")
+_PLAIN_KEY = re.compile(r'"[\w -]+"')
 _LARGEST_RECORD = 200  # values; a larger element of an array is compared a value at a time
 _INDEX = re.compile(r'("(?:[^"\\]|\\.)*")|(?<=\[)\d+(?=\])')
 
@@ -133,6 +124,7 @@ class _Node(NamedTuple):
     """A JSON value. An object or array has members, each with its step in a path."""
 
     field: Field
+    keys: Span  # those between the last value and this one
     members: Sequence[tuple[str, "_Node"]] = ()
 
 
@@ -141,106 +133,73 @@ def json_blocks(source: str, first_line: int = 1, offset: int = 0) -> list[Block
 
     Keys are sorted, since their order says nothing. Each value of JSON Lines is a record.
     """
-    if source.lstrip()[:1] not in ("{", "[", "/"):
-        return []
-    parser = _JsonParser(source, first_line, offset)
+    comments: list[Block] = []
+    tokens = _tokens(source, first_line, offset, comments)
+    roots: list[_Node] = []
     try:
-        roots = parser.values()
+        for token in tokens:
+            if token.text not in "{[" or (roots and token.line == roots[-1].field.line):
+                return []
+            roots.append(_value(token, tokens, None))
         blocks = [block for root in roots for block in _blocks(root, "", len(roots) > 1)]
-    except (ValueError, RecursionError):
+    except (ValueError, StopIteration, RecursionError):
         return []
-    return blocks and blocks + parser.comments
+    return blocks and blocks + comments
 
 
 def _blocks(node: _Node, path: str, is_record: bool) -> Iterator[Block]:
-    fields = list(islice(_fields(node, ""), _LARGEST_RECORD + 1)) if is_record else []
-    is_whole = not node.members or 0 < len(fields) <= _LARGEST_RECORD
+    values = list(islice(_values(node, ""), _LARGEST_RECORD + 1)) if is_record else []
+    is_whole = not node.members or 0 < len(values) <= _LARGEST_RECORD
     if is_whole or is_record:
         column = "\0" + _INDEX.sub(r"\1", path)  # an element is known by what it holds
-        key = Field(path.removeprefix(".") or "$", node.field.line, column=column)
-        yield row_of([key, *(fields or [node.field] if is_whole else [])], VALUE, is_data=True)
+        key = Field(path.removeprefix(".") or "$", node.field.line), (column, Field(""))
+        fields, columns = zip(key, *(values or _values(node, "") if is_whole else ()), strict=True)
+        yield row_of(fields, columns, VALUE, is_data=True)
     if not is_whole:
-        is_array = node.members[0][0][0] == "["
+        is_array = node.field.text == "["
         for step, member in node.members if is_array else sorted(node.members, key=lambda m: m[0]):
             yield from _blocks(member, path + step, is_array)
 
 
-def _fields(node: _Node, path: str) -> Iterator[Field]:
+def _values(node: _Node, path: str) -> Iterator[tuple[Field, Column]]:
     if not node.members:
-        yield node.field._replace(column=path, heading=path.removeprefix("."))
+        yield node.field, (path, Field(path.removeprefix("."), source=node.keys))
     for step, member in node.members:
-        yield from _fields(member, path + step)
+        yield from _values(member, path + step)
 
 
-class _JsonParser:
-    """A parser that, unlike `json`, keeps positions and takes comments. It raises ValueError."""
+def _tokens(source: str, line: int, offset: int, comments: list[Block]) -> Iterator[Field]:
+    done = 0
+    for token in _JSON_TOKEN.finditer(source):
+        start, end = token.span()
+        line, done = line + source.count("\n", done, start), start
+        if token[0][:2] in ("//", "/*"):
+            comments.append(wordless(Mark(0, REMARK, "a comment", token[0]), line))
+        else:
+            yield Field(token[0], line, (offset + start, offset + end))
 
-    def __init__(self, source: str, first_line: int, offset: int) -> None:
-        self.comments: list[Block] = []
-        self._source, self._offset = source, offset
-        self._tokens = _JSON_TOKEN.finditer(source)
-        self._token, self._start, self._line = "", 0, first_line
-        self._keys: Span | None = None  # those since the last value
-        self._take()
 
-    def values(self) -> list[_Node]:
-        roots: list[_Node] = []
-        while self._token:
-            if self._token not in "{[" or (roots and self._line == roots[-1].field.line):
+def _value(first: Field, tokens: Iterator[Field], keys: Span | None) -> _Node:
+    """Parse a value. Unlike `json`, this keeps positions and passes over spare commas."""
+    if first.text not in "{[":
+        is_bare = first.text in _JSON_WORDS or _JSON_NUMBER.fullmatch(first.text)
+        return _Node(first if is_bare else Field(_string(first.text), *first[1:]), keys or (0, 0))
+    closer, is_due = "}" if first.text == "{" else "]", True
+    members: list[tuple[str, _Node]] = []
+    while (token := next(tokens)).text != closer:
+        if token.text != ",":
+            step = f"[{len(members)}]"
+            if not is_due or (closer == "}" and next(tokens).text != ":"):
                 raise ValueError
-            roots.append(self._value())
-        return roots
-
-    def _take(self, expected: str = "") -> Span:
-        """Pass the present token, and say where it was."""
-        if expected and self._token != expected:
-            raise ValueError
-        span = self._offset + self._start, self._offset + self._start + len(self._token)
-        self._token = ""
-        for token in self._tokens:
-            self._line += self._source.count("\n", self._start, token.start())
-            self._start = token.start()
-            if token[0][:2] not in ("//", "/*"):
-                self._token = token[0]
-                break
-            self.comments.append(wordless(Mark(0, REMARK, "a comment", token[0]), self._line))
-        return span
-
-    def _value(self) -> _Node:
-        text, line, name = self._token, self._line, self._keys or (0, 0)
-        start, end = self._take()
-        if text in ("{", "["):
-            closer = "}" if text == "{" else "]"
-            members = list(self._members(closer))
-            text, (_, end) = text + closer, self._take(closer)
-            if members:
-                return _Node(Field(text, line, name=name), members)
-        elif text.startswith('"'):
-            text = _string(text)
-        elif not (text in _JSON_WORDS or _JSON_NUMBER.fullmatch(text)):
-            raise ValueError
-        self._keys = None
-        return _Node(Field(text, line, (start, end), name))
-
-    def _members(self, closer: str) -> Iterator[tuple[str, _Node]]:
-        count = 0
-        while True:
-            if count and self._token != closer:
-                self._take(",")
-            while self._token == ",":
-                self._take()
-            if self._token == closer:
-                return
-            yield self._key() if closer == "}" else f"[{count}]", self._value()
-            count += 1
-
-    def _key(self) -> str:
-        """Read a key as a step in a path. An odd one keeps its quotes, so "a.b" is one step."""
-        key = _string(self._token)
-        start, end = self._take()
-        self._take(":")
-        self._keys = (self._keys[0] if self._keys else start, end)
-        return "." + (key[1:-1] if re.fullmatch(r'"[\w -]+"', key) else key)
+            if closer == "}":
+                key = _string(token.text)  # an odd one keeps its quotes, so "a.b" is one step
+                step = "." + (key[1:-1] if _PLAIN_KEY.fullmatch(key) else key)
+                keys, token = ((keys or token.source)[0], token.source[1]), next(tokens)
+            members.append((step, _value(token, tokens, keys)))
+            keys = None
+        is_due = token.text == ","
+    empty = Field(first.text + closer, first.line, (first.source[0], token.source[1]))
+    return _Node(first if members else empty, keys or (0, 0), members)
 
 
 def _string(token: str) -> str:

@@ -1,16 +1,16 @@
 """Reads an HTML page into blocks as a browser parses it, with the line numbers of the source."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 
 from turbohtml import Comment, Element, Node, ProcessingInstruction, Text, parse
 
 from ists.comparing.structure import blocks as model
-from ists.comparing.structure.blocks import (
-    Block,
+from ists.comparing.structure.blocks import Block, Mark
+from ists.comparing.structure.building import (
+    TICKED,
+    UNTICKED,
     BlockBuilder,
-    Mark,
     as_kind,
     link,
     scripted,
@@ -24,7 +24,6 @@ from ists.errors import FormatError
 from ists.text.word_lists import word_set
 
 NOTE_TAG = "ists:note"
-TICKED, UNTICKED = "☒", "☐"
 EMPTY = word_set("area base br col embed hr img input link meta param source track wbr")
 
 _BLOCKS = word_set(
@@ -50,6 +49,7 @@ _UNREAD = {
     "script": "a script",
 }
 _COUNTERS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
+_OWN_STYLE = re.compile(r"content$|background-image|list-style")  # hides nothing within
 _TOO_DEEP = " > ".join("*" * 100)
 _CHARSET = re.compile(rb"<meta[^<>]+charset", re.IGNORECASE)
 _LANGUAGE = re.compile(r"lang(?:uage)?-(\S+)")
@@ -70,7 +70,7 @@ def html_tree(html: str, name: str) -> Node:
 
 
 def html_blocks(root: Node) -> list[Block]:
-    return _Reader(styles_of(root), 1).blocks_of(*root)
+    return _Reader(styles_of(root), 1, ()).blocks_of(root)
 
 
 def text_in(node: Node) -> str:
@@ -80,60 +80,59 @@ def text_in(node: Node) -> str:
     return "".join(pieces)
 
 
-class _Reader:
-    def __init__(self, styles: dict[Node, Style], line: int) -> None:
-        self._styles, self._line = styles, line
-        self._blocks: list[Block] = []
-        self._builder = BlockBuilder()
-        self._kind, self._depth, self._label = model.PARAGRAPH, 0, ""
-        self._bold, self._all_bold = False, True
+class _Reader(BlockBuilder):
+    def __init__(self, styles: dict[Node, Style], line: int, styled: tuple[Mark, ...]) -> None:
+        super().__init__(line)
+        self._styles = styles
+        self._styled = styled  # the styles of the open containers, which each block within has
+        self._kind, self._depth, self._label, self._in_bold = model.PARAGRAPH, 0, "", False
+        self._rows: list[list[GridCell]] = []
 
-    def blocks_of(self, *nodes: Node) -> list[Block]:
-        for node in nodes:
-            self._node(node)
+    def blocks_of(self, nodes: Iterable[Node]) -> list[Block]:
+        self._read(nodes)
         self._end_block()
-        return self._blocks
+        return self.blocks
 
-    def _write(self, text: str) -> None:
-        self._builder.add(text, self._line)
-        self._all_bold &= self._bold or not any(map(str.isalnum, text))
-
-    def _mark(self, *marks: Mark) -> None:
-        for mark in marks:
-            self._builder.mark(mark, self._line)
+    def _inner(self, nodes: Iterable[Node]) -> list[Block]:
+        return _Reader(self._styles, self.line, self._styled).blocks_of(nodes)
 
     def _end_block(self) -> None:
-        for block in self._builder.flush(self._kind, self._depth, self._label):
-            self._blocks.append(replace(block, bold=self._all_bold))
-            self._label, self._all_bold = self._label * (not block.text), True
+        label = self._label
+        if self.pieces:
+            self.mark(*self._styled)
+            self._label = ""
+        self.end(self._kind, self._depth, label)
 
-    def _node(self, node: Node) -> None:
-        if isinstance(node, Text):
-            for n, text in enumerate(node.data.split("\n")):
-                self._line += bool(n)
-                self._write(f" {text}" if n else text)
-        elif isinstance(node, Comment) and not node.data.startswith("?xml"):
-            self._mark(Mark(0, model.REMARK, "a comment in the source", node.data))
-            self._line += node.data.count("\n")
-        elif isinstance(node, ProcessingInstruction):
-            self._mark(unread("a script", node.data))
-        elif isinstance(node, Element):
-            self._element(node)
+    def _read(self, nodes: Iterable[Node]) -> None:
+        for node in nodes:
+            if isinstance(node, Text):
+                for n, text in enumerate(node.data.split("\n")):
+                    self.line += bool(n)
+                    self.add(f" {text}" if n else text, self._in_bold)
+            elif isinstance(node, Comment) and not node.data.startswith("?xml"):
+                self.mark(Mark(0, model.REMARK, "a comment in the source", node.data))
+                self.line += node.data.count("\n")
+            elif isinstance(node, ProcessingInstruction):
+                self.mark(unread("a script", node.data))
+            elif isinstance(node, Element) and node.tag != "link":
+                self._element(node)
 
     def _element(self, node: Element) -> None:
         place, style = node.source_location, self._styles.get(node, {})
-        self._line = place.start_tag.end_line if place else self._line
+        self.line = place.start_tag.end_line if place else self.line
+        outer, styled = (self._kind, self._depth, self._in_bold), self._styled
         if _is_break(node):
             self._end_block()
         if whole := self._whole(node, style):
-            self._mark(whole)
-        elif node.tag not in ("style", "link"):
+            self.mark(whole)
+        else:
             (self._block if node.tag in _BLOCKS else self._inline)(node, style)
-        if not whole and node.tag != "link":
-            self._mark(*_besides_text(node, style))
+            self.mark(*_besides_text(node, style))
+        self._styled = styled
         if node.tag in _BLOCKS:
             self._end_block()
-        self._line = place.end_tag.end_line if place and place.end_tag else self._line
+        self._kind, self._depth, self._in_bold = outer
+        self.line = place.end_tag.end_line if place and place.end_tag else self.line
 
     def _whole(self, node: Element, style: Style) -> Mark | None:
         """The mark that stands for all of an element, if its text is not part of the page's."""
@@ -144,8 +143,7 @@ class _Reader:
         if node.tag == "title":
             return Mark(0, model.VOID, "the page's title", node.text)
         if node.tag == NOTE_TAG:
-            note = _Reader(self._styles, self._line).blocks_of(*node)
-            return Mark(0, model.ANCHOR, "a note", note=as_kind(note, model.NOTE))
+            return Mark(0, model.ANCHOR, "a note", note=as_kind(self._inner(node), model.NOTE))
         if node.tag in _UNREAD:
             text = node.attr("alt") or text_in(node)
             return unread(_UNREAD[node.tag], text, _raw(node, everything=node.tag != "img"))
@@ -158,11 +156,17 @@ class _Reader:
         return None
 
     def _block(self, node: Element, style: Style) -> None:
-        outer = self._kind, self._depth
+        hiding = {name: style[name] for name in style if not _OWN_STYLE.match(name)}
+        if hiding and node.tag not in ("html", "body"):  # words can't move out of these
+            self._styled += (unread("a style", _written(hiding), "of"),)
         if node.tag == "table":
-            rows = list(self._rows(node))
+            outer, self._rows = self._rows, []
+            self._read(node)  # its caption, and hidden or struck-out rows, come before it
             self._end_block()
-            self._blocks += table_blocks(rows)
+            self.blocks += table_blocks(self._rows)
+            self._rows = outer
+        elif node.tag == "tr":
+            self._rows.append([self._cell(cell) for cell in node if isinstance(cell, Element)])
         elif node.tag == "pre":
             self._code(node)
         elif node.tag in ("ol", "ul", "menu"):
@@ -172,11 +176,7 @@ class _Reader:
                 self._kind, self._depth = model.HEADING, int(node.tag[1])
             elif node.tag == "dd":
                 self._kind, self._depth = model.ITEM, self._depth + 1
-            for child in node:
-                self._node(child)
-        if outer != (self._kind, self._depth):
-            self._end_block()
-        self._kind, self._depth = outer
+            self._read(node)
 
     def _list(self, node: Element) -> None:
         items = [child for child in node if isinstance(child, Element) and child.tag == "li"]
@@ -192,69 +192,53 @@ class _Reader:
                     child.insert(0, Text(f"{self._label} "))
                     self._label = ""
                 number += step
-            self._node(child)
+            self._read([child])
         self._label = ""
 
-    def _rows(self, group: Element) -> Iterator[list[GridCell]]:
-        """Yield a table's rows. Its caption, and hidden or struck-out rows, are read before it."""
-        for child in group:
-            tag, style = getattr(child, "tag", ""), self._styles.get(child, {})
-            is_part = isinstance(child, Element) and not self._whole(child, style)
-            if not (isinstance(child, Element) and is_part and tag[:1] == "t"):
-                self._node(child)
-                continue
-            self._mark(*_besides_text(child, style))
-            if tag == "tr":
-                yield [self._box(cell) for cell in child if isinstance(cell, Element)]
-            else:
-                yield from self._rows(child)
-
-    def _box(self, cell: Element) -> GridCell:
-        blocks = _Reader(self._styles, self._line).blocks_of(cell)
+    def _cell(self, cell: Element) -> GridCell:
         rows = _integer(cell, "rowspan", 1) or 65_534  # 0 is for all that follow
-        return GridCell(blocks, _integer(cell, "colspan", 1), rows, cell.tag == "th")
+        return GridCell(self._inner([cell]), _integer(cell, "colspan", 1), rows, cell.tag == "th")
 
     def _code(self, node: Element) -> None:
+        self.mark(*self._styled)
         for inner in node.iter_elements():
-            self._mark(*link(inner.attr("href") or ""))
-            self._mark(*_besides_text(inner, self._styles.get(inner, {})))
+            self.mark(*link(inner.attr("href") or ""))
+            self.mark(*_besides_text(inner, self._styles.get(inner, {})))
         language = _LANGUAGE.search(" ".join(x.attr("class") or "" for x in node.select("code")))
         for line_end in node.select("br"):
             line_end.replace_with(Text("\n"))
         end = node.source_location and node.source_location.end_tag
-        first = max(self._line, end.start_line - node.text.count("\n")) if end else self._line
-        self._blocks += json_blocks(node.text, first) or code_blocks(
+        first = max(self.line, end.start_line - node.text.count("\n")) if end else self.line
+        self.blocks += json_blocks(node.text, first) or code_blocks(
             node.text, first, language[1] if language else ""
         )
 
     def _inline(self, node: Element, style: Style) -> None:
-        start, bold = self._builder.position(), self._bold
-        self._bold |= node.tag in ("b", "strong")
+        start = len(self.pieces)
+        self._in_bold |= node.tag in ("b", "strong")
         raised = node.tag == "sup" or always(style, "vertical-align", "super")
         lowered = node.tag == "sub" or always(style, "vertical-align", "sub")
         if (raised or lowered) and not _raw(node):
-            self._write(scripted(text_in(node), "^" if raised else "_"))
+            self.add(scripted(text_in(node), "^" if raised else "_"), self._in_bold)
         elif node.tag == "input" and (node.attr("type") or "").lower() in ("checkbox", "radio"):
-            self._write(f" {TICKED if 'checked' in node.attrs else UNTICKED} ")
-            self._mark(*[unread("a field's value", x) for x in [node.attr("value")] if x])
+            self.add(f" {TICKED if node.checked else UNTICKED} ")
+            self.mark(*[unread("a field's value", x) for x in [node.attr("value")] if x])
         elif node.tag == "input":
-            self._write(f" {node.attr('value') or ''} ")
+            self.add(f" {node.attr('value') or ''} ")
         elif node.tag == "select":
             options = node.select("option")
-            self._write(f" {' '.join(x.text for x in node.select('[selected]') or options[:1])} ")
+            self.add(f" {' '.join(x.text for x in node.select('[selected]') or options[:1])} ")
             choices = ", ".join(option.text.strip() for option in options)
-            self._mark(unread("a list of choices", choices, _raw(node)))
-        else:
+            self.mark(unread("a list of choices", choices, _raw(node)))
+        elif node.tag != "style":
             unclosed = node.source_location and not node.source_location.end_tag
             if unclosed and node.tag not in EMPTY and node.tag not in _OFTEN_UNCLOSED:
-                self._write(f"<{node.tag}>")  # it is a placeholder, such as <name>
-            for child in node:
-                self._node(child)
-        self._bold = bold
+                self.add(f"<{node.tag}>")  # it is a placeholder, such as <name>
+            self._read(node)
         if node.tag in ("code", "kbd", "samp", "tt"):
-            self._mark(Mark(0, model.EXACT, "code", self._builder.since(start)))
+            self.mark(Mark(0, model.EXACT, "code", self.since(start)))
         elif node.tag == "a":
-            self._mark(*link(node.attr("href") or "", self._builder.since(start)))
+            self.mark(*link(node.attr("href") or "", self.since(start)))
 
 
 def _is_break(node: Node) -> bool:
@@ -266,12 +250,15 @@ def _besides_text(node: Element, style: Style) -> Iterator[Mark]:
     for name in sorted(node.attrs) if node.tag not in ("meta", "style") else ():
         if not (_is_formatting(name) or name in _READ.get(node.tag, ())):
             yield unread(f"the attribute {name}", node.attr(name) or "", name)
-    declared = [f"{name}: {' or '.join(sorted(values))}" for name, values in style.items()]
-    if declared and (len(declared) > 1 or not always(style, "vertical-align", "super", "sub")):
+    if style and (len(style) > 1 or not always(style, "vertical-align", "super", "sub")):
         words = "" if node.tag in _BLOCKS or node.tag == "style" else text_in(node)
-        yield unread("a style", "; ".join(declared), " ".join(["of", *words.split()]))
+        yield unread("a style", _written(style), " ".join(["of", *words.split()]))
     if node.tag in ("i", "span") and not len(node) and node.attr("class"):
         yield unread("an icon", node.attr("class") or "")
+
+
+def _written(style: Style) -> str:
+    return "; ".join(f"{name}: {' or '.join(sorted(values))}" for name, values in style.items())
 
 
 def _is_formatting(name: str) -> bool:

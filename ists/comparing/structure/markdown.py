@@ -12,7 +12,8 @@ from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 from turbohtml import Node, parse
 
-from ists.comparing.structure.html_page import EMPTY, NOTE_TAG, TICKED, UNTICKED, html_tree, text_in
+from ists.comparing.structure.building import TICKED, UNTICKED
+from ists.comparing.structure.html_page import EMPTY, NOTE_TAG, html_tree, text_in
 from ists.errors import FormatError
 
 _DEEPEST = 100  # levels of lists and quotations

@@ -9,18 +9,10 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from itertools import accumulate, groupby, takewhile
 from typing import NamedTuple
 
-from ists.comparing.structure.blocks import (
-    COLUMN,
-    EXACT,
-    HEADING,
-    PARAGRAPH,
-    Block,
-    BlockBuilder,
-    Field,
-    Mark,
-    table_of,
-)
+from ists.comparing.structure.blocks import COLUMN, EXACT, HEADING, PARAGRAPH, Block, Mark
+from ists.comparing.structure.building import BlockBuilder
 from ists.comparing.structure.data import code_blocks, json_blocks
+from ists.comparing.structure.grids import Field, table_of
 from ists.comparing.structure.numbering import BULLETS, SIGNS, counting
 from ists.comparing.structure.outline import opening_label
 
@@ -84,7 +76,7 @@ def _is_wordy(item: Line | Block) -> bool:
     return isinstance(item, Line) and bool(item.marks or not _RULE.fullmatch(item.text))
 
 
-def _paragraphs(lines: list[Line], usual: int, spelt: Set[str]) -> Iterator[Block]:
+def _paragraphs(lines: list[Line], usual: int, spelt: Set[str]) -> list[Block]:
     texts = [" ".join(line.text.split()) for line in lines]
     texts = [text[quoted.end() :] if (quoted := _QUOTED.match(text)) else text for text in texts]
     width = max(usual, *map(len, texts))
@@ -105,17 +97,19 @@ def _paragraphs(lines: list[Line], usual: int, spelt: Set[str]) -> Iterator[Bloc
         ended = short and not text[:1].islower() and not before.endswith((",", "-"))
         line_level = len(heading[1]) if heading else line.level
         if not before or item or ended or heading or line_level != level:
-            yield from builder.flush(HEADING if level else PARAGRAPH, level or indent)
+            builder.end(HEADING if level else PARAGRAPH, level or indent)
             level = line_level
             labels = [*labels[-20:], label] if item else []
             indent = len(line.text) - len(line.text.lstrip()) if item else 0
         words, done = _ending(text, after, spelt), heading.end() if heading else 0
+        builder.line, builder.page = line.number, line.page
         for mark in line.marks:
-            builder.add(words[done : mark.at], line.number, line.page)
-            builder.mark(mark, line.number, line.page)
+            builder.add(words[done : mark.at])
+            builder.mark(mark)
             done = max(done, mark.at)
-        builder.add(words[done:], line.number, line.page)
-    yield from builder.flush(HEADING if level else PARAGRAPH, level or indent)
+        builder.add(words[done:])
+    builder.end(HEADING if level else PARAGRAPH, level or indent)
+    return builder.blocks
 
 
 def _ending(line: str, following: str, spelt: Set[str]) -> str:
