@@ -10,13 +10,14 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+from joblib import cpu_count
+
 import ists
 from benchmarks.markdown import rewrite
 from benchmarks.process import ROOT, others_seconds
 from benchmarks.workload import FULL, QUICK, Workload
 from ists.errors import IstsError
 from ists.study.fetch.corpora import SEMEVAL
-from ists.tables.bulk.local import usable_cores
 
 SECTIONS = ("fastest", "deep", "documents", "peers", "batch", "shard", "solvers")
 _OF_DEEP = ("deep", "documents")
@@ -79,7 +80,7 @@ def _setting(work: Workload) -> str:
     processor = named[1] if named else platform.processor() or platform.machine()
     real = work.sizes is FULL and work.corpus.spec == SEMEVAL
     return (
-        f"*{ists.load(work.model).name}; {work.corpus.label} pairs; {usable_cores()} cores of "
+        f"*{ists.load(work.model).name}; {work.corpus.label} pairs; {cpu_count()} cores of "
         f"{processor}; {platform.system()}, Python {platform.python_version()}."
         f"{'' if real else ' Not a benchmark: a quick run, or the sample corpus.'}*"
     )

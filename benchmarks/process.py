@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 
 from ists.errors import IstsError
-from ists.tables.bulk.local import THREAD_VARIABLES
+from ists.tables.bulk.pools import THREAD_VARIABLES
 
 ROOT = Path(__file__).resolve().parent.parent
 MB = 1e6

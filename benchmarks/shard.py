@@ -7,17 +7,18 @@ from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 
+from joblib import cpu_count
+
 from benchmarks.markdown import figure, table
 from benchmarks.process import MB, measure, script
 from benchmarks.workload import Workload, write_table
 from ists.study.formats.sts import read_sts
-from ists.tables.bulk.local import usable_cores
 from ists.tables.bulk.run import explain_corpus
 from tasks.bulk.explain_corpus import ExplainCorpus
 
 
 def run(work: Workload, scratch: Path) -> str:
-    cores, size = usable_cores(), work.sizes.shard
+    cores, size = cpu_count(), work.sizes.shard
     shards = 2 * cores
     pairs = shards * size
     texts = _distinct_pairs(work)

@@ -1,55 +1,83 @@
 """Files and folders that appear whole or not at all."""
 
+import os
 import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
+from itertools import count
 from pathlib import Path
 
-_SCRATCH_ENDING = f".{'[0-9a-f]' * 8}.partial"
+from ists.errors import IstsError
 
 
 @contextmanager
-def atomic_file(path: Path) -> Iterator[Path]:
-    """Yield a scratch file beside `path`, and move it into place if the block ends well."""
-    with scratch_beside(path) as scratch:
-        yield scratch
-        scratch.replace(path)
+def atomic_file(path: Path, overwrite: bool = True) -> Iterator[Path]:
+    """Yield a hidden scratch file that becomes `path` if the block ends well.
 
-
-@contextmanager
-def scratch_beside(path: Path) -> Iterator[Path]:
-    """Yield an empty hidden file, and remove it afterwards, as well as those of killed runs.
-
-    Each has a lock, which the system frees when its holder dies.
+    It takes the permissions of a file that it replaces. Its lock tells it from one that a killed
+    run left, since the system frees a lock when its holder dies.
     """
     from filelock import FileLock
 
-    prefix = f".{path.name[:50]}."
-    for left in path.parent.glob(f".*{_SCRATCH_ENDING}"):
-        with suppress(OSError):  # such as TimeoutError, while its writer lives
-            if _lock_of(left).exists() or left.name.startswith(prefix):
-                with FileLock(_lock_of(left), timeout=0):
-                    left.unlink(missing_ok=True)
-                _lock_of(left).unlink()
-    scratch = path.with_name(f"{prefix}{uuid.uuid4().hex[:8]}.partial")
-    path.parent.stat()  # FileLock would make a folder that is missing
+    real = path.resolve()
+    real.parent.stat()  # FileLock would make a folder that is missing
+    _remove_abandoned(real.parent)
+    scratch = real.with_name(f".{real.name[:50]}.{uuid.uuid4().hex[:8]}.partial")
     try:
         with FileLock(_lock_of(scratch)):
             scratch.touch()
             yield scratch
+            with scratch.open("r+b") as file:
+                os.fsync(file.fileno())  # network file systems report a full disk only here
+            place = real if overwrite else _reserved_name(real)
+            if place.exists():
+                scratch.chmod(place.stat().st_mode)
+            scratch.replace(place)
     finally:
         scratch.unlink(missing_ok=True)
         _lock_of(scratch).unlink(missing_ok=True)
+    if place != real:
+        raise IstsError(
+            f"{path} appeared during this run, and was left alone. This run's output is in "
+            f"{place}. Give --overwrite to replace a file."
+        )
 
 
-def move_to_new(scratch: Path, path: Path) -> None:
-    """Put `scratch` in place, or raise `FileExistsError` if another was first."""
+@contextmanager
+def destination(path: Path, overwrite: bool = True) -> Iterator[Path]:
+    """An `atomic_file` that the user has named, so that the disk's errors name it too."""
     try:
-        path.hardlink_to(scratch)
-    except OSError:  # Memory sticks and some shares have no links.
-        path.touch(exist_ok=False)
-        scratch.replace(path)
+        with atomic_file(path, overwrite) as scratch:
+            yield scratch
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        problem = f"{path} can't be written ({error.strerror or error})"
+        raise IstsError(f"{problem}. Free some space, or choose another place.") from error
+
+
+def _reserved_name(path: Path) -> Path:
+    """Make an empty file at `path`, or under a numbered name if another has appeared there."""
+    place, copies = path, count(2)
+    while True:
+        with suppress(FileExistsError):
+            place.touch(exist_ok=False)
+            return place
+        place = path.with_stem(f"{path.stem}-{next(copies)}")
+
+
+@cache  # once for each folder, since a bulk run writes thousands of files into one
+def _remove_abandoned(folder: Path) -> None:
+    from filelock import FileLock
+
+    for left in folder.glob(f".*.{'[0-9a-f]' * 8}.partial"):
+        with suppress(OSError):  # such as TimeoutError, while its writer lives
+            if _lock_of(left).exists():
+                with FileLock(_lock_of(left), timeout=0):
+                    left.unlink(missing_ok=True)
+                _lock_of(left).unlink()
 
 
 def _lock_of(scratch: Path) -> Path:

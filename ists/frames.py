@@ -1,23 +1,21 @@
 """`ists batch` for a pandas DataFrame."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
 from ists.api import FilePath, chosen_model
 from ists.comparing.glossary import Glossary
 from ists.comparing.model import Model
 from ists.progress import track
-from ists.tables import Table
 from ists.tables.batch.rows import compare_rows
 from ists.tables.batch.writing import COMPARISON_SHAPES, added_cells, added_columns
 from ists.tables.columns import find_texts, text_rows
-from ists.tables.table import Row, unique_names
+from ists.tables.table import Table, unique_names
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _ASK = "Name them with a=COLUMN, b=COLUMN."
-_ROWS_AT_A_TIME = 1000
 
 
 def compare_frame(
@@ -39,7 +37,9 @@ def compare_frame(
     import pandas as pd
 
     names = unique_names(map(str, frame.columns))
-    table = Table("the data frame", names, _rows(frame), len(frame), [str] * len(names))
+    tuples = frame.itertuples(index=False, name=None)
+    given = ([None if pd.isna(cell) is True else cell for cell in row] for row in tuples)
+    table = Table("the data frame", names, given, len(frame), [str] * len(names))
     references = a if isinstance(a, list) else [] if a is None else [a]
     named_b, under = (None if label is None else str(label) for label in (b, context))
     texts = find_texts(table, list(map(str, references)), named_b, under, _ASK)
@@ -48,14 +48,6 @@ def compare_frame(
     cells = [added_cells(row.to_dict(), COMPARISON_SHAPES, "nested") for row in rows]
     compared = frame.copy()
     for i, column in enumerate(added_columns(names, COMPARISON_SHAPES, "nested")):
-        values = pd.Series(
-            [row[i] for row in cells], dtype=float if column.shape is float else object
-        )
-        compared[column.name] = values.to_numpy()
+        kind = float if column.shape is float else object
+        compared[column.name] = pd.Series([row[i] for row in cells], dtype=kind).to_numpy()
     return compared
-
-
-def _rows(frame: "pd.DataFrame") -> Iterator[Row]:
-    for start in range(0, len(frame), _ROWS_AT_A_TIME):
-        some = frame.iloc[start : start + _ROWS_AT_A_TIME].astype(object)
-        yield from some.where(some.notna(), None).to_numpy().tolist()

@@ -18,7 +18,7 @@ from ists.api import FilePath
 from ists.comparing.glossary import Glossary, glossary_of
 from ists.comparing.model import Model
 from ists.errors import IstsError
-from ists.tables.batch.gate import Gate
+from ists.tables.batch.rows import Gate
 from ists.testing import assert_same_meaning
 
 _UNFIT_FOR_FILE_NAMES = re.compile(r'[\\/?*:|"<>\x00-\x1f]')

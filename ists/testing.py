@@ -8,8 +8,7 @@ from ists.comparing.model import Model
 from ists.comparison import Comparison
 from ists.errors import IstsError, PairError
 from ists.rendering.terminal import brief
-from ists.tables.batch.gate import ANY, Gate
-from ists.tables.batch.rows import compare_rows
+from ists.tables.batch.rows import ANY, Gate, compare_rows
 from ists.tables.columns import RowTexts
 
 __unittest = True  # keeps this module out of unittest's tracebacks

@@ -2,47 +2,71 @@
 
 import argparse
 import shlex
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ists.api import load
+from ists.atomic import destination
 from ists.cli import console
-from ists.cli.destinations import check_destination, destination
-from ists.cli.table_runs import OUT_SUFFIXES, Tally, check_rows_fit, read_options
+from ists.cli.files import OUT_SUFFIXES, check_destination, check_rows_fit, read_options
+from ists.comparison import Comparison
+from ists.errors import IstsError, PairError
 from ists.progress import track
 from ists.rendering.terminal import brief
-from ists.tables import Table, cell_text, open_table
-from ists.tables.batch.gate import OPEN, Gate
-from ists.tables.batch.rows import ComparedRow, collect_garbage_seldom, compare_rows
-from ists.tables.batch.writing import (
-    row_objects,
-    write_rows,
-)
+from ists.tables.batch.rows import OPEN, ComparedRow, Gate, collect_garbage_seldom, compare_rows
+from ists.tables.batch.writing import row_objects, write_rows
+from ists.tables.cells import cell_text
 from ists.tables.columns import find_texts, named, text_rows
+from ists.tables.reading import open_table
+from ists.tables.table import Table, some_of
 from ists.tables.writing import json_lines
 
 GATE_FAILED = 1
 SLOW_ROWS = 500  # for the deep model
 LARGE_ROWS = 200_000
 LARGE_BYTES = 100_000_000
+_MOST_WARNINGS = 5
 _MOST_SHOWN = 20
 _MOST_NUMBERED = 1000
 
 
 @dataclass(slots=True)
-class _Failures:
-    """The rows that fail a gate."""
+class Tally:
+    """Counts of errors and warnings, with the first row of each kind."""
 
-    gate: Gate
-    numbers: list[int] = field(default_factory=list)
-    first: list[ComparedRow] = field(default_factory=list)  # the first few, whole
+    rows: int = 0
+    errors: Counter[str] = field(default_factory=Counter)
+    warnings: Counter[str] = field(default_factory=Counter)
+    _first: dict[str, str] = field(default_factory=dict)
 
-    def add(self, number: int, row: ComparedRow) -> None:
-        if self.gate.fails(row.result):
-            self.numbers.append(number)
-            if len(self.first) < _MOST_SHOWN:
-                self.first.append(row)
+    def add(self, row: int, result: Comparison | PairError | None) -> None:
+        self.rows += 1
+        if isinstance(result, PairError):
+            self.errors[result.code] += 1
+            self._first.setdefault(result.code, f"row {row:,}: {result.message}")
+        for warning in result.warnings if isinstance(result, Comparison) else ():
+            if warning in self.warnings or len(self.warnings) < _MOST_WARNINGS:
+                self.warnings[warning] += 1
+                self._first.setdefault(warning, f"row {row:,}: {warning}")
+
+    def report(self, noun: str, strict: bool, all_may_fail: bool = False) -> None:
+        """Tell the counts. Raises if every row failed, or under `strict` if any did."""
+        console.warn(
+            f"{console.counted(count, noun)}, first at {self._first[warning]}"
+            for warning, count in self.warnings.items()
+        )
+        failed = self.errors.total()
+        if not failed:
+            return
+        lines = [f"{failed:,} of {console.counted(self.rows, noun)} could not be compared:"]
+        lines += [
+            f"  {n:,} {code}, first at {self._first[code]}" for code, n in self.errors.items()
+        ]
+        if strict or (failed == self.rows and not all_may_fail):
+            raise IstsError("\n".join(lines))
+        console.warn(["\n".join(lines)])
 
 
 def batch(arguments: argparse.Namespace) -> int:
@@ -56,8 +80,17 @@ def batch(arguments: argparse.Namespace) -> int:
     large = source.is_file() and source.stat().st_size >= LARGE_BYTES
     if large:
         _point_to_bulk_runs(arguments.table)
-    tally, failures = Tally(), _Failures(gate)
-    options = read_options(arguments, *arguments.a, arguments.b, arguments.context)
+    tally = Tally()
+    failures: dict[int, ComparedRow | None] = {}  # by number; only the first few are kept whole
+
+    def counted(rows: Iterable[ComparedRow]) -> Iterator[ComparedRow]:
+        for number, row in enumerate(rows, start=1):
+            tally.add(number, row.result)
+            if gate.fails(row.result):
+                failures[number] = row if len(failures) < _MOST_SHOWN else None
+            yield row
+
+    options = read_options(arguments).expecting(*arguments.a, arguments.b, arguments.context)
     with open_table(arguments.table, options) as table:
         console.warn(table.notes)
         table.check_has_rows()
@@ -72,8 +105,7 @@ def batch(arguments: argparse.Namespace) -> int:
             console.tell("This will take a while. --model neural is faster, but notices less.")
         collect_garbage_seldom()
         compared = compare_rows(model, text_rows(table, texts, arguments.keep_markup), gate)
-        tracked = track(compared, "Comparing", table.row_count, unit=" pairs")
-        rows = _counted(tracked, tally, failures)
+        rows = counted(track(compared, "Comparing", table.row_count, unit=" pairs"))
         if piped:
             console.show_json(json_lines(row_objects(table, rows)))
         else:
@@ -81,31 +113,22 @@ def batch(arguments: argparse.Namespace) -> int:
                 notes = write_rows(scratch, out.suffix.lower(), table, texts, rows, model.name)
                 console.warn(notes)
             console.tell(f"Wrote {console.counted(tally.rows, 'row')} to {out}.")
-    if failures.numbers:
-        _tell_failures(failures, table, tally.rows)
-    tally.report("row", arguments.strict, all_may_fail=bool(failures.numbers))
-    return GATE_FAILED if failures.numbers else 0
+    if failures:
+        _tell_failures(failures, table, gate)
+    tally.report("row", arguments.strict, all_may_fail=bool(failures))
+    return GATE_FAILED if failures else 0
 
 
-def _tell_failures(failures: _Failures, table: Table, rows: int) -> None:
+def _tell_failures(failures: dict[int, ComparedRow | None], table: Table, gate: Gate) -> None:
     ids = named(table, ["id"])[:1]
-    for number, row in zip(failures.numbers, failures.first, strict=False):
-        label = "".join(f" (id {cell_text(row.cells[i])[:80]})" for i in ids)
-        console.tell(f"\nRow {number}{label}: {brief(row.to_dict())}")
-    if rest := failures.numbers[len(failures.first) :]:
-        more = f" and {len(rest) - _MOST_NUMBERED:,} more" if len(rest) > _MOST_NUMBERED else ""
-        console.tell(f"\nAlso rows {', '.join(map(str, rest[:_MOST_NUMBERED]))}{more}.")
-    failed = f"{len(failures.numbers):,} of {console.counted(rows, 'row')} failed"
-    console.tell(f"\n{failed} --fail-on {','.join(sorted(failures.gate.choices))}.")
-
-
-def _counted(
-    rows: Iterable[ComparedRow], tally: Tally, failures: _Failures
-) -> Iterator[ComparedRow]:
-    for number, row in enumerate(rows, start=1):
-        tally.add(number, row.result)
-        failures.add(number, row)
-        yield row
+    for number, row in failures.items():
+        if row:
+            label = "".join(f" (id {cell_text(row.cells[i])[:80]})" for i in ids)
+            console.tell(f"\nRow {number}{label}: {brief(row.to_dict())}")
+    if rest := [str(number) for number, row in failures.items() if not row]:
+        console.tell(f"\nAlso rows {some_of(rest, _MOST_NUMBERED)}.")
+    failed = f"{len(failures):,} of {console.counted(table.row_count, 'row')} failed"
+    console.tell(f"\n{failed} --fail-on {','.join(sorted(gate.choices))}.")
 
 
 def _point_to_bulk_runs(table: str) -> None:

@@ -8,8 +8,9 @@ from collections.abc import Callable
 from functools import partial
 
 from ists.api import load
+from ists.atomic import destination
 from ists.cli import console
-from ists.cli.destinations import check_destination, destination
+from ists.cli.files import check_destination
 from ists.rendering.segments import Plain
 from ists.rendering.terminal import draw
 from ists.tables.writing import json_lines

@@ -10,10 +10,11 @@ from functools import partial
 from pathlib import Path
 
 from ists.api import load
+from ists.atomic import destination
 from ists.cli import console
+from ists.cli.batch import Tally
 from ists.cli.console import counted
-from ists.cli.destinations import check_destination, destination
-from ists.cli.table_runs import OUT_SUFFIXES, Tally, check_rows_fit, read_options
+from ists.cli.files import OUT_SUFFIXES, check_destination, check_rows_fit, read_options
 from ists.errors import IstsError
 from ists.grading.classroom.answer_key import HOW_TO, key_template, read_key
 from ists.grading.classroom.gradebook import misses_in_words, moodle_column, summarise
@@ -38,9 +39,8 @@ def grade(arguments: argparse.Namespace) -> None:
     place = partial(destination, overwrite=arguments.overwrite)
     if path := arguments.template:
         check_destination(path, [arguments.table], arguments.overwrite, TABLE_SUFFIXES)
-        questions, notes = read_questions(
-            arguments.table, arguments.question_column, read_options(arguments)
-        )
+        options = read_options(arguments)
+        questions, notes = read_questions(arguments.table, arguments.question_column, options)
         with place(path) as scratch:
             write_table(scratch, path.suffix.lower(), key_template(questions))
         console.warn(notes)
@@ -52,7 +52,7 @@ def grade(arguments: argparse.Namespace) -> None:
         return
     files = outputs(arguments, arguments.overwrite)
     quiz = read_class(arguments.table, layout(arguments), read_options(arguments))
-    _check_can_write(quiz, arguments.out, files)
+    _check_can_write(quiz, files)
     model = load(arguments.model, glossary=arguments.glossary)
     grades = grade_submissions(model, quiz)
     tracked = track(grades, "Grading", len(quiz.submissions), unit=" answers")
@@ -76,14 +76,14 @@ def review(arguments: argparse.Namespace) -> None:
         raise IstsError("The review reads the table again when the key changes. Name a file.")
     resumed = bool(out and out.name and store_path(out).exists())
     files = outputs(arguments, arguments.overwrite or resumed)
-    with opened_store(out, partial(destination, overwrite=True)) as store:
+    with opened_store(out) as store:
         paper = Paper(table, layout(arguments), read_options(arguments), store)
-        if paper.key_path.resolve() in {path.resolve() for path in files.named().values()}:
+        if paper.key_path.resolve() in {path.resolve() for path in files.values()}:
             raise IstsError(f"{paper.key_path} is where the key is saved. Give another name.")
         if paper.quiz:
-            _check_can_write(paper.quiz, out, files)
+            _check_can_write(paper.quiz, files)
         if arguments.overwrite:
-            store.claim(files.named().values())
+            store.claim(files.values())
         session = Review(paper, store, files, arguments.attempts)
         with serving(session, arguments.port) as address, suppress(KeyboardInterrupt):
             console.show(f"Mark the class at {address}")
@@ -103,10 +103,10 @@ def review(arguments: argparse.Namespace) -> None:
                 _report_errors(session.graded(), strict=True)
 
 
-def _check_can_write(quiz: Quiz, out: Path, files: Outputs) -> None:
+def _check_can_write(quiz: Quiz, files: Outputs) -> None:
     """Refuse a class that these files can't hold, before the work is done."""
-    check_rows_fit(out, len(quiz.submissions))
-    if files.moodle:
+    check_rows_fit(files["answers"], len(quiz.submissions))
+    if "moodle" in files:
         moodle_column(quiz)
 
 
@@ -122,15 +122,10 @@ def layout(arguments: argparse.Namespace) -> Layout:
         raise IstsError("--reference is empty. Give the model answer, in quotes.")
     if arguments.answer_key == arguments.table == "-":
         raise IstsError("Only one of the table and the answer key can be on standard input.")
-    key = (
-        None
-        if arguments.answer_key is None
-        else read_key(arguments.answer_key, arguments.key_sheet)
-    )
     return Layout(
         tuple(arguments.reference),
         tuple(arguments.reference_column),
-        key,
+        read_key(arguments.answer_key, arguments.key_sheet) if arguments.answer_key else None,
         arguments.answer,
         arguments.question,
         arguments.question_column,
@@ -147,16 +142,15 @@ def outputs(arguments: argparse.Namespace, overwrite: bool) -> Outputs:
     inputs = [arguments.table, *filter(None, [arguments.answer_key])]
     check_destination(out, inputs, overwrite, OUT_SUFFIXES)
     beside = None if out.suffix.lower() == ".xlsx" else out.with_name(f"{out.stem}-gradebook.csv")
-    files = Outputs(
-        out, arguments.gradebook or beside, arguments.summary, arguments.moodle, arguments.canvas
-    )
-    taken = {out.resolve()}
-    for what, path in list(files.named().items())[1:]:
-        if path.resolve() in taken:
-            raise IstsError(f"{path} is named for two outputs. Give each a name of its own.")
-        taken.add(path.resolve())
-        suffixes = (".csv",) if what in ("moodle", "canvas") else TABLE_SUFFIXES
-        check_destination(path, inputs, overwrite, suffixes)
+    others = {what: getattr(arguments, what) for what in ("summary", "moodle", "canvas")}
+    files = {"answers": out}
+    for what, path in {"gradebook": arguments.gradebook or beside, **others}.items():
+        if path:
+            if path.resolve() in map(Path.resolve, files.values()):
+                raise IstsError(f"{path} is named for two outputs. Give each a name of its own.")
+            suffixes = (".csv",) if what in ("moodle", "canvas") else TABLE_SUFFIXES
+            check_destination(path, inputs, overwrite, suffixes)
+            files[what] = path
     return files
 
 
@@ -185,9 +179,9 @@ def _tell_outcome(files: Outputs, graded: GradedClass) -> None:
     absent = len(students) - len({item.submission.student.name for item in marked})
     unfinished = {m.submission.student.name for m in marked if m.counted > m.submission.finished}
     flagged = sum(item.to_review for item in marked)
-    book = files.gradebook or "its sheet 'Gradebook'"
+    book = files.get("gradebook", "its sheet 'Gradebook'")
     console.tell(
-        f"\nWrote {counted(len(marked), 'answer')} to {files.answers}, "
+        f"\nWrote {counted(len(marked), 'answer')} to {files['answers']}, "
         f"and {counted(len(students), 'student')} to {book}."
     )
     for count, what in (

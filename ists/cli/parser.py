@@ -215,9 +215,10 @@ def _table_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--strict", action="store_true", help="exit 2 if any row has an error")
     add = parser.add_argument_group("reading TABLE (all are found unless given)").add_argument
     add("--sheet", metavar="NAME", type=_text, help="the sheet of a workbook")
-    add("--header-row", metavar="N", type=_row_number, help="the header's line; 0 if there is none")
-    add("--separator", metavar="CHAR", type=_separator, help="such as ; or tab")
+    add("--header-row", metavar="N", help="the header's line; 0 if there is none")
+    add("--separator", metavar="CHAR", help="such as ; or tab")
     add("--encoding", metavar="NAME", help="such as utf-8, cp1250 or shift_jis")
+    parser.set_defaults(sheet="", header_row="", separator="", encoding="")
 
 
 def _text(value: str) -> str:
@@ -239,16 +240,3 @@ def _glossary(value: str) -> "Glossary":
     from ists.comparing.glossary import read_glossary
 
     return read_glossary(_path(value))
-
-
-def _row_number(value: str) -> int:
-    if not value.isdecimal():
-        raise argparse.ArgumentTypeError(f"{value!r} is not a line number")
-    return int(value)
-
-
-def _separator(value: str) -> str:
-    separator = "\t" if value.lower() in ("tab", "\\t") else value
-    if len(separator) != 1 or separator in '"\r\n':
-        raise argparse.ArgumentTypeError("give one character, or the word tab")
-    return separator

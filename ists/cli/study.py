@@ -3,8 +3,9 @@
 import argparse
 import json
 
+from ists.atomic import destination
 from ists.cli import console
-from ists.cli.destinations import check_destination, destination
+from ists.cli.files import check_destination
 from ists.progress import track
 from ists.study.evaluation.metric import mismatches, score
 from ists.study.formats.sentence_files import read_pairs

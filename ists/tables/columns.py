@@ -49,30 +49,26 @@ def find_column(table: Table, wanted: str) -> int:
     raise ask_for_column(table, f"there is no column {wanted!r}", remedy)
 
 
-def text_columns(
-    table: Table,
-    a: str | None = None,
-    b: str | None = None,
-    ask: str = ASK_FOR_TEXTS,
-    taken: Collection[int] = (),
-) -> tuple[int, int]:
-    """The positions of the two texts: those named, else the only plain choice, else `ask`.
-
-    Columns that are `taken` for something else are no choice.
-    """
-    positions = _text_columns(table, a, b, ask, taken)
-    for i in positions:
+def find_texts(
+    table: Table, a: Sequence[str], b: str | None, context: str | None, ask: str = ASK_FOR_TEXTS
+) -> TextColumns:
+    """The columns that are named. For `a` and `b`, else the only plain choice, or else `ask`."""
+    references = [find_column(table, name) for name in a]
+    second, under = (None if name is None else find_column(table, name) for name in (b, context))
+    taken = references[1:] if under is None else [*references[1:], under]
+    first, second = _text_pair(table, references[0] if a else None, second, taken, ask)
+    for i in (first, second):
         cells = [row[i] for row in table.sample if not is_blank(row[i])]
         if cells and all(isinstance(cell, dict | list) for cell in cells):
             problem = f"the column {table.columns[i]!r} holds lists or objects, not texts"
             raise ask_for_column(table, problem, "Give each text a cell of its own.")
-    return positions
+    return TextColumns(tuple(dict.fromkeys([first, *references])), second, under)
 
 
-def _text_columns(
-    table: Table, a: str | None, b: str | None, ask: str, taken: Collection[int]
+def _text_pair(
+    table: Table, first: int | None, second: int | None, taken: Collection[int], ask: str
 ) -> tuple[int, int]:
-    first, second = (None if name is None else find_column(table, name) for name in (a, b))
+    """Complete a pair of columns. Those that are `taken` for something else are no choice."""
     if first is not None and second is not None:
         return first, second
     named_pairs = [pair for pair in _named_pairs(table) if set(pair).isdisjoint(taken)]
@@ -83,8 +79,7 @@ def _text_columns(
     if len(table.columns) < 2:
         problem = "two columns of text are needed, and there is only one"
         raise ask_for_column(table, problem, "Check the file and its separator.")
-    problem = "it isn't plain which two columns hold the texts"
-    raise ask_for_column(table, problem, ask)
+    raise ask_for_column(table, "it isn't plain which two columns hold the texts", ask)
 
 
 def named(table: Table, names: Iterable[str]) -> list[int]:
@@ -168,17 +163,6 @@ def _word_counts(table: Table, column: int) -> list[int]:
 def _short(text: str, width: int) -> str:
     line = " ".join(text[: width * 4].split())
     return line if len(line) <= width else line[: width - 3] + "..."
-
-
-def find_texts(
-    table: Table, a: Sequence[str], b: str | None, context: str | None, ask: str = ASK_FOR_TEXTS
-) -> TextColumns:
-    """The columns that are named, and the only plain choice for `a` and `b` if they are not."""
-    under = None if context is None else find_column(table, context)
-    references = [find_column(table, name) for name in a]
-    taken = references[1:] if under is None else [*references[1:], under]
-    first, second = text_columns(table, a[0] if a else None, b, ask, taken)
-    return TextColumns(tuple(dict.fromkeys([first, *references])), second, under)
 
 
 def text_rows(table: Table, columns: TextColumns, keep_markup: bool) -> Iterator[RowTexts]:

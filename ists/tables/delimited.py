@@ -10,7 +10,7 @@ from typing import Any
 
 from ists.errors import FormatError
 from ists.tables.grid import HEAD_RECORDS, bad_row, filled_records, grid_table, known_names
-from ists.tables.table import MAX_CELL_CHARACTERS, ReadOptions, Record, Table, long_cell
+from ists.tables.table import MAX_CELL_CHARACTERS, ReadOptions, Record, Table, long_cell, some_of
 from ists.text.encoding import TextFile
 
 # On equal evidence the earlier wins: prose has commas, and hardly any tabs.
@@ -30,19 +30,17 @@ def read_delimited(file: TextFile, options: ReadOptions, notes: list[str]) -> Ta
         "skipinitialspace": _is_padded(head, separator),
         "quoting": csv.QUOTE_NONE if separator == "\t" and _is_raw(file) else csv.QUOTE_MINIMAL,
     }
-
-    passes: list[_Splitter] = []
+    doubtful: set[tuple[int, int]] = set()
 
     def records() -> Iterator[Record]:
-        passes.append(_Splitter(file.name, file.lines(), separator, **dialect))
-        return islice(passes[-1].records(options), 1 if hint else 0, None)
+        splitter = _Splitter(file.name, file.lines(), separator, **dialect)
+        yield from islice(splitter.records(options), 1 if hint else 0, None)
+        doubtful.update(splitter.doubtful)
 
     table = grid_table(file.name, records, options, notes, sheet=False)
-    if doubtful := max((splitter.doubtful for splitter in passes), key=len):
-        lines = ", ".join(f"line {first} to {last}" for first, last in doubtful[:5])
-        more = f" and {len(doubtful) - 5:,} more" if len(doubtful) > 5 else ""
+    if lines := some_of((f"line {first} to {last}" for first, last in sorted(doubtful)), 5):
         notes.append(
-            f"{file.name}, {lines}{more}: quotes join these lines into one row, though they look "
+            f"{file.name}, {lines}: quotes join these lines into one row, though they look "
             'like rows of their own. If they are, put that cell in quotes and double ("") its own.'
         )
     return table

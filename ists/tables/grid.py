@@ -66,14 +66,9 @@ def grid_table(
         cells = cells if len(cells) == width else (cells + padding)[:width]
         return cells if len(kept) == width else [cells[i] for i in kept]
 
-    return Table(
-        name,
-        unique_names(labels[i] or f"column {i + 1}" for i in kept),
-        (squared(cells) for _, cells in body()),
-        count,
-        [common_kind(kinds.get(i, set())) for i in kept],
-        notes=notes,
-    )
+    names = unique_names(labels[i] or f"column {i + 1}" for i in kept)
+    shapes = [common_kind(kinds.get(i, set())) for i in kept]
+    return Table(name, names, (squared(cells) for _, cells in body()), count, shapes, notes)
 
 
 def filled_records(records: Iterable[Record]) -> Iterator[Record]:

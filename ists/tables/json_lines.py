@@ -49,7 +49,7 @@ def read_json(file: TextFile, options: ReadOptions, notes: list[str]) -> Table:
         BadRow(r.problem, len(columns)) if isinstance(r, BadRow) else [r.get(k) for k in columns]
         for r in records()
     )
-    return Table(file.name, columns, rows, count, [*map(common_kind, kinds.values())], notes=notes)
+    return Table(file.name, columns, rows, count, [*map(common_kind, kinds.values())], notes)
 
 
 def _record_source(file: TextFile, options: ReadOptions) -> Callable[[], _Records]:

@@ -40,14 +40,8 @@ def read_parquet(file: BinaryIO, name: str, size: int) -> Table:
         raise _damaged(name, error) from error
     rows = _rows(parquet, name, max(1, min(SAMPLE_ROWS, _BATCH_BYTES // widest)))
     schemas = [pa.schema([field], schema.metadata) for field in schema]
-    return Table(
-        name,
-        unique_names(schema.names),
-        rows,
-        parquet.metadata.num_rows,
-        [str] * len(schemas),
-        schemas,
-    )
+    names, count = unique_names(schema.names), parquet.metadata.num_rows
+    return Table(name, names, rows, count, schemas)
 
 
 def _survey(file: BinaryIO, metadata: Any, name: str, size: int) -> int:

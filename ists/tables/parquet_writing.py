@@ -1,9 +1,9 @@
 """Parquet, written a few rows at a time."""
 
 import json
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -13,39 +13,24 @@ import pyarrow.parquet as pq
 from ists.tables.cells import cell_text, encodable, is_blank
 from ists.tables.table import ArrowCell, Cell, Column, Row, Shape, Sheet, arrow_type
 
-_BATCH_ROWS = 256
-_GROUP_BYTES = 16_000_000
+_GROUP_BYTES = 4_000_000  # of the cells as Python holds them, less what is nested in them
 
 
 def write_parquet(path: Path, sheet: Sheet) -> None:
     schema = _schema(sheet.columns)
-    rows = iter(sheet.rows)
-    group: list[Any] = []
-    size = 0
+    shapes, rows = [column.shape for column in sheet.columns], iter(sheet.rows)
     with path.open("wb") as file, pq.ParquetWriter(file, schema) as writer:
-        while batch := _some(rows):
-            arrays = [
-                _array([row[i] for row in batch], column.shape, schema.types[i])
-                for i, column in enumerate(sheet.columns)
-            ]
-            group.append(pa.RecordBatch.from_arrays(arrays, schema=schema))
-            size += group[-1].nbytes
-            if size > _GROUP_BYTES:
-                writer.write_table(pa.Table.from_batches(group))
-                group, size = [], 0
-        if group:
-            writer.write_table(pa.Table.from_batches(group))
+        while group := _row_group(rows):
+            arrays = map(_array, zip(*group, strict=True), shapes, schema.types)
+            writer.write_batch(pa.record_batch(list(arrays), schema=schema))
 
 
-def _some(rows: Iterator[Row]) -> list[Row]:
-    """The next rows: fewer where they are long."""
-    batch, characters = [], 0
-    for row in islice(rows, _BATCH_ROWS):
-        batch.append(row)
-        characters += sum(len(cell) for cell in row if isinstance(cell, str | bytes))
-        if characters > _GROUP_BYTES:
-            break
-    return batch
+def _row_group(rows: Iterator[Row]) -> list[Row]:
+    group, size = [], 0
+    while size < _GROUP_BYTES and (row := next(rows, None)):
+        group.append(row)
+        size += sum(map(sys.getsizeof, row))
+    return group
 
 
 def _schema(columns: Sequence[Column]) -> Any:
@@ -65,14 +50,10 @@ def _schema(columns: Sequence[Column]) -> Any:
     return pa.schema(fields, metadata or None)
 
 
-def _array(cells: list[Cell], shape: Shape, kind: Any) -> Any:
+def _array(cells: Sequence[Cell], shape: Shape, kind: Any) -> Any:
     if isinstance(shape, pa.Schema) and any(isinstance(cell, ArrowCell) for cell in cells):
-        return pa.concat_arrays(
-            [
-                cell.array if isinstance(cell, ArrowCell) else pa.array([cell], kind)
-                for cell in cells
-            ]
-        )
+        arrays = [c.array if isinstance(c, ArrowCell) else pa.array([c], kind) for c in cells]
+        return pa.concat_arrays(arrays)
     if shape is str:
         cells = [None if cell is None else cell_text(cell) for cell in cells]
     elif isinstance(shape, type):
@@ -84,7 +65,7 @@ def _array(cells: list[Cell], shape: Shape, kind: Any) -> Any:
 
 
 def _whole_characters(value: Any) -> Any:
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return [_whole_characters(inner) for inner in value]
     if isinstance(value, dict):
         return {key: _whole_characters(inner) for key, inner in value.items()}

@@ -2,11 +2,11 @@
 
 import datetime
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from typing import Any
 
-from ists.errors import FormatError
+from ists.errors import FormatError, IstsError
 
 # Text from CSV and TSV. The other formats also give None, numbers, dates and nested values.
 Cell = Any
@@ -56,6 +56,20 @@ class ReadOptions:
     expected: tuple[str, ...] = ()  # columns that the caller will ask for; they mark the header
     keep_bad_rows: bool = False  # give a `BadRow` for a malformed line, not a `FormatError`
 
+    @classmethod
+    def parse(cls, encoding: str, separator: str, sheet: str, header_row: str) -> "ReadOptions":
+        """The options as a command line gives them, with the empty text for one left out."""
+        separator = "\t" if separator.lower() in ("tab", "\\t") else separator
+        if len(separator) > 1 or separator in ('"', "\r", "\n"):
+            raise IstsError(f"--separator can't be {separator!r}. Give one character, or tab.")
+        if header_row and not header_row.isdecimal():
+            raise IstsError(f"--header-row can't be {header_row!r}. Give a number, 0 or more.")
+        line = int(header_row) if header_row else None
+        return cls(encoding or None, separator or None, sheet or None, line)
+
+    def expecting(self, *columns: str | None) -> "ReadOptions":
+        return replace(self, expected=tuple(filter(None, columns)))
+
 
 @dataclass(slots=True)
 class Table:
@@ -65,14 +79,18 @@ class Table:
     columns: list[str]
     rows: Iterator[Row]
     row_count: int
-    kinds: list[type]  # of each column's cells; `str` where they are mixed
-    arrow_schemas: Sequence[Shape] = ()  # a Parquet file's own types
+    shapes: Sequence[Shape]  # of each column's cells; `str` where they are mixed
     notes: list[str] = field(default_factory=list)  # choices that the user should hear of
     sample: list[Row] = field(init=False)  # the first rows; `rows` still yields them
 
     def __post_init__(self) -> None:
         self.sample = list(islice(self.rows, SAMPLE_ROWS))
         self.rows = chain(self.sample, self.rows)
+
+    @property
+    def typed_columns(self) -> list["Column"]:
+        """The columns for writing them again, with the types that they had."""
+        return list(map(Column, self.columns, self.shapes))
 
     def check_has_rows(self) -> None:
         if not self.row_count:
@@ -94,12 +112,6 @@ class Sheet:
     title: str
     columns: Sequence[Column]
     rows: Iterable[Row]
-
-
-def columns_of(table: Table) -> list[Column]:
-    """The columns of a table that was read, with the types that it had."""
-    shapes = table.arrow_schemas or table.kinds
-    return [Column(*column) for column in zip(table.columns, shapes, strict=True)]
 
 
 def arrow_type(shape: Shape, integer: str = "int64") -> Any:
@@ -142,3 +154,9 @@ def unique_names(names: Iterable[str]) -> list[str]:
             unique = f"{name} ({copy})"
         taken[unique] = None
     return list(taken)
+
+
+def some_of(items: Iterable[str], most: int = 6) -> str:
+    """The first few of a list, for a message."""
+    listed = list(dict.fromkeys(items))
+    return ", ".join(listed[:most]) + (f" and {len(listed) - most:,} more" if listed[most:] else "")

@@ -1,20 +1,30 @@
-"""`luigi --module pipeline ExplainCorpus --input FILE_OR_FOLDER`."""
+"""`luigi --module pipeline ExplainCorpus --input FILE_OR_FOLDER`, and what names its results."""
 
 import logging
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import luigi
 
+from ists.comparing.glossary import read_glossary
+from ists.digest import digest_of
 from ists.errors import IstsError
 from ists.paths import outputs_folder
-from ists.tables.bulk.schema import LINKS, PAIRS
+from ists.study.chunking.annotators import annotator_libraries
+from ists.systems import system_names
+from ists.systems.loading import load_aligner, published_model
+from ists.systems.model_file import model_digest, read_model_file, shipped_models
+from ists.tables.bulk.dataset import TABLES, Dataset
+from ists.tables.bulk.run import Request, explain_corpus
+from ists.tables.bulk.sources import Sharding
+from ists.tables.bulk.worker import ModelSpec
+from ists.tables.table import ReadOptions
 from tasks.cache.checked_parameters import Count
-
-if TYPE_CHECKING:
-    from ists.tables.bulk.run import Outcome, Request
+from tasks.cache.footprint import Footprint, footprint
 
 logger = logging.getLogger("ists")
+# Unlike a stage's tables, a bulk run's hold the wording of errors.
+_ERRORS = "ists.errors"
 
 
 class ExplainCorpus(luigi.Task):
@@ -24,7 +34,7 @@ class ExplainCorpus(luigi.Task):
     Luigi slows down with every task and would load the model for each.
     """
 
-    tables = {"pairs": PAIRS, "links": LINKS}
+    tables = TABLES
 
     input = luigi.Parameter(default="", description="a table, or a folder of them")  # type: ignore[assignment]
     pattern = luigi.Parameter(default="*", description="which files of a folder, as in '*.csv'")
@@ -51,61 +61,29 @@ class ExplainCorpus(luigi.Task):
         return luigi.LocalTarget(self._destination())
 
     def complete(self) -> bool:
-        from ists.tables.bulk.dataset import Dataset
-
         try:
             return Dataset(self._destination()).is_finished(self.request().key())
         except (IstsError, OSError):
             return False  # `run` meets the same problem, and reports it as a failure
 
     def run(self) -> None:
-        from ists.tables.bulk.run import explain_corpus
-
-        outcome = explain_corpus(self.request(), processes=self.processes, cluster=self.cluster)
-        self.announce(outcome)
-        if outcome.pairs and sum(outcome.errors.values()) == outcome.pairs:
+        dataset = explain_corpus(self.request(), processes=self.processes, cluster=self.cluster)
+        _announce(dataset)
+        if dataset.errors.total() == dataset.pairs > 0:
             logger.warning("No row could be compared. Check --a-column and --b-column.")
-
-    def announce(self, outcome: "Outcome") -> None:
-        failed = sum(outcome.errors.values())
-        lines = [
-            f"{outcome.pairs:,} pairs and {outcome.links:,} links. "
-            f"Shards computed now: {outcome.computed:,} of {outcome.shards:,}."
-        ]
-        if failed:
-            reasons = ", ".join(f"{code} {count:,}" for code, count in outcome.errors.items())
-            lines.append(f"Pairs with a reason in place of a result: {failed:,} ({reasons}).")
-        lines += [f"  {self._destination() / table}" for table in ("pairs", "links")]
-        logger.info("\n".join(lines))
 
     def _destination(self) -> Path:
         name = Path(self.input).expanduser().resolve().name
         chosen = Path(self.destination) if self.destination else outputs_folder() / "bulk" / name
         return chosen.expanduser().resolve()
 
-    def request(self) -> "Request":
-        from ists.tables import ReadOptions
-        from ists.tables.bulk.run import Request
-        from ists.tables.bulk.sources import Sharding
-        from tasks.bulk.identity import layout_footprint, model_spec
-
+    def request(self) -> Request:
         if not self.input:
             raise IstsError("ExplainCorpus needs --input: a table of pairs, or a folder of them.")
         columns = (self.a_column, self.b_column, self.id_column, self.context_column)
         a, b, key, context = (name or None for name in columns)
-        separator = "\t" if self.separator.lower() in ("tab", "\\t") else self.separator
-        if len(separator) > 1 or separator in ('"', "\r", "\n"):
-            raise IstsError(f"--separator can't be {separator!r}. Give one character, or tab.")
-        if self.header_row and not self.header_row.isdecimal():
-            raise IstsError(f"--header-row can't be {self.header_row!r}. Give a number, 0 or more.")
-        reading = ReadOptions(
-            encoding=self.encoding or None,
-            separator=separator or None,
-            sheet=self.sheet or None,
-            header_row=int(self.header_row) if self.header_row else None,
-            expected=tuple(filter(None, columns)),
-            keep_bad_rows=True,
-        )
+        given = ReadOptions.parse(self.encoding, self.separator, self.sheet, self.header_row)
+        reading = replace(given.expecting(*columns), keep_bad_rows=True)
         return Request(
             input=Path(self.input).expanduser().absolute(),
             pattern=self.pattern,
@@ -120,7 +98,49 @@ class ExplainCorpus(luigi.Task):
 @ExplainCorpus.event_handler(luigi.Event.DEPENDENCY_PRESENT)  # type: ignore[untyped-decorator]
 def _announce_cached(task: ExplainCorpus) -> None:
     """A run with nothing to do still says where the results are."""
-    from ists.tables.bulk.dataset import Dataset
-    from ists.tables.bulk.run import Outcome
+    _announce(Dataset(Path(task.output().path)))
 
-    task.announce(Outcome.of(Dataset(Path(task.output().path))))
+
+def _announce(dataset: Dataset) -> None:
+    lines = [
+        f"{dataset.pairs:,} pairs and {dataset.links:,} links. "
+        f"Shards computed now: {dataset.computed:,} of {len(dataset.parts):,}."
+    ]
+    if errors := dataset.errors:
+        reasons = ", ".join(f"{code} {count:,}" for code, count in errors.most_common())
+        lines.append(f"Pairs with a reason in place of a result: {errors.total():,} ({reasons}).")
+    logger.info("\n".join([*lines, *(f"  {dataset.folder / table}" for table in TABLES)]))
+
+
+def model_spec(model: str, glossary: str = "") -> ModelSpec:
+    """The spec for a `--model` value. No model is loaded, since Luigi may be about to fork."""
+    folder = published_model(model) if model in system_names() else Path(model).expanduser()
+    location = str(folder.resolve()) if folder and folder.is_dir() else model
+    entries = read_glossary(Path(glossary)) if glossary else None
+    return ModelSpec(location, identify(location), identify, entries)
+
+
+def identify(location: str) -> str:
+    """A name that is the same on every machine where the model gives the same results."""
+    folder = shipped_models().get(location, Path(location))
+    if folder.is_absolute() and folder.is_dir():
+        model = read_model_file(folder)
+        name = model.name
+        used = results_footprint(model.system, model.resources.get("annotator", ""))
+        weights = used.weights() | {model.system: model_digest(folder)}
+    else:  # a system without weights; for anything else, the loader knows what to say
+        name = load_aligner(location).name
+        used = results_footprint(location)
+        weights = used.weights()
+    return f"{name}-{digest_of([used.digest, weights])[:8]}"
+
+
+def results_footprint(system: str, annotator: str = "") -> Footprint:
+    """What turns two texts into a result."""
+    modules = ("ists.tables.bulk.worker", f"ists.systems.{system}", _ERRORS)
+    return footprint(modules, annotator_libraries(annotator))
+
+
+def layout_footprint() -> Footprint:
+    """What reads the input and lays out the tables. A change here needs no model."""
+    return footprint(("ists.tables.bulk.sources", _ERRORS))

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import ists as library
-from ists.cli import batch, table_runs
+from ists.cli import batch, files
 from ists.comparing.model import Model
 from tests.workbooks import workbook
 
@@ -246,7 +246,7 @@ def test_a_long_run_of_the_deep_model_names_the_faster_one_once(ists, monkeypatc
 
 
 def test_too_many_rows_for_a_page_are_refused_at_once(ists, monkeypatch):
-    monkeypatch.setitem(table_runs.MAX_ROWS, ".html", 5)
+    monkeypatch.setitem(files.MAX_ROWS, ".html", 5)
     outcome = ists("batch", "pairs.csv", "--out", "out.html", "--model", "absent", status=2)
     assert "at most 5" in outcome.err
 

@@ -17,7 +17,7 @@ from ists.paths import resources_folder
 from ists.study.corpus import read_split
 from ists.systems.loading import load_aligner
 from ists.tables.bulk.dataset import Dataset
-from ists.tables.bulk.run import Outcome, explain_corpus
+from ists.tables.bulk.run import explain_corpus
 from pipeline.commands import main
 from tasks.bulk.explain_corpus import ExplainCorpus
 from tasks.cache.stage_folder import StageFolder
@@ -221,7 +221,7 @@ def test_the_study_still_writes_every_table_and_column(stored, finished):
 @every_release
 def test_a_stored_data_set_opens_and_can_be_brought_up_to_date(stored):
     folder = stored / "outputs/bulk/pairs.csv"
-    outcome = Outcome.of(Dataset(folder))
+    outcome = Dataset(folder)
     old = {name: pq.read_table(folder / name) for name in ("pairs", "links")}
     assert (outcome.pairs, outcome.links) == (len(old["pairs"]), len(old["links"]))
     assert outcome.pairs == 8 < outcome.links

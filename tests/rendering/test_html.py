@@ -11,10 +11,10 @@ from ists.cli.main import main
 from ists.comparison import Comparison, Difference, Phrase, TextLink
 from ists.errors import PairError
 from ists.rendering.html import write_pair_page
-from ists.tables import Table
 from ists.tables.batch.rows import ComparedRow
 from ists.tables.batch.writing import write_table_page
 from ists.tables.columns import TextColumns
+from ists.tables.table import Table
 
 pytestmark = pytest.mark.slow
 

@@ -1,7 +1,8 @@
 import openpyxl
 import pytest
 
-from ists.tables import ReadOptions, open_table
+from ists.tables.reading import open_table
+from ists.tables.table import ReadOptions
 
 
 @pytest.fixture

@@ -3,9 +3,16 @@
 import pytest
 
 from ists.errors import FormatError
-from ists.tables import Table, plain_text, text_columns
+from ists.tables.cells import plain_text
+from ists.tables.columns import find_texts
+from ists.tables.table import Table
 
 ONE, TWO = "A man is walking his dog", "A dog runs in the park"
+
+
+def text_columns(table, a=None, b=None):
+    (first,), second, _ = find_texts(table, [a] if a else [], b, None)
+    return first, second
 
 
 def table(columns, row):

@@ -12,7 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ists.errors import FormatError, IstsError
-from ists.tables import BadRow, open_table
+from ists.tables.reading import open_table
+from ists.tables.table import BadRow
 from tests.workbooks import workbook
 
 HEADER = ["id", "sentence1", "sentence2"]

@@ -9,10 +9,11 @@ from pathlib import Path
 from ists.errors import FormatError, IstsError
 from ists.grading import Rubric, RubricPoint
 from ists.grading.classroom import exports
-from ists.tables import ReadOptions, names, open_table
+from ists.tables import names
 from ists.tables.cells import plain_text
 from ists.tables.columns import ask_for_column, named
-from ists.tables.table import Cell, Column, Row, Sheet, Table
+from ists.tables.reading import open_table
+from ists.tables.table import Cell, Column, ReadOptions, Row, Sheet, Table
 from ists.tables.writing import unguarded
 from ists.text.exact.tolerance import with_tolerance
 

@@ -11,10 +11,10 @@ from ists.grading.classroom.answer_key import Question
 from ists.grading.classroom.exports import stated_maximum
 from ists.grading.classroom.marking import StudentResult, results, scaled
 from ists.grading.classroom.records import GradedClass, Marked, Quiz
-from ists.grading.classroom.students import Student, is_known_id, some_of, who_columns
+from ists.grading.classroom.students import Student, is_known_id, who_columns
 from ists.tables.cells import cell_text
 from ists.tables.columns import ask_for_column, named
-from ists.tables.table import Column, Row, Sheet, unique_names
+from ists.tables.table import Column, Row, Sheet, some_of, unique_names
 
 MAX_QUESTION_COLUMNS = 500  # past this the gradebook has totals alone
 _EMAILS = ("emailaddress", "email")

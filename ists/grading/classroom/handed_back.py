@@ -12,10 +12,10 @@ from ists.grading.classroom.answer_key import DEFAULT_MARKS, Question, marks_in
 from ists.grading.classroom.exports import NO_ATTEMPT, is_unanswered
 from ists.grading.classroom.layout import Layout, RowReader, long_question_column, long_reader
 from ists.grading.classroom.records import Quiz, Submission, TeacherMark
-from ists.grading.classroom.students import Student, identify, some_of
+from ists.grading.classroom.students import Student, identify
 from ists.tables.columns import ADDED_PREFIX, find_column, named
 from ists.tables.names import normalised
-from ists.tables.table import Row, Table
+from ists.tables.table import Row, Table, some_of
 from ists.tables.writing import unguarded
 
 ANSWERS_SHEET = "Answers"

@@ -53,9 +53,7 @@ def migrated(table: Table, layout: Layout, gradebook: Table | None) -> Table:
         for row, place, (student, _) in zip(rows, places, attempts, strict=True)
     )
     columns = [*table.columns, *(ADDED_PREFIX + name for name in (PLACE, ASKED, COUNTING))]
-    kinds = [*table.kinds, int, str, str]
-    schemas = table.arrow_schemas and [*table.arrow_schemas, *kinds[-3:]]
-    return replace(table, columns=columns, rows=lines, kinds=kinds, arrow_schemas=schemas)
+    return replace(table, columns=columns, rows=lines, shapes=[*table.shapes, int, str, str])
 
 
 def _read_gradebook(table: Table, gradebook: Table) -> tuple[dict[str, int], dict[str, set[int]]]:

@@ -1,8 +1,8 @@
 """The files of a graded class, and its line per answer: as JSON, in a table or on a page."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, replace
 from itertools import compress
 from pathlib import Path, PurePath
 from typing import Any
@@ -13,12 +13,14 @@ from ists.grading.classroom.exports import FINISHED, NO_ATTEMPT, UNFINISHED
 from ists.grading.classroom.marking import results
 from ists.grading.classroom.records import GradedClass, Marked
 from ists.rendering.html import Card, pair_card, templates, write_page
-from ists.tables import cell_text
 from ists.tables.batch.schema import result_object
 from ists.tables.batch.writing import COMPARISON_SHAPES, Style, added_cells, added_columns
-from ists.tables.table import Column, Row, Shape, Sheet, columns_of
+from ists.tables.cells import cell_text
+from ists.tables.table import Column, Row, Shape, Sheet
 from ists.tables.writing import row_object, write_json_lines, write_table
 
+# The files to write: answers, gradebook, summary, moodle or canvas. The extension gives the format.
+Outputs = Mapping[str, Path]
 # Gives a scratch file, and puts it in the place of the path if the block ends well.
 Placing = Callable[[Path], AbstractContextManager[Path]]
 _MARK_SHAPES: dict[str, Shape] = {"grade": float, "marks": float, "max_marks": float}
@@ -54,20 +56,6 @@ _FLAG_WORDS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Outputs:
-    """The files to write. The extension gives each one's format."""
-
-    answers: Path | None = None
-    gradebook: Path | None = None
-    summary: Path | None = None
-    moodle: Path | None = None
-    canvas: Path | None = None
-
-    def named(self) -> dict[str, Path]:
-        return {f.name: path for f in fields(self) if (path := getattr(self, f.name))}
-
-
 def write_outputs(files: Outputs, graded: GradedClass, place: Placing = atomic_file) -> list[str]:
     """No file is put in place until all are written. Returns what the teacher should be told."""
     notes: list[str] = []
@@ -78,7 +66,7 @@ def write_outputs(files: Outputs, graded: GradedClass, place: Placing = atomic_f
         "canvas": lambda: gradebook.canvas_sheet(graded, notes),
     }
     with ExitStack() as stack:
-        for what, path in files.named().items():
+        for what, path in files.items():
             scratch, suffix = stack.enter_context(place(path)), path.suffix.lower()
             if what in sheets:
                 notes.extend(write_table(scratch, suffix, sheets[what]()))
@@ -129,7 +117,7 @@ def answer_sheet(graded: GradedClass, style: Style) -> Sheet:
     quiz = graded.quiz
     first = ({"question": str, "answer": str} if quiz.wide else {}) | _MARK_SHAPES
     shapes = first | _GRADE_SHAPES | COMPARISON_SHAPES
-    kept = [column for i, column in enumerate(columns_of(quiz.table)) if i in quiz.kept_columns]
+    kept = [column for i, column in enumerate(quiz.table.typed_columns) if i in quiz.kept_columns]
     taken = [column.name for column in kept]
 
     def line(row: Row, result: dict[str, Any], teacher: Row) -> Row:

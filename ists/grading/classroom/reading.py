@@ -22,11 +22,12 @@ from ists.grading.classroom.layout import (
 )
 from ists.grading.classroom.migration import is_version_1, migrated
 from ists.grading.classroom.records import Quiz, Submission, answer_id
-from ists.grading.classroom.students import Student, identify, some_of, who_columns
-from ists.tables import ReadOptions, names, open_table
+from ists.grading.classroom.students import Student, identify, who_columns
+from ists.tables import names
 from ists.tables.cells import cell_text, is_blank, is_number, plain_text
 from ists.tables.columns import ask_for_column, find_column, named
-from ists.tables.table import Row, Table
+from ists.tables.reading import open_table
+from ists.tables.table import ReadOptions, Row, Table, some_of
 from ists.tables.writing import unguarded
 
 MAX_ANSWERS = 50_000
@@ -144,7 +145,7 @@ def read_quiz(table: Table, layout: Layout) -> Quiz:
 def _opened(
     path: str | Path, options: ReadOptions | None, expected: Iterable[str | None]
 ) -> Iterator[Table]:
-    options = replace(options or ReadOptions(), expected=tuple(filter(None, expected)))
+    options = (options or ReadOptions()).expecting(*expected)
     with ExitStack() as stack:
         table = stack.enter_context(open_table(path, options))
         chosen = [note for note in table.notes if "--sheet" in note]

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from ists.tables import names
 from ists.tables.cells import cell_text
 from ists.tables.columns import ADDED_PREFIX, named
-from ists.tables.table import Row, Table
+from ists.tables.table import Row, Table, some_of
 
 _WHOSE = r"(?:whatis|(?:please)?(?:enter|type|write))?(?:your)?(?:student|pupil|candidate|learner)?"
 _NAME = re.compile(
@@ -109,12 +109,6 @@ def identify(
 def is_known_id(cell: object) -> bool:
     """False for a placeholder such as N/A, and for a number that Excel has rounded."""
     return _is_sure(_as_id(cell))
-
-
-def some_of(items: Iterable[str]) -> str:
-    """The first few of a list, for a message."""
-    listed = list(dict.fromkeys(items))
-    return ", ".join(listed[:6]) + (f" and {len(listed) - 6:,} more" if listed[6:] else "")
 
 
 def _signs(table: Table, who: WhoColumns, row: Row) -> tuple[tuple[str, str], ...]:

@@ -16,7 +16,7 @@ from ists.grading.classroom.answer_key import DEFAULT_MARKS
 from ists.grading.classroom.exports import wording_of
 from ists.grading.classroom.gradebook import canvas_sheet, moodle_sheet
 from ists.grading.classroom.marking import results
-from ists.grading.classroom.outputs import Outputs, write_outputs
+from ists.grading.classroom.outputs import write_outputs
 from ists.grading.classroom.records import Marked
 from ists.grading.review import views
 from ists.grading.review.paper import fingerprint
@@ -140,7 +140,7 @@ def download(review: Review, what: str) -> Response:
     try:
         with tempfile.TemporaryDirectory(prefix="ists-") as folder:
             path = Path(folder, review.store.out.stem + ending)
-            write_outputs(Outputs(**{output: path}), review.whole())
+            write_outputs({output: path}, review.whole())
             content = BytesIO(path.read_bytes())
     except OSError as error:
         raise NotSaved(f"It can't be made ({error.strerror}). Free some space.") from error

@@ -17,8 +17,8 @@ from ists.grading.classroom.layout import Layout
 from ists.grading.classroom.reading import NoReferences, read_class, read_questions
 from ists.grading.classroom.records import Quiz, Submission, answer_id
 from ists.grading.review.store import Conflict, Store
-from ists.tables import ReadOptions
 from ists.tables.cells import plain_text
+from ists.tables.table import ReadOptions
 from ists.tables.writing import write_table
 
 _BASIS = "key made from"

@@ -150,7 +150,7 @@ def names(review: Review, sent: object) -> Reply:
 
 def write(review: Review, sent: object) -> Reply:
     review.write()
-    return {"message": f"Wrote {', '.join(map(str, review.files.named().values()))}."}
+    return {"message": f"Wrote {', '.join(map(str, review.files.values()))}."}
 
 
 def _answer(review: Review, act: Callable[[Review, object], Reply]) -> Reply:

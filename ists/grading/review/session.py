@@ -161,7 +161,7 @@ class Review:
     @property
     def written(self) -> bool:
         """Whether the files have every mark."""
-        paths = self.files.named().values()
+        paths = self.files.values()
         return self._written == self.revision and all(map(self.store.is_ours, paths))
 
     def alerts(self) -> list[str]:

@@ -9,10 +9,9 @@ from dataclasses import astuple, dataclass, field, replace
 from itertools import count
 from pathlib import Path
 
-from ists.atomic import atomic_file, folder_lock
+from ists.atomic import atomic_file, destination, folder_lock
 from ists.digest import sha256
 from ists.errors import FormatError, IstsError
-from ists.grading.classroom.outputs import Placing
 from ists.grading.classroom.records import TeacherMark
 
 VERSION = 2  # Version 1 lacks the column `feedback`.
@@ -98,7 +97,7 @@ def store_path(out: Path) -> Path:
 
 
 @contextmanager
-def opened_store(out: Path, place: Placing = atomic_file) -> Iterator["Store"]:
+def opened_store(out: Path) -> Iterator["Store"]:
     """The store beside `out`, which one review has at a time."""
     with ExitStack() as stack:
         try:
@@ -106,14 +105,14 @@ def opened_store(out: Path, place: Placing = atomic_file) -> Iterator["Store"]:
         except TimeoutError:
             remedy = "Use its page, or stop it with Ctrl-C."
             raise IstsError(f"Another `ists review` is marking for {out}. {remedy}") from None
-        yield Store(out, place)
+        yield Store(out)
 
 
 class Store:
     """The marks file. Each change rewrites it whole, so none depends on what is on the disk."""
 
-    def __init__(self, out: Path, place: Placing) -> None:
-        self.out, self.path, self._place = out, store_path(out), place
+    def __init__(self, out: Path) -> None:
+        self.out, self.path = out, store_path(out)
         self._contents = read_contents(self.path) if self.path.exists() else Contents()
         self._digest = _digest(self.path)  # of the file, as this review last read or wrote it
         self.entries = self._contents.latest()
@@ -177,7 +176,7 @@ class Store:
     @contextmanager
     def placing(self, notes: list[str], path: Path) -> Iterator[Path]:
         """A scratch file for `path`. What someone else has saved there is kept in a copy."""
-        with self._place(path) as scratch:
+        with destination(path) as scratch:
             yield scratch
             if path.exists() and not self.is_ours(path):
                 copy = _keep_copy(path)
@@ -207,7 +206,7 @@ class Store:
         return Contents(steps, self._contents.undone, settings)
 
     def _save(self, contents: Contents) -> None:
-        with self._saving(), self._place(self.path) as scratch:
+        with self._saving(), atomic_file(self.path) as scratch:
             _write_contents(scratch, contents)
             digest = sha256(scratch)
         with suppress(OSError):  # Windows can't open a folder, and needs no such step.
@@ -222,8 +221,8 @@ class Store:
     def _saving(self) -> Iterator[None]:
         try:
             yield
-        except (OSError, sqlite3.Error, IstsError) as error:
-            problem = f"{self.path} can't be written ({error.__cause__ or error})"
+        except (OSError, sqlite3.Error) as error:
+            problem = f"{self.path} can't be written ({error})"
             remedy = "Free some space or put its folder back, and try again."
             raise NotSaved(f"Not saved: {problem}. {remedy}") from None
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any, Literal
 
-from ists.tables import Table, cell_text
 from ists.tables.batch.rows import ComparedRow
 from ists.tables.batch.schema import RESULT, difference_kinds
+from ists.tables.cells import cell_text
 from ists.tables.columns import ADDED_PREFIX, TextColumns
-from ists.tables.table import Cell, Column, Row, Shape, Sheet, columns_of, unique_names
+from ists.tables.table import Cell, Column, Row, Shape, Sheet, Table, unique_names
 from ists.tables.writing import json_text, row_object, write_json_lines, write_table
 
 # How lists go into cells: as they are (Parquet, pandas), as JSON, or in words for a person.
@@ -40,7 +40,7 @@ def write_rows(
     style = _STYLES.get(suffix, "json")
     added = added_columns(table.columns, COMPARISON_SHAPES, style)
     cells = (row.cells + added_cells(row.to_dict(), COMPARISON_SHAPES, style) for row in rows)
-    notes = write_table(path, suffix, Sheet("Pairs", columns_of(table) + added, cells))
+    notes = write_table(path, suffix, Sheet("Pairs", table.typed_columns + added, cells))
     if added[0].name.endswith(")"):
         notes.append(f"The table had results already. The new ones are numbered: {added[0].name}.")
     return notes

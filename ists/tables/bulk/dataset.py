@@ -2,19 +2,18 @@
 
 import json
 import logging
-import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
-from itertools import count
+from itertools import count, product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ists.atomic import folder_lock
+from ists.atomic import atomic_file, folder_lock
 from ists.digest import digest_of
 from ists.errors import IstsError
 from ists.tables.bulk.schema import FORMAT_VERSION, LINKS, PAIRS, VERSION_KEY, decode, encode
@@ -26,7 +25,6 @@ TABLES = {"pairs": PAIRS, "links": LINKS}
 
 EARLIER = "ists-earlier"  # starts the name of a folder that keeps an earlier format's data sets
 
-_SCRATCH = ".ists.partial"  # readers pass over names that start with a dot
 _PART = re.compile(r"(ists-[\w.-]*-\d{6,}-[0-9a-f]{16})-([0-9a-f]{4})\.parquet", re.ASCII)
 
 
@@ -42,8 +40,7 @@ def _is_ours(name: str) -> bool:
     return match is not None and digest_of(match[1])[:4] == match[2]
 
 
-@dataclass(frozen=True, slots=True)
-class Part:
+class StoredShard(NamedTuple):
     """One shard in the destination: a file of the same name in each data set."""
 
     pairs: int
@@ -58,7 +55,8 @@ class Dataset:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.manifest: dict[str, Any] = {}
-        self.parts: dict[str, Part] = {}
+        self.parts: dict[str, StoredShard] = {}
+        self.computed = 0  # the shards that the model has seen in this run
         with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
             manifest = json.loads((folder / MANIFEST).read_bytes())
             if manifest["format_version"] > FORMAT_VERSION:
@@ -66,7 +64,7 @@ class Dataset:
                     f"{folder} was written by a newer release of ists. Upgrade, or choose another "
                     "--destination."
                 )
-            self.parts = {name: Part(*fields) for name, fields in manifest["parts"].items()}
+            self.parts = {name: StoredShard(*fields) for name, fields in manifest["parts"].items()}
             self.manifest = manifest
 
     @classmethod
@@ -83,13 +81,25 @@ class Dataset:
             dataset._check_strangers()
             yield dataset
 
+    @property
+    def pairs(self) -> int:
+        return sum(part.pairs for part in self.parts.values())
+
+    @property
+    def links(self) -> int:
+        return sum(part.links for part in self.parts.values())
+
+    @property
+    def errors(self) -> Counter[str]:
+        return sum((Counter(part.errors) for part in self.parts.values()), Counter())
+
     def is_finished(self, key: str) -> bool:
         """Whether the run with this key has finished here, and nothing has changed since."""
         return (
             self.manifest.get("key") == key
             and self.manifest.get("finished") is True
             and all(self._stamp(name) == part.stamp for name, part in self.parts.items())
-            and all(path.name in self.parts for path in self._files() if _is_ours(path.name))
+            and all(path.name in self.parts for path in self._our_files())
         )
 
     def set_earlier_format_aside(self) -> Path | None:
@@ -97,9 +107,7 @@ class Dataset:
         version = self.manifest.get("format_version")
         if version == FORMAT_VERSION:
             return None
-        ours = [path for path in self._files() if _is_ours(path.name)]
-        current = str(FORMAT_VERSION).encode()
-        earlier = [p for p in ours if _read_metadata(p).get(VERSION_KEY, current) != current]
+        earlier = list(filter(_has_other_format, self._our_files()))
         if not earlier and version is None:
             return None
         # The manifest goes last, so an interrupted move goes on into the same folder.
@@ -117,15 +125,13 @@ class Dataset:
     def keep_only(self, names: Iterable[str]) -> int:
         """Delete our parts that are damaged or not among `names`, and count the latter."""
         wanted = set(names)
-        stale = [p for p in self._files() if _is_ours(p.name) and p.name not in wanted]
+        stale = [path for path in self._our_files() if path.name not in wanted]
         for path in stale:
             path.unlink()
         checked = ((name, self._check(name)) for name in sorted(wanted))
         self.parts = {name: part for name, part in checked if part}
-        for table in TABLES:
-            (self.folder / table).mkdir(exist_ok=True)
-            for name in (wanted - self.parts.keys()) | {_SCRATCH}:
-                (self.folder / table / name).unlink(missing_ok=True)
+        for table, name in product(TABLES, wanted - self.parts.keys()):
+            (self.folder / table / name).unlink(missing_ok=True)
         return len({path.name for path in stale})
 
     def add(self, name: str, pairs: pa.Table, links: pa.Table) -> None:
@@ -133,20 +139,20 @@ class Dataset:
         pairs = pairs.replace_schema_metadata(PAIRS.metadata | counts)
         # Links go first, so that every pair that can be seen has its links.
         for table, content in (("links", links), ("pairs", pairs)):
-            folder = self.folder / table
-            write_whole(folder / name, encode(content), folder / _SCRATCH)
+            write_whole(self.folder / table / name, encode(content))
         self.parts[name] = self._describe(name, pairs, links)
 
     def save(self, facts: Mapping[str, Any], *, finished: bool) -> None:
-        parts = {n: [p.pairs, p.links, p.errors, p.stamp] for n, p in sorted(self.parts.items())}
+        parts = dict(sorted(self.parts.items()))
         manifest = {"format_version": FORMAT_VERSION, "finished": finished, **facts, "parts": parts}
-        write_whole(self.folder / MANIFEST, json.dumps(manifest).encode(), self.folder / _SCRATCH)
+        write_whole(self.folder / MANIFEST, json.dumps(manifest).encode())
         self.manifest = manifest
 
     def _files(self) -> Iterator[Path]:
-        for table in TABLES:
-            if (self.folder / table).is_dir():
-                yield from (self.folder / table).iterdir()
+        return (path for table in TABLES for path in (self.folder / table).glob("*"))
+
+    def _our_files(self) -> list[Path]:
+        return [path for path in self._files() if _is_ours(path.name)]
 
     def _check_strangers(self) -> None:
         visible = [path for path in self._files() if not path.name.startswith((".", "_"))]
@@ -164,7 +170,7 @@ class Dataset:
                 extra={"repeat_at_end": True},
             )
 
-    def _check(self, name: str) -> Part | None:
+    def _check(self, name: str) -> StoredShard | None:
         stamp = self._stamp(name)
         if not stamp:
             return None
@@ -179,10 +185,9 @@ class Dataset:
         whole = counts == f"{len(pairs)} {len(links)}".encode()
         return self._describe(name, pairs, links) if whole else None
 
-    def _describe(self, name: str, pairs: pa.Table, links: pa.Table) -> Part:
-        counts = pairs["error_code"].drop_null().value_counts().to_pylist()
-        errors = {count["values"]: count["counts"] for count in counts}
-        return Part(len(pairs), len(links), errors, self._stamp(name))
+    def _describe(self, name: str, pairs: pa.Table, links: pa.Table) -> StoredShard:
+        errors = Counter(pairs["error_code"].drop_null().to_pylist())
+        return StoredShard(len(pairs), len(links), errors, self._stamp(name))
 
     def _stamp(self, name: str) -> list[int]:
         try:
@@ -192,24 +197,18 @@ class Dataset:
         return [number for status in statuses for number in (status.st_size, status.st_mtime_ns)]
 
 
-def write_whole(path: Path, content: bytes, scratch: Path) -> None:
-    """Write by way of `scratch`, whose fixed name means that killed runs leave no pile of them."""
-    try:
-        with scratch.open("wb") as stream:
-            stream.write(content)
-            stream.flush()
-            os.fsync(stream.fileno())  # network file systems report a full disk only here
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
+def write_whole(path: Path, content: bytes) -> None:
+    """Its scratch file has a name that starts with a dot, which readers pass over."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with atomic_file(path) as scratch:
+        scratch.write_bytes(content)
 
 
-def _read_metadata(path: Path) -> dict[bytes, bytes]:
-    """What the file says of itself; nothing if it is damaged."""
-    try:
-        return dict(pq.read_schema(path).metadata or {})
-    except (ValueError, pa.ArrowException):
-        return {}
+def _has_other_format(path: Path) -> bool:
+    """False for a damaged file, which is written again."""
+    with suppress(ValueError, KeyError, TypeError, pa.ArrowException):
+        return int(pq.read_schema(path).metadata[VERSION_KEY]) != FORMAT_VERSION
+    return False
 
 
 def read_whole(path: Path, schema: pa.Schema) -> pa.Table | None:

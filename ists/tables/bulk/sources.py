@@ -9,26 +9,20 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from ists.atomic import atomic_file
 from ists.digest import digest_of, file_digest
 from ists.errors import IstsError
 from ists.paths import outputs_folder
-from ists.tables import (
-    SUFFIXES,
-    BadRow,
-    ReadOptions,
-    cell_text,
-    find_column,
-    open_table,
-)
-from ists.tables.bulk.dataset import EARLIER, MANIFEST, TABLES
+from ists.tables.bulk.dataset import EARLIER, MANIFEST, TABLES, write_whole
 from ists.tables.bulk.schema import LINKS, PAIRS
-from ists.tables.columns import find_texts, text_rows
+from ists.tables.cells import cell_text
+from ists.tables.columns import find_column, find_texts, text_rows
+from ists.tables.reading import SUFFIXES, open_table
+from ists.tables.table import BadRow, ReadOptions
 
 logger = logging.getLogger("ists")
 
@@ -39,12 +33,6 @@ _SURROGATES = re.compile("[\ud800-\udfff]")
 # Luigi would take --a and --b for abbreviations of its own options.
 _ASK = "Name them with --a-column NAME --b-column NAME."
 _NOT_DATA = ("readme", "license", "licence")
-
-
-@dataclass(frozen=True, slots=True)
-class Source:
-    path: Path
-    name: str  # relative to the input folder, so the folder can move
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +48,7 @@ class Sharding:
     context: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class ShardDigest:
+class ShardDigest(NamedTuple):
     """What identifies a shard, so that a plan needn't hold its rows."""
 
     rows: int
@@ -80,10 +67,13 @@ class Shard:
         return ShardDigest(len(self.ids), digest_of(self.texts)[:32], digest_of(rest)[:32])
 
 
-def find_sources(path: Path, pattern: str) -> tuple[list[Source], list[Path]]:
-    """The file, or the folder's tables whose names fit `pattern`; and its files of other kinds."""
+def find_sources(path: Path, pattern: str) -> tuple[dict[str, Path], list[Path]]:
+    """The file, or the folder's tables whose names fit `pattern`; and its files of other kinds.
+
+    A table goes by its name within the folder, so that the folder can move.
+    """
     if path.is_file():
-        return [Source(path, _storable(path.name))], []
+        return {_storable(path.name): path}, []
     if not path.is_dir():
         raise IstsError(f"--input {path} is neither a file nor a folder. Check its spelling.")
     files = sorted(f for f in _walk(path) if fnmatchcase(f.relative_to(path).as_posix(), pattern))
@@ -91,18 +81,17 @@ def find_sources(path: Path, pattern: str) -> tuple[list[Source], list[Path]]:
     if not tables:
         fitting = "" if pattern == "*" else f" that fits --pattern {pattern}"
         raise IstsError(f"{path} holds no table{fitting}. Tables end in {', '.join(SUFFIXES)}.")
-    sources = [Source(file, _storable(file.relative_to(path).as_posix())) for file in tables]
+    sources = {_storable(file.relative_to(path).as_posix()): file for file in tables}
     return sources, [file for file in files if not _is_table(file)]
 
 
-def read_shards(source: Source, sharding: Sharding, *, warn: bool = False) -> Iterator[Shard]:
+def read_shards(path: Path, sharding: Sharding, *, warn: bool = False) -> Iterator[Shard]:
     """Every row once, in order. A table without rows is one empty shard."""
-    with open_table(source.path, sharding.reading) as table:
+    with open_table(path, sharding.reading) as table:
         for note in table.notes if warn else ():
             logger.warning("%s", note)
-        columns = find_texts(
-            table, [sharding.a] if sharding.a else [], sharding.b, sharding.context, _ASK
-        )
+        references = [sharding.a] if sharding.a else []
+        columns = find_texts(table, references, sharding.b, sharding.context, _ASK)
         key = None if sharding.id is None else find_column(table, sharding.id)
         shard, characters = Shard(), 0
         for row, (a,), b, context in text_rows(table, columns, sharding.keep_markup):
@@ -119,28 +108,24 @@ def read_shards(source: Source, sharding: Sharding, *, warn: bool = False) -> It
         yield shard
 
 
-def survey(source: Source, sharding: Sharding, notes: Path, reader: str) -> Iterator[ShardDigest]:
+def survey(path: Path, sharding: Sharding, notes: Path, reader: str) -> Iterator[ShardDigest]:
     """The digests of a file's shards, which are cached in `notes` by the file's content.
 
     `reader` identifies the code that reads tables.
     """
-    content = file_digest(source.path)
-    key = digest_of([content, source.path.suffix.lower(), asdict(sharding), reader])
+    content = file_digest(path)
+    key = digest_of([content, path.suffix.lower(), asdict(sharding), reader])
     note = notes / f"{key[:32]}.json"
-    digests: list[ShardDigest] = []
     with suppress(OSError, ValueError, TypeError):
-        digests = [ShardDigest(**fields) for fields in json.loads(note.read_bytes())]
-    if digests:
-        yield from digests
+        yield from [ShardDigest(*fields) for fields in json.loads(note.read_bytes())]
         return
-    for shard in read_shards(source, sharding, warn=True):
+    digests = []
+    for shard in read_shards(path, sharding, warn=True):
         digests.append(shard.digest())
         yield digests[-1]
-    if file_digest(source.path) != content:
-        raise changed(source.path)
-    notes.mkdir(parents=True, exist_ok=True)
-    with atomic_file(note) as scratch:
-        scratch.write_text(json.dumps([asdict(digest) for digest in digests]), encoding="ascii")
+    if file_digest(path) != content:
+        raise changed(path)
+    write_whole(note, json.dumps(digests).encode())
 
 
 def changed(path: Path) -> IstsError:
@@ -205,7 +190,7 @@ def shard_tables(
     pairs = pa.table({n: given[n] if n in given else results[n] for n in PAIRS.names}, PAIRS)
 
     nested = results["links"].combine_chunks()
-    owners = pc.list_parent_indices(nested).to_numpy()
+    owners = nested.value_parent_indices().to_numpy()
     numbers = np.arange(len(owners)) - np.searchsorted(owners, owners) + 1
     columns = [pair_ids.take(owners), pa.array(numbers, pa.int32()), *nested.flatten().flatten()]
     return pairs, pa.table(columns, schema=LINKS)

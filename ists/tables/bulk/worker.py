@@ -1,6 +1,5 @@
 """What a worker does, here or on another machine: texts in, a Parquet file's bytes out."""
 
-import logging
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -18,9 +17,7 @@ from ists.tables.batch.schema import difference_kinds
 from ists.tables.bulk.schema import RESULTS, encode
 from ists.tables.columns import RowTexts
 
-logger = logging.getLogger("ists")
-
-Texts = Sequence[tuple[str, str, str | None]]  # a, b and their context
+ShardTexts = Sequence[tuple[str, str, str | None]]  # a, b and their context
 
 # A Dask worker may run several shards in threads, and WordNet's reader is not safe across them.
 _ONE_AT_A_TIME = threading.Lock()
@@ -41,12 +38,20 @@ class ModelSpec:
         return self.identity + (self.glossary.suffix if self.glossary else "")
 
 
-def explain_shard(spec: ModelSpec, texts: Texts) -> bytes:
+def explain_shard(spec: ModelSpec, texts: ShardTexts) -> bytes:
     """A row of `RESULTS` for each pair, in order."""
     with _ONE_AT_A_TIME:
         model = _load(spec)
-        rows = _explain(model, texts)
-    return encode(pa.Table.from_pylist(rows, schema=RESULTS))
+        rows = list(compare_rows(model, (RowTexts([], (a,), b, under) for a, b, under in texts)))
+        # Results are cached, so a row must not take the blame for the machine or a broken model.
+        errors = (row.result for row in rows if isinstance(row.result, PairError))
+        faults = [error.__cause__ for error in errors if error.code == "internal"]
+        for fault in faults:
+            if isinstance(fault, MemoryError | OSError):
+                raise fault
+        if faults:
+            model.with_glossary(Glossary()).compare("A dog runs.", "A cat runs.")
+    return encode(pa.Table.from_pylist(list(map(_row, rows)), schema=RESULTS))
 
 
 @lru_cache(maxsize=1)
@@ -58,23 +63,7 @@ def _load(spec: ModelSpec) -> Model:
             "Give every machine the same release of ists and the same model, with the same "
             "versions of its libraries, and run again."
         )
-    model = Model(load_aligner(spec.location), spec.glossary)
-    logger.debug("Loaded the model %s.", model.name)
-    return model
-
-
-def _explain(model: Model, texts: Texts) -> list[dict[str, Any]]:
-    rows = list(compare_rows(model, (RowTexts([], (a,), b, context) for a, b, context in texts)))
-    # Results are cached, so a row must not take the blame for the machine or a broken model.
-    faults = [
-        r.result for r in rows if isinstance(r.result, PairError) and r.result.code == "internal"
-    ]
-    for fault in faults:
-        if isinstance(fault.__cause__, MemoryError | OSError):
-            raise fault.__cause__
-    if faults:
-        model.with_glossary(Glossary()).compare("A dog runs.", "A cat runs.")
-    return list(map(_row, rows))
+    return Model(load_aligner(spec.location), spec.glossary)
 
 
 def _row(row: ComparedRow) -> dict[str, Any]:

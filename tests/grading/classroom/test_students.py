@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from ists.grading.classroom.layout import Layout
 from ists.grading.classroom.reading import read_quiz
-from ists.tables import Table
+from ists.tables.table import Table
 
 
 def read(header, rows, **layout):

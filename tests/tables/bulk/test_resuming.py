@@ -20,7 +20,7 @@ def resumes(bulk, expected):
     assert not bulk.manifest()["finished"]
     finished = {path: path.stat().st_mtime_ns for path in bulk.parts()}
     outcome = bulk.run()
-    assert 0 < outcome.computed <= outcome.shards - len(finished)
+    assert 0 < outcome.computed <= len(outcome.parts) - len(finished)
     assert finished == {path: path.stat().st_mtime_ns for path in finished}
     assert bulk.tables() == expected
     assert not list(bulk.outputs.rglob("*.partial"))

@@ -133,10 +133,10 @@ def test_a_table_without_rows_gives_empty_data_sets_with_their_columns(bulk):
 
 def test_shard_size_does_not_change_the_tables(bulk, monkeypatch):
     bulk.write("x.csv", bulk.made_rows(30))
-    assert bulk.run(shard_size=7).shards == 5
+    assert len(bulk.run(shard_size=7).parts) == 5
     first = bulk.tables()
     monkeypatch.setattr(sources, "MAX_SHARD_CHARACTERS", 500)
-    assert 1 < bulk.run(shard_size=1000).shards < 5
+    assert 1 < len(bulk.run(shard_size=1000).parts) < 5
     assert bulk.tables() == first
 
 

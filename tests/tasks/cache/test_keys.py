@@ -14,7 +14,7 @@ from ists.systems import model_file
 from ists.systems.model_file import read_model_file, shipped_models, write_model_file
 from pipeline.full_experiment import FullExperiment
 from pipeline.graph import stages_under
-from tasks.bulk.identity import identify, layout_footprint, results_footprint
+from tasks.bulk.explain_corpus import identify, layout_footprint, results_footprint
 from tasks.cache import footprint, source_code
 from tasks.cache.stage import Stage
 from tasks.study.gather_evidence import GatherEvidence
