@@ -74,6 +74,20 @@ def test_they_agree_on_any_edit_of_any_structure(model, form, figures, order, ed
         assert edit == "order" or changed == (edit != "none")
 
 
+@pytest.mark.slow
+@given(st.permutations(FORMS[:4] + FORMS[-1:]), st.permutations(range(5)), FIGURES, st.booleans())
+def test_they_agree_on_any_order_of_blocks_and_in_either_direction(
+    model, forms, order, figures, has_headings
+):
+    blocks = [form(figures, range(4), 0) for form in forms]
+    headings = [f"## Part {name}\n\n" * has_headings for name in "ABCDE"]
+    old = "\n\n".join(heading + block for heading, block in zip(headings, blocks, strict=True))
+    new = "\n\n".join(heading + blocks[n] for heading, n in zip(headings, order, strict=True))
+    changed = model.compare(old, new).verdict != "same"
+    assert ists.diff(old, new, model).meaning_changed == changed
+    assert ists.diff(new, old, model).meaning_changed == changed
+
+
 @pytest.mark.parametrize(
     ("a", "b", "changed"),
     [
