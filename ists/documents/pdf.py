@@ -17,7 +17,7 @@ from ists.documents.pdf_annotations import annotate, stored_parts
 from ists.documents.pdf_drawing import mark_redrawn, read_drawing, rounded
 from ists.documents.pdf_margins import margin_blocks, set_aside, usual_line
 from ists.documents.pdf_pages import Box, Page, PageLine, PageWord, lines_of
-from ists.documents.source import MAX_WORDS, Source, limited, refuse_past
+from ists.documents.source import MAX_WORDS, Source, refuse_past
 from ists.errors import FormatError, IstsError
 
 MAX_PAGES = 2_000
@@ -61,7 +61,7 @@ def pdf_sources(files: Sequence[Pdf]) -> list[Source]:
         document.close()
         last = sum(len(page.rows) for page in pages) + 1
         items = [*_lines(pages), *margin_blocks(pages, last), *[wordless(x, last) for x in stored]]
-        sources.append(Source(name, limited(items, name), tuple(_scanned(pages, name))))
+        sources.append(Source(name, items, tuple(_scanned(pages, name))))
     return sources
 
 
@@ -127,10 +127,10 @@ def _lines(pages: list[Page]) -> Iterator[Line | Block]:
             if ended:
                 yield from waiting
                 waiting = []
-            _mark_columns(row, columns)
+            marks = (*columns.marks(_stretches(row)), *_marks(row))
             large = box.height > _HEADING * height and not row.angle
             level = min(6, 1 + sum(size > round(box.height) for size in sizes)) if large else 0
-            yield Line(number, row.text, page.number, tuple(_marks(row)), level)
+            yield Line(number, row.text, page.number, marks, level)
             ended = bool(columns.header) or row.text.endswith((".", ":", "!", "?"))
             yield from [BREAK] if columns.header else ()
             waiting += [wordless(mark, number, page.number) for mark in below.get(row, ())]
@@ -168,15 +168,11 @@ def _picture(figures: list[tuple[Box, str]]) -> Mark:
     return unread("a picture", raw=str(held))
 
 
-def _mark_columns(row: PageLine, columns: Columns) -> None:
+def _stretches(row: PageLine) -> list[Stretch]:
     cells = [row.words[:1]]
     gap = _BETWEEN_CELLS * row.box.height
     for before, word in pairwise(() if row.angle else row.words):
         if word.box.left - before.box.right > gap:
             cells.append([])
         cells[-1].append(word)
-    stretches = [
-        Stretch(PageLine(cell).text, cell[0].box.left, cell[-1].box.right) for cell in cells
-    ]
-    for cell, mark in zip(cells, columns.marks(stretches), strict=False):
-        cell[-1].marks += (mark,)
+    return [Stretch(PageLine(cell).text, cell[0].box.left, cell[-1].box.right) for cell in cells]

@@ -6,14 +6,7 @@ from typing import TYPE_CHECKING
 
 from ists.comparing.structure.html_page import declared_encoding, html_blocks, html_tree
 from ists.comparing.structure.markdown import markdown_tree
-from ists.documents.source import (
-    MAX_CHARACTERS,
-    Source,
-    checked,
-    limited,
-    plain_source,
-    refuse_past,
-)
+from ists.documents.source import MAX_CHARACTERS, Source, checked, plain_source, refuse_past
 from ists.documents.word import word_source
 from ists.errors import FormatError
 from ists.text.encoding import find_encoding
@@ -75,10 +68,10 @@ def _read(path: Path, encoding: str | None) -> "Source | Pdf":
         raise FormatError.at(name, None, "this is not text", _SUPPORTED)
     if suffix in _HTML_SUFFIXES or _HTML.match(text):
         refuse_past(text.count("<"), _MOST_TAGS, "tags", name)
-        return Source(name, limited(html_blocks(html_tree(text, name)), name))
+        return Source(name, html_blocks(html_tree(text, name)))
     if suffix in (".md", ".markdown"):
         text = checked(text, name)
-        return Source(name, limited(html_blocks(markdown_tree(text, name)), name), text=text)
+        return Source(name, html_blocks(markdown_tree(text, name)), text=text)
     return plain_source(text, path.name, name)
 
 

@@ -14,7 +14,6 @@ from ists.errors import FormatError, PairError
 MAX_WORDS = 500_000
 MAX_CHARACTERS = 10 * MAX_WORDS
 MAX_BLOCKS = 200_000  # lines, paragraphs, rows or values
-IN_PARTS = "Compare it a part at a time."
 
 _LINE_END = re.compile(r"\r\n?")  # not the form feed, which no editor counts
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
@@ -26,6 +25,13 @@ class Source:
     items: Sequence[Line | Block]
     warnings: tuple[str, ...] = ()
     text: str = ""  # where the lines of the items are those of a text that people edit
+
+    def __post_init__(self) -> None:
+        texts = [item.text for item in self.items if item.text or isinstance(item, Block)]
+        borders = sum(len(item.cells[1:]) for item in self.items if isinstance(item, Block))
+        refuse_past(sum(map(len, map(str.split, texts))) - borders, MAX_WORDS, "words", self.name)
+        refuse_past(sum(map(len, texts)), MAX_CHARACTERS, "characters", self.name)
+        refuse_past(len(texts), MAX_BLOCKS, "lines, paragraphs or values", self.name)
 
 
 def text_source(text: object, name: str) -> Source:
@@ -47,7 +53,7 @@ def plain_source(text: str, file_name: str, name: str) -> Source:
         items = json_blocks(text) or code_blocks(text, 1, language)
     else:
         items = items_of(text)
-    return Source(name, limited(items, name), text=text)
+    return Source(name, list(items), text=text)
 
 
 def checked(text: str, name: str) -> str:
@@ -59,21 +65,7 @@ def checked(text: str, name: str) -> str:
     return plain
 
 
-def limited(items: Iterable[Line | Block], name: str) -> list[Line | Block]:
-    """The items, read no further than it takes to know that they are too many."""
-    kept = []
-    words = characters = blocks = 0
-    for item in items:
-        kept.append(item)
-        words += len(item.text.split()) - (len(item.cells[1:]) if isinstance(item, Block) else 0)
-        characters += len(item.text)
-        blocks += isinstance(item, Block) or bool(item.text)
-        refuse_past(words, MAX_WORDS, "words", name)
-        refuse_past(characters, MAX_CHARACTERS, "characters", name)
-        refuse_past(blocks, MAX_BLOCKS, "lines, paragraphs or values", name)
-    return kept
-
-
 def refuse_past(count: int, limit: int, things: str, name: str) -> None:
     if count > limit:
-        raise FormatError.at(name, None, f"it is over the limit of {limit:,} {things}", IN_PARTS)
+        problem = f"it is over the limit of {limit:,} {things}"
+        raise FormatError.at(name, None, problem, "Compare it a part at a time.")

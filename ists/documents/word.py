@@ -8,9 +8,9 @@ from zipfile import ZipFile
 
 from ists.comparing.structure.blocks import ANCHOR, EXACT, MARGIN, NOTE, Block, Mark
 from ists.comparing.structure.building import as_kind, unread, wordless
-from ists.documents.source import Source, limited
+from ists.documents.source import Source
 from ists.documents.word_package import Package
-from ists.documents.word_story import Document, Story
+from ists.documents.word_story import Story
 from ists.documents.word_styles import Styles, colours, is_on, settings_of
 from ists.errors import FormatError, IstsError
 
@@ -21,7 +21,7 @@ _Margins = dict[tuple[str, tuple[Mark, ...]], Block]
 
 def word_source(stored: bytes, name: str) -> Source:
     try:
-        return Source(name, limited(_blocks(Package(ZipFile(BytesIO(stored)), name)), name))
+        return Source(name, list(_blocks(Package(ZipFile(BytesIO(stored)), name))))
     except IstsError:
         raise
     except Exception as error:  # of zipfile, zlib and expat, which share no base
@@ -30,16 +30,10 @@ def word_source(stored: bytes, name: str) -> Source:
 
 
 def _blocks(package: Package) -> Iterator[Block]:
-    notes = {
-        (tag, note.get("id")): note
-        for tag in ("footnote", "endnote", "comment")
-        for note in package.parts(f"{tag}s", tag)
-        if note.get("type", "normal") == "normal"
-    }
     root = package.tree(package.main)
     (body,) = root.findall("body")
     ground = colours(*[page.get("color") for page in root.findall("background")]) or ["FFFFFF"]
-    story = Story(Document(package, Styles(package), notes), ground)
+    story = Story(package, Styles(package), ground)
     blocks = story.blocks_of(body)
     sections = story.sections[:] or [(0, Element("sectPr"))]
     margins = list(_margins(package, story, [settings for _, settings in sections]))
@@ -50,7 +44,7 @@ def _blocks(package: Package) -> Iterator[Block]:
             blocks[start] = _headed(blocks[start], shown, before)
             start, before = end, shown
     yield from blocks
-    for key in list(notes):
+    for key in list(package.notes):
         yield from story.note(key)
     yield from as_kind(usual.values(), MARGIN)
     if body.find(".//dataBinding") is not None:  # Word shows these in place of the text

@@ -39,6 +39,12 @@ class Package:
         self._elements = self._paragraphs = 0
         (self.main,) = [target for _, kind, target in self._related("") if kind == "officeDocument"]
         self._parts = {x: kind for _, kind, x in self._related(self.main) if x in self._members}
+        self.notes = {  # those that are still to be read
+            (tag, note.get("id")): note
+            for tag in ("footnote", "endnote", "comment")
+            for note in self.parts(f"{tag}s", tag)
+            if note.get("type", "normal") == "normal"
+        }
 
     def parts(self, kind: str, path: str = ".") -> list[Element]:
         """The elements at a path in the document's parts of one kind."""

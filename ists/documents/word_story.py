@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
-from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from ists.comparing.structure import blocks as model
@@ -59,12 +58,6 @@ _DRAWN = word_set("descr string prst rot flipH flipV l t r b")
 _POSITIONS = word_set("x_posOffset x_align x_pctWidth x_pctHeight x_pctPosHOffset x_pctPosVOffset")
 
 
-class Document(NamedTuple):
-    package: Package
-    styles: Styles
-    notes: dict[tuple[str, str | None], Element]  # those that are still to be read
-
-
 @dataclass
 class _Field:
     start: int
@@ -78,12 +71,12 @@ class _Field:
 class Story(BlockBuilder):
     """Reads the body, a header, a note, a cell or a text box, with tracked changes accepted."""
 
-    def __init__(self, document: Document, ground: list[str], line: int = 0, step: int = 1) -> None:
-        """Each paragraph or row is `step` lines on. `ground` has the colours behind the text."""
-        super().__init__(line)
+    def __init__(self, package: Package, styles: Styles, ground: list[str]) -> None:
+        """`ground` has the colours that may lie behind the text."""
+        super().__init__(line=0)
         self.sections: list[tuple[int, Element]] = []  # each with the number of blocks to its end
-        self.is_margin = False
-        self._document, self._ground, self._step = document, ground, step
+        self.is_margin, self._step = False, 1
+        self._package, self._styles, self._ground = package, styles, ground
         self._fields: list[_Field] = []  # one may run over several paragraphs
         self._items: list[ListItem] = []  # those of a list that are open
         self._boxes: list[Block] = []  # text boxes, until their paragraph ends
@@ -99,14 +92,15 @@ class Story(BlockBuilder):
 
     def note(self, key: tuple[str, str | None]) -> tuple[Block, ...]:
         """A footnote, an endnote or a comment, the first time that it is asked for."""
-        return as_kind(self._inner(self._document.notes.pop(key, ()), ["FFFFFF"]), model.NOTE)
+        return as_kind(self._inner(self._package.notes.pop(key, ()), ["FFFFFF"]), model.NOTE)
 
     def mark(self, *marks: Mark) -> None:
         super().mark(*[mark for mark in marks if mark.text or mark.digest or mark.note])
 
     def _inner(self, nodes: Iterable[Element], ground: list[str]) -> list[Block]:
-        story = Story(self._document, ground, self.line, step=0)
-        story.is_margin = self.is_margin
+        """The blocks within a cell, a note or a box, which are all on the present line."""
+        story = Story(self._package, self._styles, ground)
+        story.is_margin, story.line, story._step = self.is_margin, self.line, 0
         return story.blocks_of(nodes)
 
     def _read(self, nodes: Iterable[Element]) -> None:
@@ -118,7 +112,7 @@ class Story(BlockBuilder):
                     self._text(in_font(node.text or "", self._run.get("rPr/rFonts", "")))
                 case "r":
                     own = settings_of(node.findall("rPr"))
-                    self._run = self._paragraph | self._document.styles.applied(own, "rPr/rStyle")
+                    self._run = self._paragraph | self._styles.applied(own, "rPr/rStyle")
                     self._read(node)
                 case "p":
                     self._read_paragraph(node)
@@ -132,12 +126,13 @@ class Story(BlockBuilder):
                     self._text(in_font(chr(int(node.attrib["char"], 16)), font))
                 case "del" | "moveFrom":
                     self.mark(_deleted(node))
-                case "hyperlink":
-                    start = len(self.pieces)
-                    self._read(node)
-                    self._link(node.get("r:id", ""), node.get("anchor", ""), start)
-                case "fldSimple":
-                    self._fields.append(_Field(len(self.pieces), node.get("instr", ""), True))
+                case "fldSimple" | "hyperlink":
+                    address, anchor = (
+                        node.get("r:id", "").replace('"', "%22"),
+                        node.get("anchor", ""),
+                    )
+                    code = node.get("instr", f'HYPERLINK "{address}" \\l "{anchor}"')
+                    self._fields.append(_Field(len(self.pieces), code, has_result=True))
                     self._read(node)
                     self._end_field()
                 case "fldChar":
@@ -162,15 +157,15 @@ class Story(BlockBuilder):
                     self._read(node)
                 case _ if not (tag.endswith(("Pr", "RangeStart", "RangeEnd")) or tag in _HARMLESS):
                     name = "an embedded part" if tag == "altChunk" else f"the element {tag}"
-                    self.mark(unread(name, raw=self._document.package.stored(node)))
+                    self.mark(unread(name, raw=self._package.stored(node)))
 
     def _read_paragraph(self, node: Element) -> None:
         self.line += self._step
-        own, styles = settings_of(node.findall("pPr")), self._document.styles
-        self._paragraph = styles.applied(own, "pPr/pStyle")
+        own = settings_of(node.findall("pPr"))
+        self._paragraph = self._styles.applied(own, "pPr/pStyle")
         joins_next = "pPr/rPr/del" in own or "pPr/rPr/moveFrom" in own
         kind, depth, label = model.PARAGRAPH, 0, ""
-        if item := None if joins_next else styles.item(self._paragraph, self._items):
+        if item := None if joins_next else self._styles.item(self._paragraph, self._items):
             kind, depth, label = model.STEP, item.depth, item.label
             if item.settings.get("numFmt") == "bullet":
                 sign = in_font(label, item.settings.get("rPr/rFonts", ""))
@@ -193,9 +188,7 @@ class Story(BlockBuilder):
             self.end(kind, depth, label)
         self.blocks += self._boxes
         self._boxes = []
-        self._read(
-            sectPr for settings in node.findall("pPr") for sectPr in settings.findall("sectPr")
-        )
+        self._read(node.iterfind("pPr/sectPr"))
 
     def _is_hidden(self) -> bool:
         return is_hidden(self._run, colours(self._paragraph.get("pPr/shd")) or self._ground)
@@ -220,11 +213,6 @@ class Story(BlockBuilder):
         names = {field.words()[0].upper() for field in self._fields}
         return not names.isdisjoint(_COUNTED) or (after_tab and "TOC" in names)
 
-    def _link(self, address: str, anchor: str, start: int) -> None:
-        target = f"{address}#{anchor}" if anchor else address
-        if not _OWN_BOOKMARK.match(target):
-            self.mark(*link(target, self.since(start)))
-
     def _field_sign(self, sign: Element) -> None:
         kind, form = sign.get("fldCharType"), settings_of(sign.iterfind("ffData/*/*"))
         if sign.find("ffData/checkBox") is not None:
@@ -237,15 +225,18 @@ class Story(BlockBuilder):
             self._fields.append(_Field(len(self.pieces)))
         elif self._fields and kind == "separate":
             self._fields[-1].has_result = True
-        elif self._fields:
+        else:
             self._end_field()
 
     def _end_field(self) -> None:
-        field = self._fields.pop()
+        field = self._fields.pop() if self._fields else _Field(0)
         name, *arguments = field.words()
         if name.upper() == "HYPERLINK" and arguments:
-            anchor = dict(pairwise(arguments)).get("\\l", "")
-            self._link("" if arguments[0][:1] == "\\" else arguments[0], anchor, field.start)
+            address = "" if arguments[0][:1] == "\\" else arguments[0]
+            anchor = dict(pairwise(arguments)).get("\\l")
+            target = f"{address}#{anchor}" if anchor else address
+            if not _OWN_BOOKMARK.match(target):
+                self.mark(*link(target, self.since(field.start)))
         elif name.upper() in _COUNTED and self.is_margin:
             self.add(PAGE)
         elif name.upper() not in _COUNTED | _SHOWN:
@@ -266,7 +257,7 @@ class Story(BlockBuilder):
             for name, value in sorted(node.items()):
                 usual = value in ("", "0", "rect", "textNoShape")
                 if name.startswith("r:"):
-                    held.append(self._document.package.digest(value))
+                    held.append(self._package.digest(value))
                 elif name in _DRAWN and not (usual or node.tag in ("x_cNvPr", "x_bodyPr")):
                     held.append(f"{name}={value}")
         text = " ".join(texts).strip()
@@ -290,7 +281,7 @@ class Story(BlockBuilder):
         widths = [column.get("w", "") for column in table.iterfind("tblGrid/gridCol")]
         edges = [0, *accumulate(max(1, int(x)) if x.isdecimal() else 1 for x in widths)]
         own = settings_of(table.findall("tblPr"))
-        style = self._document.styles.applied(own, "tblPr/tblStyle")
+        style = self._styles.applied(own, "tblPr/tblStyle")
         above: dict[int, GridCell] = {}
 
         def width(start: int, span: int) -> int:

@@ -8,8 +8,9 @@ It becomes one token, and since no network can vouch for it, it is identical or 
 import re
 import zlib
 from collections.abc import Sequence
+from itertools import compress
 
-from ists.comparing.structure.numbering import counting, line_labels
+from ists.comparing.structure.numbering import LABEL, counting
 from ists.comparing.structure.plain_text import FENCE
 from ists.comparison import Span
 from ists.text.exact.units import units_spelt
@@ -37,8 +38,9 @@ _BEFORE_VALUE = re.compile(
     r"(?:(?<![\w'])(?:\w{1,2}|arr|argv|args)|_\w*|(?:[=\[(]|\"\s*:|\],)\s*|\b(?:is|are|be|was|to|of|in|[Ss]ee"
     r"|returns?|gives?|interval|range|list|array|vector|index)\s+)\Z"
 )
-_NUMBER_IN_A_LINE = re.compile(
-    r"(?:^[ \t]{0,12}|(?<=[.,;:!?] )|(?<=\b(?:and|hen) ))"
+# A list's label opens a line, or a clause if it is a short one.
+_LABEL = re.compile(
+    rf"^[ \t]{{0,24}}({LABEL})(?=[ \t]+\S)|(?:(?<=[.,;:!?] )|(?<=\b(?:and|hen) ))"
     r"(\(?[0-9]{1,2}\)|[0-9]{1,2}\.|\([a-h]\))(?=[ \t]+[^\s.,;:=+×/-])",
     re.MULTILINE,
 )
@@ -93,10 +95,9 @@ def without_markup(text: str, literals: Sequence[Span] = ()) -> str:
         spans += [(fence.start(), fence.start("code")), (fence.end("code"), fence.end())]
         kept.append(fence.span("code"))
     prose = filled(text, kept, "x")
-    spans += line_labels(prose) + [match.span() for match in _LAYOUT.finditer(prose)]
-    numbers = list(_NUMBER_IN_A_LINE.finditer(prose))
-    counts = counting([number[1] for number in numbers])
-    spans += [number.span(1) for number, counted in zip(numbers, counts, strict=True) if counted]
+    spans += [match.span() for match in _LAYOUT.finditer(prose)]
+    labels = [label.span(1 if label[1] else 2) for label in _LABEL.finditer(prose)]
+    spans += compress(labels, counting([prose[start:end] for start, end in labels]))
     for match in _CITATION.finditer(prose):
         start = match.start()
         if start and not _BEFORE_VALUE.search(text[max(0, start - 20) : start]):

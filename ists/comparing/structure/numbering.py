@@ -23,8 +23,6 @@ LABEL = (
 _LARGEST_ROMAN = 20  # so that "c" and "d" are only letters
 _COUNTER = re.compile(r"\d+(?:\.\d+)*|[a-zA-Z]+(?=[.)]*$)")
 
-_AT_A_LINE = re.compile(rf"^[ \t]{{0,24}}({LABEL})(?=[ \t]+\S)", re.MULTILINE)
-
 _Count = tuple[str, tuple[int, ...]]  # a way of counting, and how far it has come
 
 PAGE = "\0"  # stands for the number of a page, or of all pages
@@ -33,13 +31,6 @@ _PAGE_NUMBER = re.compile(r"(?i)(?:\bpage ?|\bp\. ?)?\0(?: ?(?:of|/) ?(?:\d+|\0)
 _NUMERALS = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
 _NUMERALS |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 _LARGEST = 4000
-
-
-def line_labels(text: str) -> list[tuple[int, int]]:
-    """The spans of the list labels that open lines of a text."""
-    marks = list(_AT_A_LINE.finditer(text))
-    counts = counting([mark[1] for mark in marks])
-    return [mark.span(1) for mark, counted in zip(marks, counts, strict=True) if counted]
 
 
 def counting(labels: Sequence[str]) -> list[bool]:

@@ -183,7 +183,7 @@ class Columns:
             self.header = cells
         else:
             table = " | ".join(sorted(heading.text for heading in self.header))
-            return [Mark(0, COLUMN, cell.text, self._heading(cell), table) for cell in cells]
+            return [Mark(1, COLUMN, cell.text, self._heading(cell), table) for cell in cells]
         return []
 
     def _heading(self, cell: Stretch) -> str:
@@ -204,8 +204,8 @@ def with_layout(lines: Iterable[Line]) -> Iterator[Line]:
             "(" in line.text or "=" in line.text or line.text[:1].isspace()
         ) and _STATEMENT.fullmatch(line.text):
             indent = len(line.text.expandtabs(4)) - len(line.text.expandtabs(4).lstrip())
-            marks.append(Mark(0, EXACT, "the indentation of code", str(indent)))
-        yield line._replace(marks=tuple([mark._replace(at=1) for mark in marks])) if marks else line
+            marks.append(Mark(1, EXACT, "the indentation of code", str(indent)))
+        yield line._replace(marks=tuple(marks)) if marks else line
 
 
 def _cells(text: str) -> list[Stretch]:
