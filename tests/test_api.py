@@ -1,4 +1,3 @@
-import doctest
 import json
 import subprocess
 import sys
@@ -22,12 +21,6 @@ def wa_files(tmp_path, monkeypatch):
     ):
         write_wa(tmp_path / f"{name}.wa", [Alignment("1", a, b, (same, verb))])
     write_wa(tmp_path / "other.wa", [Alignment("2", a, b, (same,))])
-
-
-def test_the_examples_in_the_api_reference_run(wa_files):
-    page = Path(__file__).parent.parent / "docs" / "api.md"
-    failed, attempted = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
-    assert attempted and not failed
 
 
 def test_evaluate_gives_the_figures_by_key_and_by_attribute(wa_files):

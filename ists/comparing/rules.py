@@ -1,4 +1,4 @@
-"""Finds the differences between two sentences that need no network. See docs/meaning.md.
+"""Finds the differences between two sentences that need no network. See docs/comparing.md.
 
 Among them are rare terms and names, which a network has seldom met: to it, vinblastine is
 vincristine. Two of those in one place differ unless the lexicon makes them one.

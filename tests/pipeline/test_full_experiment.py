@@ -129,7 +129,7 @@ def test_an_edited_input_reruns_what_depends_on_it_wherever_the_corpus_lies(warm
 
 def test_the_documented_way_to_add_a_system_works(warm):
     copy_of_source(warm.folder)
-    guide = (ROOT / "docs/adding-a-system.md").read_text("utf-8")
+    guide = (ROOT / "docs/extending.md").read_text("utf-8")
     package, line = (block.split("```")[0] for block in guide.split("```python\n")[1:3])
     (warm.folder / "ists/systems/heads").mkdir()
     (warm.folder / "ists/systems/heads/__init__.py").write_text(package, "utf-8")
