@@ -121,7 +121,8 @@ def mark_redrawn(old: Page, new: Page, documents: list[Any]) -> None:
     near = ((row, places.get((row.text, round(row.box.middle)))) for row in new.rows)
     same = [row.box for row, twin in near if twin and _coincide(row, twin)]
     whole = len(same) == len(old.rows) == len(new.rows)
-    if not (same or whole) or old.box != new.box:
+    watermarks = [[stamp.text for stamp in page.stamps if stamp.text] for page in (old, new)]
+    if not (same or whole) or old.box != new.box or watermarks[0] != watermarks[1]:
         return
     pictures = [(sorted(digest for _, digest in x.figures), x.stamps) for x in (old, new)]
     if old.checksum == new.checksum:

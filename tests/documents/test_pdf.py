@@ -73,6 +73,9 @@ CHANGED = {
         )
         for angle, matrix in ((90, "0 1 -1 0 700 0"), (180, "-1 0 0 -1 612 792"))
     },
+    "an unseen watermark was edited": tuple(
+        pdf(f"{TEXT}BT/F 60 Tf 3 Tr .7 .7 -.7 .7 200 200 Tm({x})Tj ET") for x in ("DRAFT", "VOID")
+    ),
     "clipped": (pdf(TEXT), pdf("0 596 612 200 re W n " + TEXT)),
     "cropped": (pdf(TEXT), pdf(TEXT, page="/CropBox[0 597 612 792]")),
     "crossed out aslant": (pdf(TEXT), pdf(TEXT + "149 598 m 168 610 l S")),
