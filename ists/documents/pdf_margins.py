@@ -46,7 +46,8 @@ def set_aside(versions: Sequence[Sequence[Page]]) -> None:
                 apart, forms = outer.get(row), _forms(row, page)
                 forms = [form for form in forms if form in repeats or (apart and _is_number(form))]
                 if _is_slanted(row) or (forms and row in huge and not apart):
-                    page.stamps.append(Mark(0, VOID, "a watermark", row.text))
+                    faint = [mark.text for word in row.words for mark in word.marks]
+                    page.stamps.append(Mark(0, VOID, "a watermark", " ".join([row.text, *faint])))
                 elif forms:
                     page.margins[row] = _unnumbered(*forms[-1])
                 else:
