@@ -1,6 +1,6 @@
 """Turns an analysis, which is in token positions, into the finished `Comparison`."""
 
-from ists.alignment import ORDER, ROLE, Link, Positions
+from ists.alignment import ORDER, OTHER, ROLE, Link, Positions
 from ists.comparing.analysis import Analysis, Side, trimmed
 from ists.comparing.explanation import explain
 from ists.comparing.literals import is_foreign
@@ -104,7 +104,8 @@ def _coverage(analysis: Analysis, first: bool) -> float:
             elif link.relation != "OPPO":
                 share = _credit(terms[i], partners, tagged, link, link.relation == entailed)
                 credit[i] = max(credit[i], share)
-    for difference in analysis.differences:
+    is_entailed = analysis.judgement.verdict == ("second_says_more" if first else "first_says_more")
+    for difference in [x for x in analysis.differences if x.kind != OTHER or not is_entailed]:
         for i in credit.keys() & (difference.a if first else difference.b):
             credit[i] = min(credit[i], 0.5) if difference.kind in (ROLE, ORDER) else 0.0
     return sum(credit.values()) / len(credit)

@@ -220,3 +220,9 @@ def test_a_long_text_gets_a_short_explanation():
     result = ists.compare(a, b, model="baseline")
     assert len(result.differences) == 100
     assert len(result.explanation) < 300
+
+
+def test_words_that_differ_are_still_covered_by_a_text_that_says_more():
+    differs = [("other", (1,), (1,))]
+    result = compared("A poodle|barks", "A dog|barks", "SPE1 EQUI", 4, "first_says_more", differs)
+    assert result.differences and result.coverage_b > 0.8 > result.coverage_a
