@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from ists.alignment import MAX_SCORE
 from ists.api import load
 from ists.atomic import destination
 from ists.cli import console
@@ -19,9 +20,9 @@ from ists.errors import IstsError
 from ists.grading.classroom.answer_key import HOW_TO, key_template, read_key
 from ists.grading.classroom.gradebook import misses_in_words, moodle_column, summarise
 from ists.grading.classroom.handed_back import MARK
-from ists.grading.classroom.layout import Layout
+from ists.grading.classroom.layout import ClassLayout
 from ists.grading.classroom.marking import Suggestions, grade_submissions
-from ists.grading.classroom.outputs import Outputs, write_outputs
+from ists.grading.classroom.outputs import OutputFiles, write_outputs
 from ists.grading.classroom.reading import read_class, read_questions
 from ists.grading.classroom.records import GradedClass, Quiz
 from ists.grading.review.paper import Paper
@@ -103,7 +104,7 @@ def review(arguments: argparse.Namespace) -> None:
                 _report_errors(session.graded(), strict=True)
 
 
-def _check_can_write(quiz: Quiz, files: Outputs) -> None:
+def _check_can_write(quiz: Quiz, files: OutputFiles) -> None:
     """Refuse a class that these files can't hold, before the work is done."""
     check_rows_fit(files["answers"], len(quiz.submissions))
     if "moodle" in files:
@@ -117,12 +118,12 @@ def _report_errors(graded: GradedClass, strict: bool) -> None:
     tally.report("answer", strict)
 
 
-def layout(arguments: argparse.Namespace) -> Layout:
+def layout(arguments: argparse.Namespace) -> ClassLayout:
     if not all(text.strip() for text in arguments.reference):
         raise IstsError("--reference is empty. Give the model answer, in quotes.")
     if arguments.answer_key == arguments.table == "-":
         raise IstsError("Only one of the table and the answer key can be on standard input.")
-    return Layout(
+    return ClassLayout(
         tuple(arguments.reference),
         tuple(arguments.reference_column),
         read_key(arguments.answer_key, arguments.key_sheet) if arguments.answer_key else None,
@@ -134,7 +135,7 @@ def layout(arguments: argparse.Namespace) -> Layout:
     )
 
 
-def outputs(arguments: argparse.Namespace, overwrite: bool) -> Outputs:
+def outputs(arguments: argparse.Namespace, overwrite: bool) -> OutputFiles:
     """The files to write, once it is sure that they can be written."""
     out: Path | None = arguments.out
     if out is None:
@@ -158,7 +159,8 @@ def _class_summary(graded: GradedClass) -> str:
     blocks, summaries = [], summarise(graded)
     for summary in summaries[:_QUESTIONS_SHOWN]:
         title = graded.quiz.heading(summary.question)
-        mean = "no grades" if summary.mean_grade is None else f"mean {summary.mean_grade:.1f} of 5"
+        most, share = summary.question.marks, (summary.mean_grade or 0) / MAX_SCORE
+        mean = "no grades" if summary.mean_grade is None else f"mean {share * most:.1f} of {most:g}"
         counts = f"{counted(summary.answers, 'answer')}, {summary.blank} blank"
         lines = [textwrap.shorten(title, 200), f"  {mean}; {counts}, {summary.to_review} to review"]
         for heading, points in summary.by_reference.items():
@@ -172,7 +174,7 @@ def _class_summary(graded: GradedClass) -> str:
     return "\n\n".join(blocks)
 
 
-def _tell_outcome(files: Outputs, graded: GradedClass) -> None:
+def _tell_outcome(files: OutputFiles, graded: GradedClass) -> None:
     marked, students, policy = graded.marked, graded.quiz.students, graded.counting
     passed_over = (item.submission for item in marked if not item.counted)
     repeated = {a.student.name for a in passed_over if a.question.name in graded.quiz.worth}

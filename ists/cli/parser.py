@@ -24,7 +24,7 @@ examples:
 
 
 _FORMATS = ".csv, .tsv, .xlsx, .jsonl, .parquet or .html"
-_TABLE_HELP = "a CSV, TSV, XLSX, JSON Lines or Parquet file, or - for standard input"
+_TABLE_HELP = "a CSV, TSV, XLSX, JSON, JSON Lines or Parquet file, or - for standard input"
 
 
 class Parser(argparse.ArgumentParser):
@@ -78,7 +78,7 @@ def _diff(commands: "Commands") -> None:
     more = "It exits 1 if something was added, removed or changed."
     parser = _command(commands, "compare:diff", summary, more)
     add = parser.add_argument
-    add("old", metavar="OLD", type=_path, help="a text, Markdown, HTML, CSV, DOCX or PDF file")
+    add("old", metavar="OLD", type=_path, help="text, Markdown, HTML, DOCX, PDF, CSV, JSON or code")
     add("new", metavar="NEW", type=_path, help="its next version")
     add("--all", action="store_true", help="also show what was only reworded or moved")
     failing = "exit 1 only for these kinds of change or of difference, such as removed,number"
@@ -144,11 +144,8 @@ def _grade(commands: "Commands") -> None:
 def _grade_options(parser: Parser) -> None:
     parser.add_argument("table", metavar="TABLE", help=_TABLE_HELP)
     parser.add_argument("--out", metavar="FILE", type=_path, help=f"a line per answer: {_FORMATS}")
-    add = (
-        parser.add_argument_group("references (give one)")
-        .add_mutually_exclusive_group()
-        .add_argument
-    )
+    references = parser.add_argument_group("references (give one)")
+    add = references.add_mutually_exclusive_group().add_argument
     add("--reference", metavar="TEXT", type=_text, action="append", default=[],
         help="the model answer; repeat it for several, of which the best counts")  # fmt: skip
     add("--reference-column", metavar="COLUMN", type=_text, action="append", default=[],
@@ -161,7 +158,7 @@ def _grade_options(parser: Parser) -> None:
     add("--student", metavar="COLUMN", type=_text, action="append", default=[],
         help="the column that tells students apart; may be repeated")  # fmt: skip
     add("--question-column", metavar="COLUMN", type=_text, help="the column of questions")
-    add("--question", metavar="TEXT", type=_text, help="the question, to notice it copied back")
+    add("--question", metavar="TEXT", type=_text, help="the question, to read with each answer")
     add("--attempts", choices=("best", "first", "last"),
         help="the attempt that counts (default: best, or a workbook's own)")  # fmt: skip
     add("--marks", metavar="COLUMN", type=_text, action="append", default=[],

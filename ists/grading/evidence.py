@@ -2,22 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import ceil
+from math import ceil, log
 
+import numpy as np
 from rapidfuzz import fuzz
 
-from ists.alignment import OTHER
+from ists.alignment import MAX_SCORE, OTHER, Stance
 from ists.comparing.analysis import Analysis
+from ists.comparing.model import Model
+from ists.errors import PairError
 from ists.grading import cautions, forms
-from ists.grading.analyses import (
-    MAX_LINKED_SIZE,
-    MAX_MARKED_SIZE,
-    Analyser,
-    Texts,
-    share_of,
-    size_of,
-    stance_of,
-)
 from ists.grading.forms import ParsedText, corrected, parsed, parsed_question
 from ists.grading.points import Point, items_of, points_of
 from ists.grading.records import (
@@ -33,9 +27,20 @@ from ists.grading.records import (
     RuleResult,
 )
 from ists.grading.rules import apply_rules, apply_rules_to_point
-from ists.text.exact.tolerance import without_tolerance
+from ists.grading.values import without_tolerance
+from ists.systems.network.verdicts import probability
 from ists.text.sentences import units_of
 
+# A statement, an answer or a passage of it, and the question.
+Query = tuple[str, str, str | None]
+
+# An answer that has nothing to do with its reference still scores about this, and earns nothing.
+LOWEST_SCORE = 0.15
+_SCORES, _SHARES = (LOWEST_SCORE, 0.5, 0.7, 0.88), (0.0, 0.5, 0.7, 1.0)
+_WEIGHT_OF_MARK = 0.6
+# Sizes of a pair: up to which the network has learnt links, marks as well as ever, and can read.
+MAX_LINKED_SIZE, _MAX_MARKED_SIZE, _MAX_WHOLE_SIZE = 100, 550, 1100
+_REMEMBERED = 200_000  # characters of the pairs whose analyses are kept for later batches
 MARK_STEP = 0.5  # a rubric's points earn no finer parts
 
 _COVERED_FROM = 0.68
@@ -43,6 +48,33 @@ _MISSING_TO, _POINT_MISSING_TO = 0.4, 0.2  # the share of a whole answer; the ch
 _SURE = 0.95  # of a contradiction; at .9 there is one in 2% of SciEntsBank's right answers
 _RULED_SHARES = {COVERED: 1.0, UNSURE: cautions.UNSURE_AT_MOST}
 _ALIKE = 80  # percent of an item's letters that a point has, for the two to be read alone
+
+
+class Analyser:
+    """A model with a cache of its recent analyses, so that no pair is read twice."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self._known: dict[tuple[Query, bool], Analysis | PairError] = {}
+
+    def prefetch(self, pairs: Sequence[Query]) -> None:
+        if sum(len(a) + len(b) for (a, b, _), _ in self._known) > _REMEMBERED:
+            self._known.clear()
+        self._read([pair for pair in pairs if _size_of(*pair[:2]) <= _MAX_WHOLE_SIZE], whole=True)
+
+    def analysis(self, pair: Query, max_whole: int = _MAX_WHOLE_SIZE) -> Analysis:
+        """Read the pair whole, or sentence by sentence if it is larger than `max_whole`."""
+        whole = _size_of(*pair[:2]) <= max_whole
+        pair = pair if whole else (*pair[:2], None)
+        self._read([pair], whole)
+        if isinstance(analysis := self._known[pair, whole], PairError):
+            raise analysis
+        return analysis
+
+    def _read(self, pairs: Sequence[Query], whole: bool) -> None:
+        new = [pair for pair in dict.fromkeys(pairs) if (pair, whole) not in self._known]
+        for pair, analysis in zip(new, self.model.analyse_many(new, whole=whole), strict=True):
+            self._known[pair, whole] = analysis
 
 
 class Assessment:
@@ -61,7 +93,7 @@ class Assessment:
         self.known = {stem for key in keys for stem in key.tagged.content}
         self.corrected = corrected(self.answer, [*keys, *terms])
         context = self.question.text.raw if self.question else None
-        self.pair: Texts = without_tolerance(reference), self.corrected.text.raw, context
+        self.pair: Query = without_tolerance(reference), self.corrected.text.raw, context
         self._is_settled = bool(self.rubric) or len(self.points) > 1  # until a point is read
 
     def evidence(self, analyser: Analyser) -> Evidence:
@@ -69,7 +101,7 @@ class Assessment:
         is_ruled = not (self.rubric or whole.glossary)  # A glossary outranks the rules.
         settled = apply_rules(self.key, self.answer, self.question) if is_ruled else None
         evidence = self._by_rules(settled, whole) if settled else self._by_network(analyser, whole)
-        return replace(evidence, glossary=whole.glossary, vector=tuple(stance_of(whole).vector))
+        return replace(evidence, glossary=whole.glossary, vector=tuple(_stance_of(whole).vector))
 
     def _by_rules(self, settled: RuleResult, whole: Analysis) -> Evidence:
         points = [_point_by_rule(point, settled) for point in self.points]
@@ -82,7 +114,7 @@ class Assessment:
         return Evidence(self.reference, points[0].share, points, True, raised, settled.remark)
 
     def _by_network(self, analyser: Analyser, whole: Analysis) -> Evidence:
-        share = share_of(whole)
+        share = _share_of(whole)
         if self.rubric or len(self.points) > 1:
             graded = [self._point(point, analyser, share) for point in self.points]
             points = [point for point, _ in graded]
@@ -109,7 +141,7 @@ class Assessment:
         if all(point.is_thing for point in self.points):
             raised += cautions.by_items(self.answer, points, self.known, wanted)
         raised += cautions.by_form(self.key, self.answer, self.question, self.known)
-        if size_of(*self.pair[:2]) > MAX_MARKED_SIZE:
+        if _size_of(*self.pair[:2]) > _MAX_MARKED_SIZE:
             raised.insert(0, Caution("The texts are too long for the model to judge well.", True))
         raised = [replace(caution, always=caution.always or share >= 0.5) for caution in raised]
         limits = [caution for caution in raised if caution.ceiling < 1 and not self.rubric]
@@ -130,7 +162,7 @@ class Assessment:
         # With the question, the network takes a statement for all that the answer should say.
         question = self.pair[2] if point.is_thing else None
         analysis = analyser.analysis((without_tolerance(point.statement), passage, question))
-        chance = stance_of(analysis).answers
+        chance = _stance_of(analysis).answers
         raised = cautions.by_differences(analysis) if self.rubric and chance >= 0.5 else []
         # Teachers often pass an answer that only implies a sentence of the reference.
         missing_to = _POINT_MISSING_TO / (1 if is_key or share < 0.5 else 4)
@@ -150,7 +182,7 @@ class Assessment:
             alike = [x for x in items_of(answer) if _is_alike(wanted.text.raw, answer.quoted(x))]
             if len(alike) == 1:
                 return alike[0]
-        if self.rubric or size_of(answer.text.raw) <= MAX_LINKED_SIZE:
+        if self.rubric or _size_of(answer.text.raw) <= MAX_LINKED_SIZE:
             return answer.everything
         units = units_of(answer.text)
         windows = [range(x.start, y.stop) for x, y in zip(units, units[1:] or units, strict=False)]
@@ -178,6 +210,28 @@ class Assessment:
         return PointGrade(point.statement, state, round(share, 3), spans)
 
 
+def _share_of(analysis: Analysis) -> float:
+    """The share of the marks. An answer that entails the reference may also say more."""
+    stance = _stance_of(analysis)
+    accepted = min(max(stance.answers, 1e-6), 1 - 1e-6)
+    mark = probability(log(accepted / (1 - accepted)) / 2)
+    likeness = max(analysis.similarity / MAX_SCORE, stance.entails)
+    score = _WEIGHT_OF_MARK * mark + (1 - _WEIGHT_OF_MARK) * likeness
+    return float(np.interp(score, _SCORES, _SHARES))
+
+
+def _stance_of(analysis: Analysis) -> Stance:
+    """What the answer says of the statement."""
+    assert analysis.judgement
+    return analysis.judgement.b
+
+
+def _size_of(*texts: str) -> int:
+    """An estimate of the texts' word pieces, which on SAF's answers is at most 15% too low."""
+    tokens = (token for text in texts for token in parsed(text).text.tokens)
+    return sum(1 if x.isalpha() and len(x) < 12 else 1 + len(x) // 3 for x in tokens)
+
+
 def _with_rubric_marks(rubric: Rubric, wordings: Sequence[PointGrade]) -> list[PointGrade]:
     """A point earns its marks if it is covered, and half if its chance is over a third.
 
@@ -201,7 +255,7 @@ def _with_rubric_marks(rubric: Rubric, wordings: Sequence[PointGrade]) -> list[P
 def _is_denied(analysis: Analysis) -> bool:
     """Whether the network is sure of a contradiction and can name it, as it can't an omission."""
     is_placed = any(finding.kind != OTHER for finding in analysis.differences)
-    return is_placed and stance_of(analysis).contradicts >= _SURE
+    return is_placed and _stance_of(analysis).contradicts >= _SURE
 
 
 def _is_alike(thing: str, words: str) -> bool:

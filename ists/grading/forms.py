@@ -41,7 +41,6 @@ _NO_ATTEMPT = re.compile(
 )
 _COPIED = 0.7
 _OR = frozenset({"or", "/"})
-_ARTICLES = frozenset({"a", "an", "the"})
 _VERDICTS = {"yes": True, "true": True, "correct": True, "yeah": True, "yep": True}
 _VERDICTS |= {"no": False, "false": False, "incorrect": False, "nope": False}
 
@@ -103,7 +102,7 @@ def _plain_words(text: ParsedText) -> list[int]:
     ]
 
 
-def is_blank(text: str) -> bool:
+def is_blank_answer(text: str) -> bool:
     """Whether the text is empty, or only the dashes and dots that stand for no answer."""
     return _BLANK.fullmatch(text) is not None
 
@@ -125,15 +124,6 @@ def gives_both_verdicts(answer: Tagged) -> bool:
     words = [word for word in answer.words if word not in ("/", "or", "and", ",", ".")]
     joined = len(words) == 2 or answer.word(1) != ","
     return joined and {_VERDICTS.get(word) for word in words[:2]} == {True, False}
-
-
-def significant_positions(tagged: Tagged) -> list[int]:
-    """The positions of all but articles and punctuation."""
-    return [
-        i
-        for i, term in enumerate(tagged.terms)
-        if not term.flags & PUNCTUATION and (term.flags & CONTENT or term.word not in _ARTICLES)
-    ]
 
 
 def is_denied(tagged: Tagged, place: range) -> bool:

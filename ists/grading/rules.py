@@ -12,12 +12,11 @@ from ists.grading import forms
 from ists.grading.forms import ParsedText, parsed
 from ists.grading.points import Point, items_of
 from ists.grading.records import CONTRADICTED, COVERED, MISSING, RuleResult
-from ists.grading.values import by_value
+from ists.grading.values import allowance, by_value
 from ists.text.exact import EQUAL, UNEQUAL, equality
 from ists.text.exact.chemistry import chemical_equality, chemicals_in, is_chemical
 from ists.text.exact.formulas import formula_equality, formulas_in, is_formula
 from ists.text.exact.solutions import solution_equality
-from ists.text.exact.tolerance import allowance
 from ists.text.typos import aliases, is_typo
 from ists.text.word_lists import is_verb
 from ists.text.words import CONTENT, NEGATOR, NUMERAL, PUNCTUATION, Tagged
@@ -28,10 +27,7 @@ _ABBREVIATED = re.compile(r"([^()]+?) ?\(([^()]+)\)\.?")
 _ABBREVIATION = re.compile(r"(?:\w*[A-Z]\.?){2}[\w.]*")
 _NUMBERED_NAME = re.compile(r"[^\W\d] [IVX]+\.?$")
 _CONCLUDING = re.compile(r"(?i)\b(?:so|therefore|hence|[a-z]{2,} (?:is|are))\b[,:]?|[⇒∴]")
-_BY_EQUALITY: dict[str | None, RuleResult] = {
-    EQUAL: RuleResult(COVERED),
-    UNEQUAL: RuleResult(MISSING),
-}
+_BY_EQUALITY: dict[object, RuleResult] = {EQUAL: RuleResult(COVERED), UNEQUAL: RuleResult(MISSING)}
 _DENIED = re.compile(r"\bnot\b|n['’]t", re.IGNORECASE)
 _OR = re.compile(r"\bor\b", re.IGNORECASE)
 
@@ -55,13 +51,12 @@ def apply_rules_to_point(
     A thing may go by the words that set it apart from those, as "solar power" does by "solar".
     """
     key = parsed(point.item or point.statement)
-    distinctive = (
-        key.tagged.content - others if point.is_thing and not key.tagged.flags & NUMERAL else ()
-    )
+    is_term = point.is_thing and not key.tagged.flags & NUMERAL
+    distinctive = key.tagged.content - others
     known = {*others, *key.tagged.content, *(question.tagged.content if question else ())}
-    words = [i for i in answer.everything if answer.text.tokens[i].isalpha()]
     for item in () if answer.tagged.flags & NEGATOR else items_of(answer) or [answer.everything]:
-        if distinctive and {*distinctive} <= answer.stems(i for i in words if i in item) <= known:
+        stems = answer.stems(i for i in item if answer.text.tokens[i].isalpha())
+        if is_term and distinctive and distinctive <= stems <= known:
             places = [i for i in item if answer.tagged.terms[i].stem in key.tagged.content]
             return RuleResult(COVERED, (answer.span(range(places[0], places[-1] + 1)),))
         settled = apply_rules(key, parsed(answer.quoted(item)), question, among=True)
@@ -182,9 +177,8 @@ def _by_formula(key: str, answer: str, question: ParsedText | None) -> RuleResul
     other_form = not used <= expected or ("(" in last) != ("(" in model)
     if len(offered) > len(right) and offered[-1] != last:
         return RuleResult(COVERED, doubt="The answer has the formula, and ends with another.")
-    return RuleResult(
-        COVERED, doubt="The formula equals the key, but in another form." * other_form
-    )
+    doubt = "The formula equals the key, but in another form."
+    return RuleResult(COVERED, doubt=doubt if other_form else "")
 
 
 def _gives(formula: str, key: str) -> bool:
@@ -202,10 +196,7 @@ def _by_term(
 
     `among` other points, only the words on either side count: "salt water" is not "water".
     """
-    wanted, kept = (
-        forms.significant_positions(key.tagged),
-        forms.significant_positions(answer.tagged),
-    )
+    wanted, kept = _significant_positions(key.tagged), _significant_positions(answer.tagged)
     plain = all(key.text.tokens[i].replace("-", "").isalpha() for i in wanted)
     if not (plain and key.tagged.content) or key.text.literals:
         return None
@@ -226,11 +217,16 @@ def _by_term(
     name = " ".join(key.tagged.words[i] for i in wanted)
     if " ".join(answer.tagged.words[j] for j in kept) in aliases(name):
         # One word may name several things, of which the alias is another's.
-        return RuleResult(
-            COVERED, doubt="The answer has another form of the name." * (" " not in name)
-        )
+        doubt = "The answer has another form of the name."
+        return RuleResult(COVERED, doubt="" if " " in name else doubt)
     return None
 
 
 def _words(tagged: Tagged) -> list[str]:
     return [word for word in tagged.words if word not in (".", ",", "!", '"')]
+
+
+def _significant_positions(tagged: Tagged) -> list[int]:
+    """The positions of all but articles and punctuation."""
+    words = ((i, term) for i, term in enumerate(tagged.terms) if not term.flags & PUNCTUATION)
+    return [i for i, term in words if term.flags & CONTENT or term.word not in ("a", "an", "the")]

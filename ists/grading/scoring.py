@@ -56,7 +56,7 @@ def with_mark(grade: Grade, share: float) -> Grade:
     grade = replace(grade, grade=round(MAX_SCORE * share, 4), share=share)
     share = round(share, 3)
     if not (evidence := grade.evidence):
-        sentence = grade.feedback if grade.blank else by_mark_alone(share, grade.reference)
+        sentence = grade.feedback if grade.blank else _by_mark_alone(share, grade.reference)
         return replace(grade, feedback=sentence)
     points = _points_under_mark(evidence, share)
     more_needed = _more_needed(evidence, share) if evidence.offers_choice else 0
@@ -138,7 +138,7 @@ def feedback(grade: Grade, evidence: Evidence) -> str:
     if share == 1 and is_complete and not evidence.cautions:
         return "Your answer covers every point." if len(points) > 1 else "That is right."
     if share == 1:
-        return by_mark_alone(share, evidence.reference)
+        return _by_mark_alone(share, evidence.reference)
     if evidence.remark and share <= 0.5:
         return evidence.remark
     if evidence.is_settled and evidence.out_of is None and evidence.share == share == 0:
@@ -156,11 +156,11 @@ def feedback(grade: Grade, evidence: Evidence) -> str:
         options = listed([_whole(point.point) for point in points], 8, "or")
         sentences.append(f"Marks are given for {options}.")
     elif not sentences:
-        sentences.append(by_mark_alone(share, evidence.reference))
+        sentences.append(_by_mark_alone(share, evidence.reference))
     return " ".join(sentences)
 
 
-def by_mark_alone(share: float, reference: str) -> str:
+def _by_mark_alone(share: float, reference: str) -> str:
     """The feedback for a mark that the points don't account for."""
     if share == 1:
         return "Your answer earns full marks."

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ists.alignment import MAX_SCORE
-from ists.grading.analyses import LOWEST_SCORE
+from ists.grading.evidence import LOWEST_SCORE
 from ists.grading.records import Grade
 from ists.grading.scoring import rounded, suggested, with_mark
 from ists.grading.weights import Kernel, Weights, shipped
@@ -104,6 +104,12 @@ def likeness_to_good(shares: Sequence[float], vectors: Floats) -> list[float]:
     return list(map(float, scaled.clip(-2, 2)))
 
 
+def spelling(text: str, grade: Grade) -> str:
+    """What answers that read the same have in common. Capitals matter to some of the rules."""
+    text = " ".join(text.split()).rstrip(".")
+    return text if grade.doubt is None else text.casefold()
+
+
 class Learner:
     """A class's grades, ready to follow any marks.
 
@@ -123,10 +129,8 @@ class Learner:
         alike: dict[Hashable, list[int]] = defaultdict(list)
         weighed: dict[Hashable, list[int]] = defaultdict(list)
         for n, (question, text, grade) in enumerate(zip(questions, texts, grades, strict=True)):
-            wording = " ".join(text.split()).rstrip(".")
-            if grade.doubt is not None:  # Capitals matter to some of the rules.
-                wording = wording.casefold()
-            twins = alike[(question, grade.reference, wording) if grade.evidence else n]
+            key = question, grade.reference, spelling(text, grade)
+            twins = alike[key if grade.evidence else n]
             twins.append(n)
             if grade.doubt is not None and len(twins) == 1:
                 weighed[question].append(n)
@@ -199,12 +203,10 @@ class Learner:
             assert grade.evidence
             errors += [abs(rounded(grade.evidence, share) - mark) for mark in marks]
             without_marks += [abs((grade.grade or 0) / MAX_SCORE - mark) for mark in marks]
+        if len(errors) < 2:
+            return None
         close = sum(error <= _CLOSE + 1e-9 for error in errors)
-        return (
-            Agreement(len(errors), close, fmean(errors), fmean(without_marks))
-            if errors[1:]
-            else None
-        )
+        return Agreement(len(errors), close, fmean(errors), fmean(without_marks))
 
 
 def _copied(before: Grade, marks: Collection[float]) -> Grade:

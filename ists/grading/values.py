@@ -1,8 +1,12 @@
-"""Rules for a key that is one value. The student's last value is the answer, the rest working."""
+"""Rules for a key that is one value. The student's last value is the answer, the rest working.
+
+The key may say how far its number may be off, as in "9.81 ± 0.05 m/s²".
+"""
 
 import re
 from dataclasses import replace
 from itertools import pairwise
+from math import isclose
 
 from ists.grading import forms
 from ists.grading.forms import ParsedText, parsed
@@ -11,7 +15,7 @@ from ists.text.exact import EQUAL, UNEQUAL, equality
 from ists.text.exact.dates import Moment
 from ists.text.exact.qualifiers import asks_for_change
 from ists.text.exact.quantities import Quantity, read_values
-from ists.text.exact.tolerance import allowance, is_within, without_tolerance
+from ists.text.exact.units import conversion
 from ists.text.word_lists import word_set
 from ists.text.words import CONTENT, NEGATOR, Tagged, Term
 
@@ -27,6 +31,10 @@ _TURNS = word_set("but actually really instead wait no")
 _SHORT_SENTENCE = 8  # content words of a key whose one number may be all that was asked for
 _NEAR = 0.01
 _MOST_OFFERED = 50
+_AMOUNT = r"(\d{0,12}[.,]?\d{1,12}) ?(%?)"
+_SIGN = r"(?:±|\+/-|\+-)"
+_STATED = re.compile(rf" ?\({_SIGN} ?{_AMOUNT}\)|(?<=[\d%]) ?{_SIGN} ?{_AMOUNT}")
+_AFTER_UNIT = re.compile(rf" ?{_SIGN} ?{_AMOUNT}(?: ?[^\s\d]{{1,12}})?$")
 
 
 def by_value(
@@ -46,7 +54,7 @@ def by_value(
     beside = _beside(key.tagged, wanted)
     rest = [term for term in beside if term.stem not in given]
     if isinstance(wanted, Moment):
-        return None if rest else _by_date(key.quoted(_place(wanted)), answer, among)
+        return None if rest else _by_date(key.quoted(wanted.span), answer, among)
     if not asked and len(beside) > 2:
         return None  # The sentence only repeats the question's number.
     if question and asks_for_change(question.text.raw):
@@ -63,7 +71,7 @@ def by_value(
     settled = _by_number(key, wanted, slack, answer, offered, question, topic, among)
     unsaid = [term for term in rest if term.stem not in answer.tagged.stems]
     others = [t for t in answer.tagged.terms if t.flags & CONTENT and t.stem not in topic]
-    reworded = unsaid and len(others) > sum(len(answer.stems(_place(x))) for x in offered)
+    reworded = unsaid and len(others) > sum(len(answer.stems(x.span)) for x in offered)
     # Whether "falls by 5%" says "rises by 5%" is for the network.
     return None if settled.state == COVERED and (reworded or (unsaid and among)) else settled
 
@@ -84,7 +92,7 @@ def _by_sequence(key: str, answer: str, question: ParsedText | None) -> RuleResu
 
 
 def _by_date(wanted: str, answer: ParsedText, among: bool) -> RuleResult | None:
-    offered = [_place(date) for date in _values(answer)[1]]
+    offered = [date.span for date in _values(answer)[1]]
     offered = [place for place in offered if not forms.is_denied(answer.tagged, place)]
     verdicts = [equality(wanted, answer.quoted(place)) for place in offered]
     if not offered:
@@ -115,20 +123,20 @@ def _by_number(
         return any(term.flags & CONTENT and term.stem not in topic for term in noun)
 
     asked = _values(question)[0] if question else []
-    stood_by = [x for x in offered if not forms.is_denied(tagged, _place(x))]
-    right = [x for x in stood_by if is_within(wanted, x, slack)]
-    wrong = [
-        x for x in stood_by if x not in right and not x.loose and not any(map(x.equals, asked))
-    ]
+    stood_by = [x for x in offered if not forms.is_denied(tagged, x.span)]
+    right = [x for x in stood_by if _is_within(wanted, x, slack)]
+    others = [x for x in stood_by if x not in right and not x.loose]
+    wrong = [x for x in others if not any(map(x.equals, asked))]
     if not right:
         # A count or a year is not rounded.
         margin = _NEAR * abs(wanted.values[0]) * any(x.values[0] % 1 for x in (wanted, *wrong))
-        near = any(is_within(wanted, replace(x, units=wanted.units), slack + margin) for x in wrong)
+        alike = (replace(x, units=wanted.units) for x in wrong)
+        near = any(_is_within(wanted, x, slack + margin) for x in alike)
         doubt = "The number is close to the key's, or has another unit." * near
         return RuleResult(MISSING, doubt=doubt)
     last = right[-1]
-    spans = (answer.span(_place(last)),)
-    quoted, model = answer.quoted(_place(last)), key.quoted(_place(wanted))
+    spans = (answer.span(last.span),)
+    quoted, model = answer.quoted(last.span), key.quoted(wanted.span)
     if question and forms.repeats_question(quoted, model, question):
         return forms.REPEATS_QUESTION
     if (bounds := {_bound(wanted, key.tagged), _bound(last, tagged)}) != {_bound(last, tagged)}:
@@ -140,15 +148,15 @@ def _by_number(
     if counts_other(last) and (names_thing or not all(map(counts_other, wrong))):
         return RuleResult(UNSURE, spans, "The answer has the number, perhaps of something else.")
     if wrong and not among:
-        taken = {i for x in offered for i in _place(x)}
-        listed = not answer.stems(i for i in answer.everything if i not in taken)
-        first, final = stood_by[0], wrong[-1]
-        if listed or "or" in tagged.words[first.start : stood_by[-1].start]:
+        taken = {i for x in offered for i in x.span}
+        final, between = wrong[-1], tagged.words[stood_by[0].start : stood_by[-1].start]
+        is_bare = not answer.stems(i for i in answer.everything if i not in taken)
+        if "or" in between or (is_bare and "but" not in between):
             return forms.OFFERS_ALTERNATIVES
         turns = not _TURNS.isdisjoint(tagged.words[last.end : final.start])
         aside = counts_other(final) or _next(tagged, last).stem in topic or final.per
         if final.start > last.start and (turns or not aside):
-            doubt = f"The answer has {quoted}, but ends with {answer.quoted(_place(final))}."
+            doubt = f"The answer has {quoted}, but ends with {answer.quoted(final.span)}."
             return RuleResult(MISSING, doubt=doubt)
         if final.start > last.start:
             return RuleResult(COVERED, spans, "The answer gives several numbers.")
@@ -161,7 +169,7 @@ def _offered(answer: ParsedText) -> list[Quantity]:
     tagged = answer.tagged
     numbers, dates = _values(answer)
     years = [(x, x.readings[0][0]) for x in dates if len(x.readings[0]) == 3]
-    numbers += [Quantity(x.start, x.end, (float(year),)) for x, year in years if year]
+    numbers += [Quantity(x.start, x.end, (float(year),), span=x.span) for x, year in years if year]
     numbers = sorted(numbers, key=lambda value: value.start)[:_MOST_OFFERED]
     working = set()
     for x, y in pairwise(numbers):
@@ -190,19 +198,59 @@ def _bound(value: Quantity, tagged: Tagged) -> str:
     return value.bound.strip("~") or _BOUNDS.get(tagged.word(value.start - 1), "")
 
 
-def _place(value: Quantity | Moment) -> range:
-    return (isinstance(value, Quantity) and value.span) or range(value.start, value.end)
-
-
 def _next(tagged: Tagged, value: Quantity) -> Term:
     return tagged.terms[min(value.end, len(tagged.terms) - 1)]
 
 
 def _beside(tagged: Tagged, value: Quantity | Moment) -> list[Term]:
-    terms = tagged.terms[: _place(value).start] + tagged.terms[_place(value).stop :]
+    terms = tagged.terms[: value.span.start] + tagged.terms[value.span.stop :]
     return [term for term in terms if term.flags & (CONTENT | NEGATOR)]
 
 
 def _signed(text: str) -> str:
     """The text with a minus sign in place of any dash that opens a number."""
     return _MINUS.sub("-", re.sub(r"^− (?=\d)", " -", text))
+
+
+def with_tolerance(reference: str, given: str) -> str:
+    """Add a tolerance to a reference. Raises ValueError unless it is an amount or a percentage."""
+    match = re.fullmatch(rf"{_SIGN}? ?{_AMOUNT} ?(\S*)", given.strip())
+    if not match or (match[3] and match[3] not in re.split(r"[\s\d]+", reference.rstrip("."))):
+        raise ValueError(given)
+    return f"{without_tolerance(reference)} (± {match[1]}{match[2]})"
+
+
+def without_tolerance(reference: str) -> str:
+    if not (match := _stated_tolerance(reference)):
+        return reference
+    return f"{reference[: match.start()]} {reference[match.end() :].lstrip()}".strip()
+
+
+def allowance(reference: str, value: float) -> float:
+    """The tolerance in the reference's unit. Beside a percentage, "± 2%" means two points."""
+    match = _stated_tolerance(reference)
+    if not match:
+        return 0.0
+    amount, percent = (part for part in match.groups() if part is not None)
+    relative = percent and "%" not in without_tolerance(reference)
+    return float(amount.replace(",", ".")) * (abs(value) / 100 if relative else 1)
+
+
+def _is_within(wanted: Quantity, offered: Quantity, slack: float) -> bool:
+    other_rate = wanted.per and offered.per and set(wanted.per).isdisjoint(offered.per)
+    if not slack or other_rate:
+        return wanted.equals(offered)
+    ways = filter(None, (conversion(x, y) for x in offered.units for y in wanted.units))
+    for factor, offset in ways if offered.units and wanted.units else [(1.0, 0.0)]:
+        gap = abs(offered.values[0] * factor + offset - wanted.values[0])
+        if gap <= slack or isclose(gap, slack):
+            return True
+    return False
+
+
+def _stated_tolerance(reference: str) -> re.Match[str] | None:
+    """Find the stated tolerance. In "x = ±2" there is none, as the sign is part of the answer."""
+    match = _STATED.search(reference)
+    if not match and (last := _AFTER_UNIT.search(reference)):
+        return last if re.search(r"\d[^=]*$", reference[: last.start()]) else None
+    return match if match and match.start() else None

@@ -4,11 +4,12 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from math import exp, log, log1p
+from math import log, log1p
 from pathlib import Path
 
 from ists.errors import ModelError
 from ists.paths import data_folder
+from ists.systems.network.verdicts import probability
 
 VERSION = 3
 
@@ -34,7 +35,7 @@ class Weights:
     def doubt_of(self, share: float, reference: str) -> float:
         """The chance that a teacher's mark differs from this share by half the marks or more."""
         features = doubt_features(share, reference)
-        return sigmoid(sum(self.doubt.get(name, 0) * value for name, value in features.items()))
+        return probability(sum(self.doubt.get(name, 0) * x for name, x in features.items()))
 
 
 def doubt_features(share: float, reference: str) -> dict[str, float]:
@@ -47,7 +48,7 @@ def doubt_features(share: float, reference: str) -> dict[str, float]:
 
 
 def sigmoid(logit: float) -> float:
-    return 1 / (1 + exp(-logit))
+    return probability(logit)
 
 
 def read_weights(path: Path) -> Weights:

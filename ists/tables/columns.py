@@ -89,6 +89,10 @@ def named(table: Table, names: Iterable[str]) -> list[int]:
     return [i for name in names for i, column in enumerate(headers) if column == name]
 
 
+def first_named(table: Table, names: Iterable[str]) -> int | None:
+    return next(iter(named(table, names)), None)
+
+
 def prose_columns(table: Table) -> list[int]:
     """The columns that hold running text, as against ids, dates, labels and numbers."""
     return [

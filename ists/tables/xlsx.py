@@ -56,7 +56,7 @@ def read_xlsx(file: BinaryIO, name: str, size: int, options: ReadOptions) -> Tab
             _check_archive(archive, name, size)
             warnings.simplefilter("ignore")  # about styles and extensions, which don't matter here
             book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-            reader = _Reader(name, size)
+            reader = _SheetReader(name, size)
             sheet = _chosen_sheet(book.worksheets, reader, options, notes)
             records = reader.records(sheet)
             # A sheet that is opened for streaming tells nothing of merges and formulas.
@@ -76,7 +76,7 @@ def read_xlsx(file: BinaryIO, name: str, size: int, options: ReadOptions) -> Tab
     return grid_table(name, lambda: records, options, notes, sheet=True)
 
 
-class _Reader:
+class _SheetReader:
     """Reads a workbook's sheets, and counts the cells, so that a small file is soon done."""
 
     def __init__(self, name: str, size: int) -> None:
@@ -141,7 +141,7 @@ class _Reader:
 
 
 def _chosen_sheet(
-    sheets: list[Any], reader: _Reader, options: ReadOptions, notes: list[str]
+    sheets: list[Any], reader: _SheetReader, options: ReadOptions, notes: list[str]
 ) -> Any:
     """The sheet asked for, else the first visible one that looks most like a table."""
     name = reader.name

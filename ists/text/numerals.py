@@ -40,15 +40,11 @@ _ROMANS = {"x" * (n // 10) + _ROMAN_ONES[n % 10]: n for n in range(1, 40)}
 _OTHERS |= {word: n for word, n in _ROMANS.items() if len(word) > 1 and word != "xi"}
 _FORMS = dict.fromkeys(_OTHERS, "vague") | dict.fromkeys(("once", "twice", "thrice"), "times")
 _FORMS |= dict.fromkeys(_ROMANS, "roman")
-_FORMS |= {"half": "", "quarter": "", "fortnight": ""} | {
-    w: "decade" for w in _OTHERS if w.endswith("ies")
-}
+_FORMS |= dict.fromkeys(("half", "quarter", "fortnight"), "")
+_FORMS |= {word: "decade" for word in _OTHERS if word.endswith("ies")}
 _SUFFIXES = dict.fromkeys(("st", "nd", "rd", "th"), "ordinal") | {"times": "times", "fold": "times"}
 CARDINAL_WORDS = frozenset({*_CARDINALS, *(scale for scale in _SCALES if len(scale) > 3)})
 _STARTS = frozenset({*CARDINAL_WORDS, *_ORDINALS, *_OTHERS})
-_GOES_ON = frozenset(
-    {*_SCALES, *(f"{s}s" for s in _SCALES), *_PARTS, *_SUFFIXES, "and", "'s", *"s/^×x*·"}
-)
 
 _LARGEST = 1e300
 # In atoms. No real number is longer, and a run of number words must not be read again and again.
@@ -156,10 +152,7 @@ def numeral_at(atoms: Atoms, start: int) -> Numeral | None:
     """The number that starts at an atom. "A" is one only before a part or a scale."""
     parts = atoms.words
     word = parts[start]
-    if word.isdecimal() and len(word) < 10 and parts[start + 1] not in _GOES_ON:  # most numbers
-        if not _NUMERIC.match(parts[start + 1]):
-            return Numeral(float(word), start + 1)
-    elif _CODE.fullmatch(word):
+    if _CODE.fullmatch(word):
         grouped = re.fullmatch(r"[0-9]{1,3}(\.[0-9]{3})+", word)  # 1.500.000
         value = min(float(re.sub("[^0-9]", "", word)), _LARGEST)
         return Numeral(value, start + 1, "", "" if grouped else word)

@@ -22,10 +22,12 @@ NEEDS = ("Plants need light, water and carbon dioxide.", "What do plants need?")
 
 
 @pytest.mark.parametrize(("question", "reference", "answer", "expect"), FAULTS)
-def test_reported_faults(question, reference, answer, expect):
+def test_reported_faults(request, question, reference, answer, expect):
     grade = ists.grade(answer, reference, question or None)
-    if answer in KNOWN_FAILURES and grade.needs_review:
-        pytest.xfail("The network is unsure of this answer, so it is only flagged.")
+    if answer in KNOWN_FAILURES:
+        assert grade.needs_review
+        reason = "The network is unsure of this answer, so it is only flagged."
+        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
     if expect == "right":
         assert grade.grade >= 4 and not (grade.missing or grade.contradicted)
     else:
@@ -48,6 +50,7 @@ def test_reported_faults(question, reference, answer, expect):
         ("2, 5, 9", "Put them in order.", "9, 5, 2", "another order"),
         ("2000 m", "Convert 2 km to metres.", "2 km", "repeat the question"),
         ("x^2 + 2x", "Expand x(x + 2).", "x(x + 2)", "repeat the question"),
+        ("36", None, "I got 36, but it is 32", "ends with 32"),
         ("12", None, "12. No wait, 14", "ends with 14"),
     ],
 )
@@ -63,6 +66,7 @@ def test_the_reason_names_the_fault(reference, question, answer, reason):
         ("egg → larva → pupa", None, "1. egg\n2. larva\n3. pupa"),
         ("x = 3", "Solve 2x + 1 = 7.", "2x = 6, so x = 3"),
         ("12", None, "First I got 15, but the answer is 12."),
+        ("36", None, "I got 32, but it is 36"),
         ("36", None, "36 because 4 x 9"),
         ("DNA (deoxyribonucleic acid)", None, "deoxyribonucleic acid"),
     ],
@@ -79,7 +83,9 @@ def test_working_another_order_and_half_of_a_key_are_right(reference, question, 
         ("Ottawa", "Name Canada's capital.", "It is Toronto, close to Ottawa"),
         pytest.param(
             *("It rises.", None, "It rises and falls."),
-            marks=pytest.mark.xfail(reason="The network takes the opposite for an addition."),
+            marks=pytest.mark.xfail(
+                reason="The network takes the opposite for an addition.", strict=True
+            ),
         ),
     ],
 )

@@ -25,8 +25,6 @@ def test_reported_pairs(model, reference, answer, expect):
     if expect == "right":
         assert result.grade >= 4 and not result.missing
         return
-    if "goes round" in answer and result.grade > 2 and result.needs_review:
-        pytest.xfail("The network takes going round for turning, so this one is only flagged.")
     assert result.grade <= 2 and not result.covered
 
 

@@ -7,7 +7,7 @@ from ists.grading.records import Evidence
 from ists.grading.teaching import Learner
 from ists.study.evaluation.judged_sets import GradedAnswer
 from ists.training.grade.examples import sample_of
-from ists.training.grade.figures import grade_figures, taught_errors, weighted_f1
+from ists.training.grade.figures import errors_after_marking, grade_figures, weighted_f1
 
 
 def marked(marks):
@@ -39,7 +39,7 @@ def test_marked_answers_are_not_scored_against_their_own_marks():
     answers = marked(np.random.default_rng(0).integers(0, 2, 24).tolist())
     texts = [each.answer for each in answers]
     learner = Learner([each.question_id for each in answers], texts, [graded(0.5)] * 24)
-    errors = taught_errors(answers, learner, 10)
+    errors = errors_after_marking(answers, learner, 10)
     assert len(errors) < 24 and np.mean(list(errors.values()), axis=0).min() > 0.15
 
 

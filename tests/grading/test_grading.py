@@ -176,12 +176,19 @@ def test_misspellings_alone_lower_no_grade(grade):
     assert "glucoze" in " ".join(slips[slice(*span)] for span in result.points[0].spans)
 
 
-def test_a_doubt_names_its_point(grade):
+@pytest.fixture
+def half_implied(grade):
     reference = "The sun heats the water. The wind carries the vapour away."
-    result = grade("The sun heats it and air moves.", reference)
-    assert "“The wind carries the vapour away”" in doubt_reason(result.points)
-    if not result.needs_review:
-        pytest.xfail("The network passes the whole answer, though it doubts the second point.")
+    return grade("The sun heats it and air moves.", reference)
+
+
+def test_a_doubt_names_its_point(half_implied):
+    assert "“The wind carries the vapour away”" in doubt_reason(half_implied.points)
+
+
+@pytest.mark.xfail(reason="The network passes the whole, though it doubts a point.", strict=True)
+def test_an_answer_that_only_implies_a_point_is_flagged(half_implied):
+    assert half_implied.needs_review
 
 
 def test_one_point_of_a_rubric_earns_its_own_marks(model):

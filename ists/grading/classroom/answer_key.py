@@ -9,13 +9,14 @@ from pathlib import Path
 from ists.errors import FormatError, IstsError
 from ists.grading import Rubric, RubricPoint
 from ists.grading.classroom import exports
+from ists.grading.classroom.exports import optional_text, question_code, wording_of, words_of
+from ists.grading.values import with_tolerance
 from ists.tables import names
 from ists.tables.cells import plain_text
 from ists.tables.columns import ask_for_column, named
 from ists.tables.reading import open_table
 from ists.tables.table import Cell, Column, ReadOptions, Row, Sheet, Table
 from ists.tables.writing import unguarded
-from ists.text.exact.tolerance import with_tolerance
 
 DEFAULT_MARKS = 5.0  # so that a mark is the grade itself
 POINT_MARKS = 1.0
@@ -49,6 +50,15 @@ class Question:
     wording: str | None = None
     rubric: Rubric | None = None
 
+    @property
+    def points(self) -> tuple[RubricPoint, ...]:
+        """Its rubric's, or else one without a name."""
+        whole = RubricPoint("", self.references, self.marks)
+        return self.rubric.points if self.rubric else (whole,)
+
+    def worded(self, wording: str | None) -> "Question":
+        return replace(self, wording=self.wording or wording)
+
 
 @dataclass(frozen=True, slots=True)
 class AnswerKey:
@@ -59,8 +69,8 @@ class AnswerKey:
     def find(self, text: str, *, by_number: bool = True) -> Question | None:
         """The question that a column's header or a cell names, by its words or else its number."""
         tests: list[Callable[[str], str | None]] = [
-            exports.question_code,
-            lambda name: exports.question_code(exports.without_number(name)),
+            question_code,
+            lambda name: question_code(exports.without_number(name)),
         ]
         for test in [*tests, exports.question_number] if by_number else tests:
             matches = [
@@ -75,7 +85,7 @@ class AnswerKey:
 
 
 @dataclass(slots=True)
-class _Entry:
+class _Draft:
     """What a key's rows have said of one question. Without a rubric, its one point is ""."""
 
     name: str
@@ -92,17 +102,17 @@ def read_key(path: str | Path, sheet: str | None = None) -> AnswerKey:
         raise IstsError(f"There is no answer key {path}. To start one, give --template {path}.")
     options = ReadOptions(sheet=sheet, expected=("question", "reference", "marks"))
     with open_table(path, options) as table:
-        entries = _entries(table)
-    questions = tuple(_question(table, entry) for entry in entries)
+        drafts = _drafts(table)
+    questions = tuple(_question(table, draft) for draft in drafts)
     if not any(question.references for question in questions):
         remedy = "Write a model answer beside each question to be graded."
         raise FormatError.at(table.name, None, "the answer key has no references", remedy)
     unmarked = [
         question.name
-        for question, entry in zip(questions, entries, strict=True)
-        if question.references and not (question.rubric or entry.marks or entry.out_of)
+        for question, draft in zip(questions, drafts, strict=True)
+        if question.references and not (question.rubric or draft.marks or draft.out_of)
     ]
-    if unmarked and any(entry.marks or entry.out_of for entry in entries):
+    if unmarked and any(draft.marks or draft.out_of for draft in drafts):
         listed = ", ".join(map(repr, unmarked))
         table.notes.append(f"{table.name} gives no marks for {listed}; taken as {DEFAULT_MARKS:g}.")
     notes = tuple(note.replace("--sheet", "--key-sheet") for note in table.notes)
@@ -113,11 +123,10 @@ def key_sheet(questions: Iterable[Question]) -> Sheet:
     """The table that `read_key` reads back as these questions."""
     rows: list[Row] = []
     for question in questions:
-        rubric = question.rubric
-        whole = RubricPoint("", question.references, question.marks)
-        for point in rubric.points if rubric else [whole]:
+        out_of = question.rubric and question.rubric.out_of
+        for point in question.points:
             texts = [*map(_written, point.wordings), "", ""]
-            rest = [point.marks, question.wording, point.name, rubric and rubric.out_of, ""]
+            rest = [point.marks, question.wording, point.name, out_of, ""]
             for n in range(0, max(1, len(point.wordings)), 2):
                 rows.append([question.name, *texts[n : n + 2], *rest])
     headers = ("question", "reference", "reference 2", "marks", "wording", "point", "out of")
@@ -138,7 +147,7 @@ def marks_in(text: str) -> float | None:
     return float(match[1].replace(",", ".")) if match else None
 
 
-def _entries(table: Table) -> list[_Entry]:
+def _drafts(table: Table) -> list[_Draft]:
     numbering = named(table, ["column", "q", "id", "number"])
     asking = exports.question_columns(table) or numbering
     headers = [names.normalised(column) for column in table.columns]
@@ -153,39 +162,31 @@ def _entries(table: Table) -> list[_Entry]:
     asking = [*asking, *named(table, ["wording"])]
     known = {*asking, *numbering, *answering, *pointing, *marking[:1], *capping, *allowing}
     others = (pointing, _marks_column(table, marking, known), capping, allowing)
-    entries: dict[str, _Entry] = {}
-    entry, point = None, ""
+    drafts: dict[str, _Draft] = {}
+    draft, point = None, ""
     for row in table.rows:
         labels = [text for i in asking if (text := exports.question_text(row[i]))]
         more = [text for i in answering for text in _references(_typed(row[i]), headers[i])]
-        label, marks, cap, tolerance = (
-            exports.text_of(row[at[0]]).strip() if at else "" for at in others
-        )
+        label, marks, cap, tolerance = (optional_text(row, next(iter(at), None)) for at in others)
         if not (label or _distinct(more)) and names.normalised("".join(labels)) in ("", "total"):
             continue  # such as the sum of the marks
-        before = entry
+        before = draft
         if labels:  # A merged cell has its text in the first row only.
-            entry = entries.setdefault(exports.question_code(labels[0]), _Entry(labels[0]))
-        if entry is None:
+            draft = drafts.setdefault(question_code(labels[0]), _Draft(labels[0]))
+        if draft is None:
             problem = "the first reference has no question"
             raise FormatError.at(table.name, None, problem, "Name the question beside it.")
-        entry.wording = entry.wording or next(
-            filter(None, map(exports.wording_of, reversed(labels))), None
-        )
-        entry.wording = entry.wording or next(filter(None, map(exports.words_of, labels[1:])), None)
-        if label or marks or entry is not before:
-            same = (
-                p
-                for p in entry.wordings
-                if exports.question_code(p) == exports.question_code(label)
-            )
+        wordings = [*map(wording_of, reversed(labels)), *map(words_of, labels[1:])]
+        draft.wording = draft.wording or next(filter(None, wordings), None)
+        if label or marks or draft is not before:
+            same = (name for name in draft.wordings if question_code(name) == question_code(label))
             point = next(same, label)
-        entry.wordings.setdefault(point, []).extend(more)
-        _put_marks(table, entry, entry.marks, point, marks)
-        _put_marks(table, entry, entry.out_of, "", cap)
+        draft.wordings.setdefault(point, []).extend(more)
+        _put_marks(table, draft, draft.marks, point, marks)
+        _put_marks(table, draft, draft.out_of, "", cap)
         if tolerance.strip("-"):
-            entry.tolerances[point] = tolerance
-    return list(entries.values())
+            draft.tolerances[point] = tolerance
+    return list(drafts.values())
 
 
 def _marks_column(table: Table, marking: list[int], known: set[int]) -> list[int]:
@@ -203,10 +204,10 @@ def _marks_column(table: Table, marking: list[int], known: set[int]) -> list[int
     return marking
 
 
-def _put_marks(table: Table, entry: _Entry, known: dict[str, float], point: str, text: str) -> None:
+def _put_marks(table: Table, draft: _Draft, known: dict[str, float], point: str, text: str) -> None:
     if not text:
         return
-    what = (f"point {point!r} of " if point else "") + f"question {entry.name!r}"
+    what = (f"point {point!r} of " if point else "") + f"question {draft.name!r}"
     value = marks_in(text)
     if value is None:
         problem = f"the marks for {what} are {text!r}"
@@ -217,37 +218,37 @@ def _put_marks(table: Table, entry: _Entry, known: dict[str, float], point: str,
         raise FormatError.at(table.name, None, problem, remedy)
 
 
-def _question(table: Table, entry: _Entry) -> Question:
-    wordings = {point: _wordings(table, entry, point) for point in entry.wordings}
-    plain, cap = wordings.pop("", ()), entry.out_of.get("")
+def _question(table: Table, draft: _Draft) -> Question:
+    wordings = {point: _wordings(table, draft, point) for point in draft.wordings}
+    plain, cap = wordings.pop("", ()), draft.out_of.get("")
     if not any(wordings.values()):
-        given = [marks for marks in (entry.marks.get(""), cap) if marks is not None]
-        return Question(entry.name, plain, min(given, default=DEFAULT_MARKS), entry.wording)
+        given = [marks for marks in (draft.marks.get(""), cap) if marks is not None]
+        return Question(draft.name, plain, min(given, default=DEFAULT_MARKS), draft.wording)
     if plain:
-        problem = f"question {entry.name!r} has points, and {plain[0]!r} belongs to none"
+        problem = f"question {draft.name!r} has points, and {plain[0]!r} belongs to none"
         raise FormatError.at(table.name, None, problem, "Fill in its column 'point'.")
     for point in (point for point, texts in wordings.items() if not texts):
-        table.notes.append(f"Point {point!r} of {entry.name!r} has no reference, and was left out.")
+        table.notes.append(f"Point {point!r} of {draft.name!r} has no reference, and was left out.")
     points = tuple(
-        RubricPoint(point, texts, entry.marks.get(point, POINT_MARKS))
+        RubricPoint(point, texts, draft.marks.get(point, POINT_MARKS))
         for point, texts in wordings.items()
         if texts
     )
     total = round(sum(point.marks for point in points), 6)
     if cap and cap > total:
-        table.notes.append(f"The points of {entry.name!r} add up to {total:g}: scaled to {cap:g}.")
+        table.notes.append(f"The points of {draft.name!r} add up to {total:g}: scaled to {cap:g}.")
     rubric = Rubric(points, total if cap is None else cap)
-    return Question(entry.name, (rubric.text,), rubric.out_of, entry.wording, rubric)
+    return Question(draft.name, (rubric.text,), rubric.out_of, draft.wording, rubric)
 
 
-def _wordings(table: Table, entry: _Entry, point: str) -> tuple[str, ...]:
+def _wordings(table: Table, draft: _Draft, point: str) -> tuple[str, ...]:
     """A point's wordings. Without a reference its name is used, unless that is a mere label."""
-    texts = _distinct(entry.wordings[point]) or (() if _LABEL.fullmatch(point) else (point,))
-    given = entry.tolerances.get(point, entry.tolerances.get(""))
+    texts = _distinct(draft.wordings[point]) or (() if _LABEL.fullmatch(point) else (point,))
+    given = draft.tolerances.get(point, draft.tolerances.get(""))
     try:
         return tuple(with_tolerance(text, given) for text in texts) if given else texts
     except ValueError:
-        problem = f"the tolerance for question {entry.name!r} is {given!r}"
+        problem = f"the tolerance for question {draft.name!r} is {given!r}"
         raise FormatError.at(table.name, None, problem, "Write it as 0.1 or as 5%.") from None
 
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ists.grading.classroom.students import who_columns
+from ists.grading.classroom.students import identity_columns
 from ists.tables import names
 from ists.tables.cells import cell_text, is_blank, is_number, plain_text
-from ists.tables.columns import ADDED_PREFIX, named, prose_columns
+from ists.tables.columns import ADDED_PREFIX, first_named, named, prose_columns
 from ists.tables.names import normalised
 from ists.tables.table import Cell, Row, Table
 from ists.tables.writing import unguarded
@@ -53,6 +53,10 @@ def text_of(cell: Cell) -> str:
     return plain_text(unguarded(cell))
 
 
+def optional_text(row: Row, column: int | None) -> str:
+    return "" if column is None else text_of(row[column]).strip()
+
+
 def question_text(cell: Cell) -> str:
     """A question without its HTML. A tag that stands as a word, as in "the <br> tag", is kept."""
     typed = unguarded(cell)
@@ -85,11 +89,11 @@ def stated_maximum(table: Table) -> float | None:
 
 def answer_columns(table: Table) -> list[AnswerColumn]:
     """The columns of a wide export that may hold answers."""
-    moodle = [
-        AnswerColumn(i, _first(table, f"question{n[1]}"), _first(table, f"rightanswer{n[1]}"))
-        for i, column in enumerate(table.columns)
-        if (n := _MOODLE_RESPONSE.fullmatch(normalised(column)))
-    ]
+    moodle = []
+    for i, column in enumerate(table.columns):
+        if n := _MOODLE_RESPONSE.fullmatch(normalised(column)):
+            wording = first_named(table, [f"question{n[1]}"])
+            moodle.append(AnswerColumn(i, wording, first_named(table, [f"rightanswer{n[1]}"])))
     if moodle:
         return moodle
     headers = [normalised(re.sub(r" \(\d+\)$", "", column)) for column in table.columns]
@@ -97,7 +101,7 @@ def answer_columns(table: Table) -> list[AnswerColumn]:
     typed = [i for i in range(2, len(headers)) if headers[i - 2 : i] == ["itemid", "itemtype"]]
     if typed:
         return [AnswerColumn(i, put=i - 2) for i in typed]
-    about_student = who_columns(table).all
+    about_student = identity_columns(table).all
     following = [column.split(" (")[0] for column in [*table.columns[1:], ""]]
     canvas = bool(named(table, ["ncorrect"]))
     columns = [
@@ -139,7 +143,7 @@ def attempt_states(table: Table, rows: list[Row]) -> list[str]:
 
 def with_tries_joined(table: Table, rows: list[Row], states: list[str]) -> list[Row]:
     """Fill in Moodle's later tries, which lack the e-mail and any answer not tried again."""
-    who = who_columns(table)
+    who = identity_columns(table)
     carried = [*who.all, *(column.position for column in answer_columns(table))]
     joined = [*rows]
     for n in range(1, len(rows)):
@@ -160,7 +164,7 @@ def question_columns(table: Table) -> list[int]:
 
 def plain_answer_column(table: Table, others: set[int]) -> int | None:
     """The one column of answers, where its name or the lack of any other makes that plain."""
-    others = others | set(who_columns(table).all)
+    others = others | set(identity_columns(table).all)
     prose = prose_columns(table)
     possible = [column.position for column in answer_columns(table)]
     unnamed = [i for i in prose if table.columns[i].startswith("column ")]
@@ -205,7 +209,3 @@ def words_of(question: str) -> str | None:
         return wording_of(question)
     short = text.endswith("?") or len(re.findall(r"(?<!\S)[^\W\d_]{2,}", text)) > 1
     return text if short else wording_of(question)
-
-
-def _first(table: Table, name: str) -> int | None:
-    return next(iter(named(table, [name])), None)

@@ -2,16 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import PurePath
 from statistics import fmean
 
 from ists.grading import PointSummary, missed_points
-from ists.grading.classroom.answer_key import Question
 from ists.grading.classroom.exports import stated_maximum
 from ists.grading.classroom.marking import StudentResult, results, scaled
-from ists.grading.classroom.records import GradedClass, Marked, Quiz
-from ists.grading.classroom.students import Student, is_known_id, who_columns
+from ists.grading.classroom.records import GradedClass, MarkedAnswer, Quiz
+from ists.grading.classroom.students import Student, identity_columns, is_known_id
 from ists.tables.cells import cell_text
 from ists.tables.columns import ask_for_column, named
 from ists.tables.table import Column, Row, Sheet, some_of, unique_names
@@ -21,17 +19,18 @@ _EMAILS = ("emailaddress", "email")
 _NUMBERS = ("sisid", "sisuserid", "idnumber", "studentid", "studentnumber", "studentno")
 
 
-@dataclass(frozen=True, slots=True)
 class QuestionSummary:
     """How the class did on one question, in the attempts that count."""
 
-    question: Question
-    answers: int
-    blank: int
-    compared: int  # neither blank nor failed
-    to_review: int
-    mean_grade: float | None  # blanks count as 0
-    points: tuple[PointSummary, ...]  # the most missed first
+    def __init__(self, items: Sequence[MarkedAnswer]) -> None:
+        grades = [item.grade for item in items]
+        given = [grade.grade for grade in grades if grade.grade is not None]
+        self.question, self.answers = items[0].submission.question, len(items)
+        self.blank = sum(grade.blank for grade in grades)
+        self.compared = sum(bool(grade.points) for grade in grades)  # neither blank nor failed
+        self.to_review = sum(item.to_review for item in items)
+        self.mean_grade = round(fmean(given), 2) if given else None  # blanks count as 0
+        self.points = [p for p in missed_points(grades) if p.missing or p.contradicted or p.unsure]
 
     @property
     def by_reference(self) -> dict[str, list[PointSummary]]:
@@ -66,47 +65,25 @@ def totals_sheet(graded: GradedClass) -> Sheet:
     for result in results(graded):
         student, answers = result.student, result.answers
         who = [cell_text(student.row[i]) for i in quiz.student_columns]
+        who = who or [student.name.removeprefix("row ")]
         flagged = [name for name, item in answers.items() if item.to_review]
-        rows.append(
-            [
-                *(who or [student.name.removeprefix("row ")]),
-                *(answers[name].marks if name in answers else None for name in questions),
-                result.total,
-                result.out_of,
-                result.percent,
-                result.attempts,
-                ", ".join(map(quiz.label, sorted(flagged, key=quiz.places.__getitem__))),
-                result.status,
-            ]
-        )
+        marks = [answers[name].marks if name in answers else None for name in questions]
+        totals = [result.total, result.out_of, result.percent, result.attempts]
+        to_review = ", ".join(map(quiz.label, sorted(flagged, key=quiz.places.__getitem__)))
+        rows.append([*who, *marks, *totals, to_review, result.status])
     who = [quiz.table.columns[i] for i in quiz.student_columns] or ["row"]
     last = ["total", "out of", "percent", "attempts", "to review", "status"]
     shapes = [*[str] * len(who), *[float] * (len(questions) + 3), int, str, str]
     names = unique_names([*who, *map(quiz.title, questions), *last])
-    return Sheet("Gradebook", [Column(*c) for c in zip(names, shapes, strict=True)], rows)
+    return Sheet("Gradebook", list(map(Column, names, shapes)), rows)
 
 
 def summarise(graded: GradedClass) -> list[QuestionSummary]:
-    by_question: dict[str, list[Marked]] = {name: [] for name in graded.quiz.worth}
+    by_question: dict[str, list[MarkedAnswer]] = {name: [] for name in graded.quiz.worth}
     for item in graded.marked:
         if item.counted:
             by_question[item.submission.question.name].append(item)
-    summaries = []
-    for items in filter(None, by_question.values()):
-        grades = [item.grade for item in items]
-        given = [grade.grade for grade in grades if grade.grade is not None]
-        summaries.append(
-            QuestionSummary(
-                items[0].submission.question,
-                len(grades),
-                sum(grade.blank for grade in grades),
-                sum(bool(grade.points) for grade in grades),
-                sum(item.to_review for item in items),
-                round(fmean(given), 2) if given else None,
-                tuple(p for p in missed_points(grades) if p.missing or p.contradicted or p.unsure),
-            )
-        )
-    return summaries
+    return [QuestionSummary(items) for items in by_question.values() if items]
 
 
 def summary_sheet(summaries: Sequence[QuestionSummary]) -> Sheet:
@@ -160,7 +137,7 @@ def canvas_sheet(graded: GradedClass, notes: list[str]) -> Sheet:
     # Only in Canvas's own export is "id" Canvas's. Any other might be that of another student.
     canvas_id = named(table, ["id"]) if named(table, ["ncorrect", "itemtype"]) else []
     fields = [canvas_id, named(table, _NUMBERS), named(table, ("sisloginid", "username", *_EMAILS))]
-    naming = who_columns(table).names or named(table, ["student", "pupil", "learner"])
+    naming = identity_columns(table).names or named(table, ["student", "pupil", "learner"])
     sections = named(table, ["section", "sectionnames"])
     students = _results(graded, notes)
     names = {student.name: _name(student, naming, graded) for student in graded.quiz.students}

@@ -8,9 +8,14 @@ from itertools import cycle
 
 from ists.alignment import MAX_SCORE
 from ists.errors import FormatError
-from ists.grading.classroom.answer_key import DEFAULT_MARKS, Question, marks_in
+from ists.grading.classroom.answer_key import DEFAULT_MARKS, marks_in
 from ists.grading.classroom.exports import NO_ATTEMPT, is_unanswered
-from ists.grading.classroom.layout import Layout, RowReader, long_question_column, long_reader
+from ists.grading.classroom.layout import (
+    ClassLayout,
+    RowQuestions,
+    long_question_column,
+    long_reader,
+)
 from ists.grading.classroom.records import Quiz, Submission, TeacherMark
 from ists.grading.classroom.students import Student, identify
 from ists.tables.columns import ADDED_PREFIX, find_column, named
@@ -27,19 +32,36 @@ PLACE, ASKED, COUNTING = "question_place", "asked", "counting"
 _OTHER_SHEETS = ({"total", "out of", "percent", "to review"}, {"point", "missing", "of answers"})
 
 
+class GradeColumns(dict[str, int]):
+    """The columns that grading added, by their names less the prefix; none in any other table."""
+
+    def __init__(self, table: Table) -> None:
+        for i, column in enumerate(table.columns):
+            if column.startswith(ADDED_PREFIX):
+                self[column.removeprefix(ADDED_PREFIX)] = i
+        if not self.keys() >= {"grade", "marks", "max_marks", "attempt", "reference"}:
+            self.clear()
+        self.wide = "question" in self and "answer" in self  # as the export was
+
+    def text(self, row: Row, name: str) -> str:
+        return unguarded(row[self[name]]).strip() if name in self else ""
+
+    def number(self, row: Row, name: str) -> float | None:
+        return marks_in(self.text(row, name))
+
+    def is_true(self, row: Row, name: str) -> bool:
+        return self.text(row, name).casefold() == "true"
+
+    def attempt(self, row: Row) -> tuple[str, str]:
+        return self.text(row, "student"), self.text(row, "attempt")
+
+    def places(self, row: Row, name: str) -> list[int]:
+        return [int(number) for number in re.findall(r"(\d{1,6})(?:\.0+)?", self.text(row, name))]
+
+
 def is_other_sheet(table: Table) -> bool:
     """Whether this is our gradebook or list of missed points, which have no answers."""
     return any(columns <= set(table.columns) for columns in _OTHER_SHEETS)
-
-
-def grade_columns(table: Table) -> dict[str, int]:
-    """The columns that grading added, by their names less the prefix; none in any other table."""
-    added = {
-        column.removeprefix(ADDED_PREFIX): i
-        for i, column in enumerate(table.columns)
-        if column.startswith(ADDED_PREFIX)
-    }
-    return added if {"grade", "marks", "max_marks", "attempt", "reference"} <= set(added) else {}
 
 
 def teacher_columns(table: Table, *kinds: str) -> list[int]:
@@ -49,32 +71,14 @@ def teacher_columns(table: Table, *kinds: str) -> list[int]:
     return [i for i, header in enumerate(headers) if re.fullmatch(rf"({wanted})s?\d*", header)]
 
 
-def was_wide(added: dict[str, int]) -> bool:
-    return "question" in added and "answer" in added
-
-
-def grade_cell(added: dict[str, int], row: Row, name: str) -> str:
-    return unguarded(row[added[name]]).strip() if name in added else ""
-
-
-def is_true(added: dict[str, int], row: Row, name: str) -> bool:
-    return grade_cell(added, row, name).casefold() == "true"
-
-
 def joined_places(places: Iterable[int]) -> str:
     return "; ".join(map(str, sorted(places)))
 
 
-def counting(added: dict[str, int], rows: list[Row]) -> str | None:
-    """Which attempt counted when the table was written."""
-    rules = (grade_cell(added, row, COUNTING) for row in rows)
-    return next((rule for rule in rules if rule in ("best", "first", "last")), None)
-
-
 def stored_questions(
-    added: dict[str, int],
+    added: GradeColumns,
     rows: list[Row],
-    put: Sequence[Sequence[tuple[Question, int]]],
+    put: list[RowQuestions],
     order: Iterable[str],
     asked: list[frozenset[str]],
 ) -> tuple[dict[str, int], list[frozenset[str]]]:
@@ -85,20 +89,14 @@ def stored_questions(
     by_place: dict[int, str] = {}
     named_questions: set[str] = set()
     for row, answers in zip(rows, put, strict=True):
-        for (question, _), place in zip(answers, _numbers(added, row, PLACE), strict=False):
+        for (question, _), place in zip(answers, added.places(row, PLACE), strict=False):
             if place not in by_place and question.name not in named_questions:
                 by_place[place] = question.name
                 named_questions.add(question.name)
-    attempts = [
-        (
-            grade_cell(added, row, "student"),
-            grade_cell(added, row, "attempt") if was_wide(added) else "",
-        )
-        for row in rows
-    ]
-    by_attempt: dict[tuple[str, str], frozenset[str]] = defaultdict(frozenset)
+    attempts = [added.attempt(row) if added.wide else added.text(row, "student") for row in rows]
+    by_attempt: dict[object, frozenset[str]] = defaultdict(frozenset)
     for attempt, row, answers, names in zip(attempts, rows, put, asked, strict=True):
-        stated = {by_place.setdefault(n, f"Q{n}") for n in _numbers(added, row, ASKED)}
+        stated = {by_place.setdefault(n, f"Q{n}") for n in added.places(row, ASKED)}
         by_attempt[attempt] |= stated | {q.name for q, _ in answers} if stated else names
     places = {by_place[place]: place for place in sorted(by_place)}
     unplaced = [name for name in order if name not in places]
@@ -106,43 +104,36 @@ def stored_questions(
     return places, [by_attempt[attempt] for attempt in attempts]
 
 
-def row_reader(table: Table, added: dict[str, int], rows: list[Row], layout: Layout) -> RowReader:
-    """The reader of a table that we wrote. It uses the table's references unless given others."""
-    if was_wide(added):
-        asking, answering = (table.columns[added[name]] for name in ("question", "answer"))
-        layout = replace(layout, question_column=asking, answer=answering)
-    given = bool(layout.key or layout.references or layout.reference_columns)
-    if not given and any(grade_cell(added, row, "point_marks").strip("[]") for row in rows):
-        problem = "it was graded by a rubric, which it doesn't hold"
-        raise FormatError.at(table.name, None, problem, "Give the same --answer-key again.")
-    if not given:
+def questions_by_row(
+    table: Table, added: GradeColumns, rows: list[Row], layout: ClassLayout
+) -> Iterator[RowQuestions]:
+    """Read a table that we wrote. It uses the table's own references unless given others."""
+    if added.wide:
+        question_column, answer = (table.columns[added[name]] for name in ("question", "answer"))
+        layout = replace(layout, question_column=question_column, answer=answer)
+    if from_table := not layout.has_references:
+        if any(added.text(row, "point_marks").strip("[]") for row in rows):
+            problem = "it was graded by a rubric, which it doesn't hold"
+            raise FormatError.at(table.name, None, problem, "Give the same --answer-key again.")
         layout = replace(layout, reference_columns=(table.columns[added["reference"]],))
-    asking_column = long_question_column(table, layout)
-    answers_in = long_reader(table, layout, asking_column)
-
-    def questions_in(row: Row) -> Iterator[tuple[Question, int]]:
-        if grade_cell(added, row, "status") != NO_ATTEMPT:
-            places = [] if given or asking_column is not None else _numbers(added, row, PLACE)
-            for question, column in answers_in(row):
-                yield replace(question, name=f"Q{places[0]}") if places else question, column
-
+    asking = long_question_column(table, layout)
+    answering, question_in = long_reader(table, layout, asking)
+    # A row has only the reference that its answer came closest to.
     references: dict[str, dict[str, None]] = defaultdict(dict)
     most: dict[str, float] = {}
-    for row in () if given else rows:
-        for question, _ in questions_in(row):
+    questions = [None if added.text(r, "status") == NO_ATTEMPT else question_in(r) for r in rows]
+    for n, row in enumerate(rows):
+        if from_table and (question := questions[n]):
+            if asking is None and (places := added.places(row, PLACE)):
+                question = questions[n] = replace(question, name=f"Q{places[0]}")
             references[question.name] |= dict.fromkeys(question.references)
-            marks = marks_in(grade_cell(added, row, "max_marks"))
+            marks = added.number(row, "max_marks")
             most.setdefault(question.name, DEFAULT_MARKS if marks is None else marks)
-
-    def read(row: Row) -> Iterator[tuple[Question, int]]:
-        for question, column in questions_in(row):
-            if not given:
-                name = question.name
-                question = replace(question, references=(*references[name],), marks=most[name])
-            wording = question.wording or grade_cell(added, row, "wording") or None
-            yield replace(question, wording=wording), column
-
-    return read
+    for row, question in zip(rows, questions, strict=True):
+        if question and from_table:
+            name = question.name
+            question = replace(question, references=(*references[name],), marks=most[name])
+        yield [(question.worded(added.text(row, "wording") or None), answering)] if question else []
 
 
 def students(
@@ -160,29 +151,27 @@ def students(
     return [settled[label] for label in labels], shown
 
 
-def tell_of_lost_attempts(quiz: Quiz, added: dict[str, int]) -> None:
+def tell_of_lost_attempts(quiz: Quiz, added: GradeColumns) -> None:
     """Add a note if the attempt that counted has been deleted, since another now counts."""
     passed_over: dict[str, None] = {}
     counted = set()
     for answer in quiz.submissions if "counted" in added else ():
         student = answer.student.name
         scope = student if quiz.wide else f"{student} ({quiz.label(answer.question.name)})"
-        if is_true(added, answer.row, "counted"):
+        if added.is_true(answer.row, "counted"):
             counted.add(scope)
-        elif grade_cell(added, answer.row, "reference"):
+        elif added.text(answer.row, "reference"):
             passed_over[scope] = None
     if lost := some_of(scope for scope in passed_over if scope not in counted):
         name = quiz.table.name
         quiz.table.notes.append(f"The attempt that counted is missing from {name}: {lost}.")
 
 
-def _tell_of_unread_marks(table: Table, added: dict[str, int], rows: list[Row]) -> None:
+def _tell_of_unread_marks(table: Table, added: GradeColumns, rows: list[Row]) -> None:
     """Add a note on marks that were typed over the suggestions, or are in another column."""
     changed, marking = 0, teacher_columns(table, MARK)
     for row in rows:
-        grade, marks, most = (
-            marks_in(grade_cell(added, row, n)) for n in ("grade", "marks", "max_marks")
-        )
+        grade, marks, most = (added.number(row, n) for n in ("grade", "marks", "max_marks"))
         suggested = (grade or 0) / MAX_SCORE * (most or 0)
         changed += abs((marks or 0) - suggested) > 0.011 and not _cell(row, marking)
     if changed:
@@ -190,19 +179,13 @@ def _tell_of_unread_marks(table: Table, added: dict[str, int], rows: list[Row]) 
             f"{table.name}: {changed:,} of the suggested marks were changed, and are not read. "
             f"Put your marks under {MARK!r}, or give --marks {ADDED_PREFIX}marks to keep them all."
         )
-    if not marking and any(grade_cell(added, row, "marked_by") == "teacher" for row in rows):
+    if not marking and any(added.text(row, "marked_by") == "teacher" for row in rows):
         table.notes.append(f"{table.name} has marks of yours. To keep them, give --marks again.")
 
 
-def _numbers(added: dict[str, int], row: Row, name: str) -> list[int]:
-    return [
-        int(number) for number in re.findall(r"(\d{1,6})(?:\.0+)?", grade_cell(added, row, name))
-    ]
-
-
-def read_marks(quiz: Quiz, layout: Layout, columns: list[int]) -> dict[str, TeacherMark]:
+def read_marks(quiz: Quiz, layout: ClassLayout, columns: list[int]) -> dict[str, TeacherMark]:
     """What the teacher typed into the table, by answer id. `columns` has each answer's column."""
-    table, added, answering = quiz.table, grade_columns(quiz.table), sorted(set(columns))
+    table, added, answering = quiz.table, GradeColumns(quiz.table), sorted(set(columns))
     chosen = [find_column(table, name) for name in layout.marks]
     if chosen and len(chosen) != len(answering):
         problem = f"it has {len(answering)} column(s) of answers, and --marks names {len(chosen)}"
@@ -217,7 +200,7 @@ def read_marks(quiz: Quiz, layout: Layout, columns: list[int]) -> dict[str, Teac
     commenting = _beside(table, answering[-1:] if len(remarks) == 1 else answering, remarks)
     typed = [_cell(a.row, marking[i]) for a, i in zip(quiz.submissions, columns, strict=True)]
     scales = [
-        marks_in(grade_cell(added, a.row, "max_marks")) or layout.marks_out_of(a.question.name)
+        added.number(a.row, "max_marks") or layout.marks_out_of(a.question.name)
         for a in quiz.submissions
     ]
     # A mark above the earlier total shows that this question's were typed for the present one.
@@ -232,7 +215,7 @@ def read_marks(quiz: Quiz, layout: Layout, columns: list[int]) -> dict[str, Teac
         comment, feedback = (_cell(answer.row, beside[i]) for beside in (commenting, correcting))
         out_of = scale if scale and name not in current else most
         number = None if is_unanswered(text) else _number(table, answer, marking[i], text, out_of)
-        apart = "in the table" if is_true(added, answer.row, "apart") else ""
+        apart = "in the table" if added.is_true(answer.row, "apart") else ""
         if number is not None or comment or feedback:
             edited = "" if feedback == NO_FEEDBACK else feedback or None
             marks[answer.id] = TeacherMark(number, out_of, comment, edited, apart)

@@ -1,19 +1,34 @@
 """Where the questions and answers are, in a table with a row per answer or per attempt."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 
 from ists.grading.classroom import exports
 from ists.grading.classroom.answer_key import DEFAULT_MARKS, AnswerKey, Question, marks_in
+from ists.grading.classroom.exports import (
+    AnswerColumn,
+    optional_text,
+    question_code,
+    question_number,
+    question_text,
+    words_of,
+)
 from ists.tables import names
-from ists.tables.columns import ADDED_PREFIX, ask_for_column, find_column, named, prose_columns
+from ists.tables.columns import (
+    ADDED_PREFIX,
+    ask_for_column,
+    find_column,
+    first_named,
+    named,
+    prose_columns,
+)
 from ists.tables.table import Row, Table
 from ists.tables.writing import unguarded
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class ClassLayout:
     """What the user says of the table. One of the first three gives the references."""
 
     references: tuple[str, ...] = ()
@@ -27,30 +42,32 @@ class Layout:
     # By a question's name, what those marks are out of, where the key has changed since.
     marks_out_of: Callable[[str], float | None] = lambda name: None
 
+    @property
+    def keyed(self) -> tuple[Question, ...]:
+        return self.key.questions if self.key else ()
 
-_RowAnswers = Iterator[tuple[Question, int]]
-RowReader = Callable[[Row], _RowAnswers]  # a row's questions, each with the column of its answer
+    @property
+    def has_references(self) -> bool:
+        return bool(self.references or self.reference_columns or self.key)
 
 
-def long_question_column(table: Table, layout: Layout) -> int | None:
+RowQuestions = list[tuple[Question, int]]  # a row's questions, each with the column of its answer
+
+
+def long_question_column(table: Table, layout: ClassLayout) -> int | None:
     """The column that says which question a row answers; None in a wide export."""
     if layout.question_column is not None:
         return find_column(table, layout.question_column)
     columns = exports.question_columns(table)
-    if layout.key:
-        # With both a question's id and its words, take the one that the key knows.
-        key = layout.key
-        columns.sort(
-            key=lambda i: (
-                not any(key.find(exports.question_text(row[i])) for row in table.sample[:5])
-            )
-        )
+    if key := layout.key:  # With both a question's id and its words, take the one that it knows.
+        rows = table.sample[:5]
+        columns.sort(key=lambda i: not any(key.find(question_text(row[i])) for row in rows))
     return next(iter(columns), None)
 
 
 def wide_columns(
-    table: Table, layout: Layout
-) -> tuple[list[exports.AnswerColumn], list[exports.AnswerColumn]]:
+    table: Table, layout: ClassLayout
+) -> tuple[list[AnswerColumn], list[AnswerColumn]]:
     """The columns that the key has a question for, and the other questions of the export.
 
     A name in the key overrides any guess.
@@ -61,30 +78,19 @@ def wide_columns(
     marking = {find_column(table, name) for name in (*layout.marks, *layout.students)}
     likely = {c.position: c for c in exports.answer_columns(table) if c.position not in marking}
     described = {i for column in likely.values() for i in (column.wording, column.reference)}
-    codes = {exports.question_code(question.name) for question in key.questions}
+    codes = {question_code(question.name) for question in key.questions}
     columns = []
     for i, header in enumerate(table.columns):
-        column = likely.get(i, exports.AnswerColumn(i))
+        column = likely.get(i, AnswerColumn(i))
         by_words = column.wording is not None and any(
-            key.find(exports.question_text(row[column.wording]), by_number=False)
-            for row in table.sample
+            key.find(question_text(row[column.wording]), by_number=False) for row in table.sample
         )
-        by_name = (
-            exports.question_code(header) in codes and i not in described and not header.isdecimal()
-        )
+        by_name = question_code(header) in codes and i not in described and not header.isdecimal()
         if by_name or by_words or (i in likely and key.find(header)):
             columns.append(column)
-    prose = set(prose_columns(table))
-    unkeyed = [
-        column
-        for i, column in likely.items()
-        if column not in columns
-        and (
-            i in prose
-            or exports.words_of(table.columns[i])
-            or exports.question_number(table.columns[i])
-        )
-    ]
+    asking = {i for i in likely if words_of(table.columns[i]) or question_number(table.columns[i])}
+    asking |= set(prose_columns(table))
+    unkeyed = [column for i, column in likely.items() if i in asking and column not in columns]
     if layout.answer is not None:
         chosen = [c for c in columns if c.position == find_column(table, layout.answer)]
         return chosen, [c for c in (*columns, *unkeyed) if c not in chosen]
@@ -95,41 +101,42 @@ def wide_columns(
 
 
 def wide_reader(
-    table: Table,
-    key: AnswerKey,
-    keyed: list[exports.AnswerColumn],
-    unkeyed: list[exports.AnswerColumn],
-) -> RowReader:
+    table: Table, key: AnswerKey, keyed: list[AnswerColumn], unkeyed: list[AnswerColumn]
+) -> Callable[[Row], RowQuestions]:
     """The reader of a wide export. A question that is not to be graded has no references."""
 
     @cache
-    def question_for(column: exports.AnswerColumn, wording: str) -> Question | None:
+    def question_for(column: AnswerColumn, wording: str) -> Question | None:
         header = table.columns[column.position]
         question = key.find(wording, by_number=False) or key.find(header)
         if question and column in keyed:
-            return _worded(question, exports.words_of(wording) or exports.words_of(header))
+            return question.worded(words_of(wording) or words_of(header))
         if column.wording is not None and not wording.strip("-"):
             return None
         if column in keyed:
             table.notes.append(f"Not graded, since the answer key lacks it: {wording!r}.")
         return Question(wording or header, ())
 
-    def answers_in(row: Row) -> _RowAnswers:
-        graded: set[str] = set()
+    def questions_in(row: Row) -> RowQuestions:
+        questions, graded = [], set[str]()
         for column in (*keyed, *unkeyed):
-            wording = "" if column.wording is None else exports.question_text(row[column.wording])
+            wording = "" if column.wording is None else question_text(row[column.wording])
             question = question_for(column, wording)
             if question and exports.was_put(row, column):
                 if question.name in graded:
                     problem = f"two columns fit question {question.name!r} of {key.name}"
                     raise ask_for_column(table, problem, "Use the columns' full names in the key.")
                 graded |= {question.name} if question.references else set()
-                yield question, column.position
+                questions.append((question, column.position))
+        return questions
 
-    return answers_in
+    return questions_in
 
 
-def long_reader(table: Table, layout: Layout, asking: int | None) -> RowReader:
+def long_reader(
+    table: Table, layout: ClassLayout, asking: int | None
+) -> tuple[int, Callable[[Row], Question]]:
+    """The column of answers, and the reader of a row's question."""
     referring = [find_column(table, name) for name in layout.reference_columns]
     telling = [] if asking is None else [asking, *exports.question_columns(table)]
     answering = _answer_column(table, layout, {*referring, *telling})
@@ -156,38 +163,38 @@ def long_reader(table: Table, layout: Layout, asking: int | None) -> RowReader:
             keyed = key.questions[0] if asking is None else key.find(name)
             if keyed is None or not keyed.references:
                 table.notes.append(f"{key.name} has no reference for question {name!r}.")
-            return _worded(keyed or Question(name, ()), wording)
+            return (keyed or Question(name, ())).worded(wording)
         name = name or layout.question or numbers.setdefault(references, f"Q{len(numbers) + 1}")
         first = firsts.setdefault(
-            exports.question_code(name), Question(name, (), marks_in(most) or DEFAULT_MARKS)
+            question_code(name), Question(name, (), marks_in(most) or DEFAULT_MARKS)
         )
         if most and marks_in(most) != first.marks:
             table.notes.append(f"{name!r} is taken to be out of {first.marks:g}, not {most!r}.")
         return replace(first, references=references, wording=wording)
 
-    def answers_in(row: Row) -> _RowAnswers:
-        labels = [exports.question_text(row[i]) for i in telling]
+    def question_in(row: Row) -> Question:
+        labels = [question_text(row[i]) for i in telling]
         header = table.columns[answering]
-        wordings = [*map(exports.wording_of, [*labels, header]), *map(exports.words_of, labels)]
+        wordings = [*map(exports.wording_of, [*labels, header]), *map(words_of, labels)]
         wordings += [header] if header.endswith("?") else []
         cells = (read(row[i]) for i, read in reading.items())
         in_row = tuple(text for text in cells if text.strip("- \n"))
         name = labels[0] if asking is not None else ""
         wording = layout.question or next(filter(None, wordings), None)
-        most = "" if maximum is None else exports.text_of(row[maximum]).strip()
-        yield question_for(name, wording, layout.references or in_row, most), answering
+        most = optional_text(row, maximum)
+        return question_for(name, wording, layout.references or in_row, most)
 
     if layout.references and asking is not None:
-        asked = {exports.question_code(exports.question_text(row[asking])) for row in table.sample}
+        asked = {question_code(question_text(row[asking])) for row in table.sample}
         if len(asked) > 1:
             table.notes.append(
                 f"The table has {len(asked)} questions, and all were graded against the same "
                 "reference. For a reference each, use --answer-key or --reference-column."
             )
-    return answers_in
+    return answering, question_in
 
 
-def _answer_column(table: Table, layout: Layout, others: set[int]) -> int:
+def _answer_column(table: Table, layout: ClassLayout, others: set[int]) -> int:
     if layout.answer is not None:
         return find_column(table, layout.answer)
     known = {*named(table, names.REFERENCES), *(find_column(table, name) for name in layout.marks)}
@@ -201,28 +208,23 @@ def _answer_column(table: Table, layout: Layout, others: set[int]) -> int:
     return column
 
 
-def _worded(question: Question, wording: str | None) -> Question:
-    return replace(question, wording=question.wording or wording)
-
-
-def questions_in(table: Table, question_column: str | None = None) -> list[Question]:
+def exported_questions(table: Table, question_column: str | None = None) -> list[Question]:
     """The questions of an export, with whatever else of them the export tells."""
-    asking = long_question_column(table, Layout(question_column=question_column))
+    asking = long_question_column(table, ClassLayout(question_column=question_column))
     rows = list(table.rows)
     if asking is None:
-        questions = [
-            q for column in exports.answer_columns(table) for q in _asked_in(table, rows, column)
-        ]
+        columns = exports.answer_columns(table)
+        questions = [question for column in columns for question in _asked_in(table, rows, column)]
     else:
-        reference = next(iter(named(table, names.REFERENCES)), None)
+        reference = first_named(table, names.REFERENCES)
         questions = _listed(rows, asking, reference, exports.maximum_column(table))
     if not questions:
         problem = "no questions were found"
         raise ask_for_column(table, problem, "For a row per answer, give --question-column.")
-    return list({exports.question_code(question.name): question for question in questions}.values())
+    return list({question_code(question.name): question for question in questions}.values())
 
 
-def _asked_in(table: Table, rows: list[Row], column: exports.AnswerColumn) -> list[Question]:
+def _asked_in(table: Table, rows: list[Row], column: AnswerColumn) -> list[Question]:
     maximum = exports.maximum_column(table, column.position)
     asked = _listed(rows, column.wording, column.reference, maximum)
     if len(asked) > 1:  # Drawn at random or shuffled, so only its words identify a question.
@@ -237,11 +239,9 @@ def _listed(
 ) -> list[Question]:
     """Each question of a column, with the reference and the marks that stand beside it."""
     questions: dict[str, Question] = {}
-    for row in rows if asking is not None else ():
-        name = exports.question_text(row[asking or 0])
-        right, most = (
-            "" if i is None else exports.text_of(row[i]).strip() for i in (reference, maximum)
-        )
+    for row in rows:
+        name = "" if asking is None else question_text(row[asking])
+        right, most = (optional_text(row, i) for i in (reference, maximum))
         if name.strip("-") and not (name in questions and questions[name].references):
             rights = (right,) if right.strip("-") else ()
             questions[name] = Question(name, rights, marks_in(most) or DEFAULT_MARKS)

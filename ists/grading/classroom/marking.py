@@ -1,25 +1,18 @@
 """A class's marks and totals, given the model's grades and the teacher's own marks."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from math import fsum
-
-from rapidfuzz import fuzz, process
 
 from ists.alignment import MAX_SCORE
 from ists.comparing.model import Model
-from ists.comparison import Comparison
 from ists.grading import Answer, Grade, grade_many
 from ists.grading.classroom.exports import NO_ATTEMPT, UNFINISHED, is_unanswered, words_of
-from ists.grading.classroom.records import GradedClass, Marked, Quiz, Submission, TeacherMark
+from ists.grading.classroom.records import GradedClass, MarkedAnswer, Quiz, Submission, TeacherMark
 from ists.grading.classroom.students import Student
-from ists.grading.records import COVERED
 from ists.grading.teaching import Learner
 
 NOT_GRADED = "not graded"
-_WORTH_COMPARING = 70  # percent of their letters in common, with the words sorted
 
 
 def grade_submissions(model: Model, quiz: Quiz) -> Iterator[Grade]:
@@ -32,40 +25,6 @@ def answer_of(submission: Submission) -> Answer:
     question = submission.question
     wording = question.wording or words_of(question.name)
     return Answer(_text(submission), question.references, wording, question.rubric)
-
-
-def first_alike(model: Model, texts: Sequence[str], grades: Sequence[Grade]) -> Iterator[int]:
-    """For each answer, lazily, the place of the first that says the same.
-
-    Blanks say the same, and so do answers that a rule found right. Others must do the same with
-    each point, and be the same in meaning by the model, which is asked of the nearest only.
-    """
-    places: dict[Hashable, int] = {}
-    firsts: dict[Hashable, dict[int, str]] = defaultdict(dict)
-    for n, (text, grade) in enumerate(zip(texts, grades, strict=True)):
-        wording = " ".join(text.split()).rstrip(".")
-        outcome = (grade.reference, *(point.state for point in grade.points))
-        key: Hashable
-        if grade.blank:
-            key = None
-        elif grade.doubt is None and grade.share >= 1 and not grade.needs_review:
-            key = frozenset(point.name for point in grade.points if point.state == COVERED)
-        elif grade.doubt is None:
-            key = (outcome, wording)  # Capitals matter to some of the rules.
-        elif (key := (outcome, wording.casefold())) not in places:
-            near = process.extractOne(
-                wording.casefold(),
-                firsts[outcome],
-                scorer=fuzz.token_sort_ratio,
-                score_cutoff=_WORTH_COMPARING,
-            )
-            pairs = [(texts[near[2]], text)] if near else []
-            results = model.compare_many(pairs, errors="return")
-            if near and any(isinstance(r, Comparison) and r.verdict == "same" for r in results):
-                places[key] = near[2]
-            else:
-                firsts[outcome][n] = wording.casefold()
-        yield places.setdefault(key, n)
 
 
 class Suggestions:
@@ -91,13 +50,11 @@ class Suggestions:
         regraded = self._learner.regrade(shares, apart=[n for n in shares if given[n].apart])
         earned = list(map(_earned, answers, regraded.grades, given))
         policy = attempts or quiz.counting
-        counting = counted_attempts(quiz, earned, [n in shares for n in range(len(given))], policy)
-        marked = [
-            Marked(
-                answer, regraded.grades[n], earned[n], given[n], *counting[n], regraded.ranks.get(n)
-            )
-            for n, answer in enumerate(answers)
-        ]
+        counting = counted_attempts(quiz, earned, shares, policy)
+        marked = []
+        for n, (answer, grade) in enumerate(zip(answers, regraded.grades, strict=True)):
+            rank = regraded.ranks.get(n)
+            marked.append(MarkedAnswer(answer, grade, earned[n], given[n], *counting[n], rank))
         return GradedClass(quiz, marked, self.model, regraded.agreement, policy)
 
 
@@ -109,70 +66,50 @@ def _earned(submission: Submission, grade: Grade, given: TeacherMark) -> float |
     most = submission.question.marks
     if given.marks is not None:
         return scaled(given.marks, given.out_of, most)
-    return None if grade.grade is None else share_of(grade.grade / MAX_SCORE, most)
+    return None if grade.grade is None else _marks_for(grade.grade / MAX_SCORE, most)
 
 
-@dataclass(frozen=True, slots=True)
 class StudentResult:
     """How one student did. Without an answer that counts there is no total."""
 
-    student: Student
-    asked: Mapping[str, float]  # the marks on offer, by question, in the paper's order
-    answers: Mapping[str, Marked]  # those that count, by question
-    attempts: int
-    status: str  # "no attempt", "not graded", "unfinished" or nothing
-
-    @property
-    def total(self) -> float | None:
-        return added(item.marks or 0 for item in self.answers.values()) if self.answers else None
-
-    @property
-    def out_of(self) -> float | None:
-        return added(self.asked.values()) if self.answers else None
-
-    @property
-    def percent(self) -> float | None:
-        return round(100 * (self.total or 0) / self.out_of, 1) if self.out_of else None
+    def __init__(self, quiz: Quiz, student: Student, items: Sequence[MarkedAnswer]) -> None:
+        self.student = student
+        self.attempts = max((item.attempt for item in items), default=0)
+        self.answers = {item.submission.question.name: item for item in items if item.counted}
+        counted = [item.submission for item in self.answers.values()]
+        asked = quiz.worth.keys() & counted[0].asked if counted else set()
+        self.asked = {name: quiz.worth[name] for name in sorted(asked, key=quiz.places.__getitem__)}
+        self.total = _sum(item.marks or 0 for item in self.answers.values()) if counted else None
+        self.out_of = _sum(self.asked.values()) if counted else None
+        self.percent = round(100 * (self.total or 0) / self.out_of, 1) if self.out_of else None
+        finished = "" if all(answer.finished for answer in counted) else UNFINISHED
+        self.status = finished if counted else NOT_GRADED if items else NO_ATTEMPT
 
 
-def added(marks: Iterable[float]) -> float:
+def _sum(marks: Iterable[float]) -> float:
     """The sum, rounded only so far that 0.1 and 0.2 make 0.3."""
     return round(fsum(marks), 9)
 
 
-def share_of(share: float, most: float) -> float:
+def _marks_for(share: float, most: float) -> float:
     """A share of the marks, rounded to hundredths and never above `most`."""
     return most if share >= 1 else min(most, round(share * most, 2))
 
 
 def scaled(marks: float, out_of: float, most: float) -> float:
-    return marks if out_of == most else share_of(marks / (out_of or 1), most)
+    return marks if out_of == most else _marks_for(marks / (out_of or 1), most)
 
 
 def results(graded: GradedClass) -> list[StudentResult]:
     quiz = graded.quiz
-    by_student: dict[str, list[Marked]] = defaultdict(list)
+    by_student: dict[str, list[MarkedAnswer]] = defaultdict(list)
     for item in graded.marked:
         by_student[item.submission.student.name].append(item)
-
-    @cache
-    def on_offer(asked: frozenset[str]) -> dict[str, float]:
-        return {name: marks for name, marks in quiz.worth.items() if name in asked}
-
-    def result(student: Student, items: list[Marked]) -> StudentResult:
-        counted = {item.submission.question.name: item for item in items if item.counted}
-        attempts = max((item.attempt for item in items), default=0)
-        if not counted:
-            return StudentResult(student, {}, {}, attempts, NOT_GRADED if items else NO_ATTEMPT)
-        submissions = [item.submission for item in counted.values()]
-        status = "" if all(answer.finished for answer in submissions) else UNFINISHED
-        return StudentResult(student, on_offer(submissions[0].asked), counted, attempts, status)
-
-    return [result(student, by_student[student.name]) for student in quiz.students]
+    return [StudentResult(quiz, student, by_student[student.name]) for student in quiz.students]
 
 
 def counted_attempts(
-    quiz: Quiz, marks: Sequence[float | None], by_teacher: Sequence[bool], policy: str
+    quiz: Quiz, marks: Sequence[float | None], by_teacher: Container[int], policy: str
 ) -> list[tuple[int, bool]]:
     """Each answer's attempt, and whether it counts as the student's `best`, `first` or `last`.
 
@@ -187,13 +124,13 @@ def counted_attempts(
 
     def counting(places: list[int]) -> set[int]:
         """The answers that count. Of a copied row, that is the copy with the teacher's mark."""
-        once = {answers[n].question.name: n for n in sorted(places, key=by_teacher.__getitem__)}
+        once = {answers[n].question.name: n for n in sorted(places, key=by_teacher.__contains__)}
         return {n for name, n in once.items() if name in quiz.worth}
 
     def share(places: list[int]) -> float:
         asked = answers[places[0]].asked if quiz.wide else ()
-        most = added(quiz.worth.get(name, 0) for name in asked)
-        return added(marks[n] or 0 for n in counting(places)) / (most or 1)
+        most = _sum(quiz.worth.get(name, 0) for name in asked)
+        return _sum(marks[n] or 0 for n in counting(places)) / (most or 1)
 
     outcome: dict[int, tuple[int, bool]] = {}
     for sittings in scopes.values():

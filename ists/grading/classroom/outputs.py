@@ -11,16 +11,16 @@ from ists.atomic import atomic_file
 from ists.grading.classroom import gradebook, handed_back
 from ists.grading.classroom.exports import FINISHED, NO_ATTEMPT, UNFINISHED
 from ists.grading.classroom.marking import results
-from ists.grading.classroom.records import GradedClass, Marked
+from ists.grading.classroom.records import GradedClass, MarkedAnswer
 from ists.rendering.html import Card, pair_card, templates, write_page
 from ists.tables.batch.schema import result_object
-from ists.tables.batch.writing import COMPARISON_SHAPES, Style, added_cells, added_columns
+from ists.tables.batch.writing import COMPARISON_SHAPES, ListStyle, added_cells, added_columns
 from ists.tables.cells import cell_text
 from ists.tables.table import Column, Row, Shape, Sheet
 from ists.tables.writing import row_object, write_json_lines, write_table
 
 # The files to write: answers, gradebook, summary, moodle or canvas. The extension gives the format.
-Outputs = Mapping[str, Path]
+OutputFiles = Mapping[str, Path]
 # Gives a scratch file, and puts it in the place of the path if the block ends well.
 Placing = Callable[[Path], AbstractContextManager[Path]]
 _MARK_SHAPES: dict[str, Shape] = {"grade": float, "marks": float, "max_marks": float}
@@ -56,7 +56,9 @@ _FLAG_WORDS = {
 }
 
 
-def write_outputs(files: Outputs, graded: GradedClass, place: Placing = atomic_file) -> list[str]:
+def write_outputs(
+    files: OutputFiles, graded: GradedClass, place: Placing = atomic_file
+) -> list[str]:
     """No file is put in place until all are written. Returns what the teacher should be told."""
     notes: list[str] = []
     sheets = {
@@ -81,7 +83,7 @@ def write_outputs(files: Outputs, graded: GradedClass, place: Placing = atomic_f
     return list(dict.fromkeys(notes))
 
 
-def answer_object(graded: GradedClass, item: Marked) -> dict[str, Any]:
+def answer_object(graded: GradedClass, item: MarkedAnswer) -> dict[str, Any]:
     """The comparison of the reference (A) with the answer (B), and the grade."""
     submission, grade, model = item.submission, item.grade, graded.model
     return {
@@ -112,7 +114,7 @@ def answer_object(graded: GradedClass, item: Marked) -> dict[str, Any]:
     }
 
 
-def answer_sheet(graded: GradedClass, style: Style) -> Sheet:
+def answer_sheet(graded: GradedClass, style: ListStyle) -> Sheet:
     """A line per answer, with columns for the teacher, and a line for each absent student."""
     quiz = graded.quiz
     first = ({"question": str, "answer": str} if quiz.wide else {}) | _MARK_SHAPES

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -11,18 +11,19 @@ from ists.errors import FormatError, IstsError
 from ists.grading.classroom import exports, handed_back
 from ists.grading.classroom.answer_key import AnswerKey, Question
 from ists.grading.classroom.exports import NO_ATTEMPT, UNFINISHED, is_unanswered, question_code
-from ists.grading.classroom.handed_back import ANSWERS_SHEET, grade_columns, is_other_sheet
+from ists.grading.classroom.handed_back import ANSWERS_SHEET, GradeColumns, is_other_sheet
 from ists.grading.classroom.layout import (
-    Layout,
+    ClassLayout,
+    RowQuestions,
+    exported_questions,
     long_question_column,
     long_reader,
-    questions_in,
     wide_columns,
     wide_reader,
 )
-from ists.grading.classroom.migration import is_version_1, migrated
+from ists.grading.classroom.migration import migrated
 from ists.grading.classroom.records import Quiz, Submission, answer_id
-from ists.grading.classroom.students import Student, identify, who_columns
+from ists.grading.classroom.students import Student, identify, identity_columns
 from ists.tables import names
 from ists.tables.cells import cell_text, is_blank, is_number, plain_text
 from ists.tables.columns import ask_for_column, find_column, named
@@ -33,27 +34,17 @@ from ists.tables.writing import unguarded
 MAX_ANSWERS = 50_000
 _SUMS = ("total", "totals", "average", "classaverage", "mean")
 
-_Questions = list[tuple[Question, int]]  # a row's questions, each with the column of its answer
-
 
 class NoReferences(IstsError):
     """Neither the user nor the table says what to grade against."""
 
 
-def read_class(path: str | Path, layout: Layout, options: ReadOptions | None = None) -> Quiz:
+def read_class(path: str | Path, layout: ClassLayout, options: ReadOptions | None = None) -> Quiz:
     """Read an export, a table of answers, or our own output with marks in it."""
     expected = [layout.answer, layout.question_column, *layout.reference_columns, *layout.students]
-    expected += [*layout.marks, *(q.name for q in (layout.key.questions if layout.key else ()))]
+    expected += [*layout.marks, *(q.name for q in layout.keyed)]
     with _opened(path, options, expected) as table:
-        if not is_version_1(table):
-            return read_quiz(table, layout)
-        with ExitStack() as stack:
-            book = None
-            if Path(path).suffix.lower() == ".xlsx":
-                with suppress(FormatError):  # The teacher has deleted the sheet.
-                    book = stack.enter_context(open_table(path, ReadOptions(sheet="Gradebook")))
-            book = book if book and "total" in book.columns else None
-            return read_quiz(migrated(table, layout, book), layout)
+        return read_quiz(migrated(table, path, layout), layout)
 
 
 def read_questions(
@@ -61,14 +52,14 @@ def read_questions(
 ) -> tuple[list[Question], list[str]]:
     """The questions of a class that has no key yet, and the notes on how it was read."""
     with _opened(path, options, [question_column]) as table:
-        return questions_in(table, question_column), table.notes
+        return exported_questions(table, question_column), table.notes
 
 
-def read_quiz(table: Table, layout: Layout) -> Quiz:
+def read_quiz(table: Table, layout: ClassLayout) -> Quiz:
     """The answers in the order of the table."""
     rows = list(_class_rows(table))
-    added = handed_back.grade_columns(table)
-    if not (added or layout.key or layout.references or layout.reference_columns):
+    added = GradeColumns(table)
+    if not (added or layout.has_references):
         raise NoReferences(
             "Say what to grade against: --reference TEXT, --reference-column COLUMN or "
             "--answer-key FILE. For an answer key to fill in, give --template FILE."
@@ -77,15 +68,16 @@ def read_quiz(table: Table, layout: Layout) -> Quiz:
     keyed, unkeyed = wide_columns(table, layout) if asking is None and not added else ([], [])
     states = exports.attempt_states(table, rows)
     if added:
-        states = [handed_back.grade_cell(added, row, "status") for row in rows]
-        answers_in = handed_back.row_reader(table, added, rows, layout)
+        states = [added.text(row, "status") for row in rows]
+        by_row = handed_back.questions_by_row(table, added, rows, layout)
     elif layout.key and keyed:
-        answers_in = wide_reader(table, layout.key, keyed, unkeyed)
         rows = exports.with_tries_joined(table, rows, states)
+        by_row = map(wide_reader(table, layout.key, keyed, unkeyed), rows)
     else:
-        answers_in = long_reader(table, layout, asking)
-    put = _within_limit(table, (list(answers_in(row)) for row in rows), bool(keyed))
-    wide = bool(keyed) or handed_back.was_wide(added)
+        answering, question_in = long_reader(table, layout, asking)
+        by_row = ([(question_in(row), answering)] for row in rows)
+    put = _within_limit(table, by_row, bool(keyed))
+    wide = bool(keyed) or added.wide
     row_questions = [] if wide else [answers[0][0].name if answers else "" for answers in put]
     chosen = [find_column(table, name) for name in layout.students]
     students, shown = (handed_back.students if added else identify)(
@@ -137,7 +129,8 @@ def read_quiz(table: Table, layout: Layout) -> Quiz:
     _tell_of_rows(quiz)
     handed_back.tell_of_lost_attempts(quiz, added)
     marks = handed_back.read_marks(quiz, layout, columns)
-    counting = handed_back.counting(added, rows) or quiz.counting
+    rules = (added.text(row, handed_back.COUNTING) for row in rows)
+    counting = next((rule for rule in rules if rule in ("best", "first", "last")), quiz.counting)
     return replace(quiz, marks=marks, marks_header=header, counting=counting)
 
 
@@ -151,7 +144,7 @@ def _opened(
         chosen = [note for note in table.notes if "--sheet" in note]
         if is_other_sheet(table) and chosen and path != "-":
             table = stack.enter_context(open_table(path, replace(options, sheet=ANSWERS_SHEET)))
-        elif grade_columns(table):
+        elif GradeColumns(table):
             table.notes[:] = [note for note in table.notes if note not in chosen]
         if is_other_sheet(table):
             remedy = f"Give the line per answer: in a workbook, --sheet {ANSWERS_SHEET}."
@@ -161,7 +154,7 @@ def _opened(
 
 
 def _class_rows(table: Table) -> Iterator[Row]:
-    naming = 0 in who_columns(table).all
+    naming = 0 in identity_columns(table).all
     for row in islice(table.rows, MAX_ANSWERS + 1):
         label = names.normalised(cell_text(row[0]))
         sums = naming and label in _SUMS and all(is_blank(c) or is_number(c) for c in row[1:])
@@ -171,7 +164,7 @@ def _class_rows(table: Table) -> Iterator[Row]:
             yield row
 
 
-def _within_limit(table: Table, by_row: Iterator[_Questions], wide: bool) -> list[_Questions]:
+def _within_limit(table: Table, by_row: Iterator[RowQuestions], wide: bool) -> list[RowQuestions]:
     put, count = [], 0
     for answers in by_row:
         put.append(answers)
@@ -182,7 +175,7 @@ def _within_limit(table: Table, by_row: Iterator[_Questions], wide: bool) -> lis
     return put
 
 
-def _places(put: list[_Questions], students: list[Student]) -> dict[str, int]:
+def _places(put: list[RowQuestions], students: list[Student]) -> dict[str, int]:
     """Number the questions by their columns, and then by the fullest student's rows."""
     by_student: dict[str, dict[str, int]] = defaultdict(dict)
     for student, answers in zip(students, put, strict=True):
@@ -195,7 +188,7 @@ def _places(put: list[_Questions], students: list[Student]) -> dict[str, int]:
 
 
 def _asked(
-    put: list[_Questions], students: list[Student], wide: bool, complete: bool
+    put: list[RowQuestions], students: list[Student], wide: bool, complete: bool
 ) -> list[frozenset[str]]:
     """For each row, the questions that its student was put.
 

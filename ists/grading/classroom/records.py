@@ -82,7 +82,7 @@ class Quiz:
 
 
 @dataclass(frozen=True, slots=True)
-class Marked:
+class MarkedAnswer:
     """An answer with its grade."""
 
     submission: Submission
@@ -122,7 +122,7 @@ class GradedClass:
     """All that the outputs are made from."""
 
     quiz: Quiz
-    marked: Sequence[Marked]
+    marked: Sequence[MarkedAnswer]
     model: str
     agreement: Agreement | None  # None with fewer than two marks
     counting: str  # the best, first or last attempt

@@ -44,7 +44,7 @@ class Student:
 
 
 @dataclass(frozen=True, slots=True)
-class WhoColumns:
+class IdentityColumns:
     """The columns that tell of the student."""
 
     ids: list[int]
@@ -56,16 +56,14 @@ class WhoColumns:
         return [*self.ids, *self.names, *self.classes]
 
 
-def who_columns(table: Table) -> WhoColumns:
+def identity_columns(table: Table) -> IdentityColumns:
     """Find the columns that describe the student, by their headers alone."""
     headers = [names.normalised(column.removesuffix(" (2)")) for column in table.columns]
     original = [i for i, column in enumerate(table.columns) if not column.startswith(ADDED_PREFIX)]
     known = {*names.STUDENT_IDS, "id"}
-    return WhoColumns(
-        [i for i in original if headers[i] in known or _ID.fullmatch(headers[i])],
-        [i for i in original if _NAME.fullmatch(headers[i])],
-        named(table, _CLASSES),
-    )
+    ids = [i for i in original if headers[i] in known or _ID.fullmatch(headers[i])]
+    naming = [i for i in original if _NAME.fullmatch(headers[i])]
+    return IdentityColumns(ids, naming, named(table, _CLASSES))
 
 
 def identify(
@@ -77,7 +75,7 @@ def identify(
     """
     who = _about_students(table, rows, asked)
     if chosen:
-        who = WhoColumns(list(chosen), [i for i in who.names if i not in chosen], [])
+        who = IdentityColumns(list(chosen), [i for i in who.names if i not in chosen], [])
     cells = [
         tuple(_as_id(row[i]) if i in who.ids else _as_name(row[i]) for i in who.all) for row in rows
     ]
@@ -111,7 +109,7 @@ def is_known_id(cell: object) -> bool:
     return _is_sure(_as_id(cell))
 
 
-def _signs(table: Table, who: WhoColumns, row: Row) -> tuple[tuple[str, str], ...]:
+def _signs(table: Table, who: IdentityColumns, row: Row) -> tuple[tuple[str, str], ...]:
     header = {i: names.normalised(table.columns[i]) for i in who.all}
     signs = [(f"id {header[i]}", _as_id(row[i])) for i in who.ids if is_known_id(row[i])]
     signs += [(f"class {header[i]}", _as_name(row[i])) for i in who.classes]
@@ -119,9 +117,9 @@ def _signs(table: Table, who: WhoColumns, row: Row) -> tuple[tuple[str, str], ..
     return tuple(sign for sign in signs if sign[1])
 
 
-def _about_students(table: Table, rows: Sequence[Row], asked: Sequence[str]) -> WhoColumns:
-    """`who_columns`, less an "ID" that numbers responses and a "Section" of the paper."""
-    who, bare = who_columns(table), named(table, ["id"])
+def _about_students(table: Table, rows: Sequence[Row], asked: Sequence[str]) -> IdentityColumns:
+    """`identity_columns`, less an "ID" that numbers responses and a "Section" of the paper."""
+    who, bare = identity_columns(table), named(table, ["id"])
     others = [i for i in (*who.ids, *who.names) if i not in bare]
     forms = named(table, ["starttime"]) and named(table, ["completiontime"])  # Microsoft's
     dropped = set(bare if forms else ())
@@ -131,10 +129,10 @@ def _about_students(table: Table, rows: Sequence[Row], asked: Sequence[str]) -> 
         if follows_question or (i in bare and len(set(values)) == len(rows)):
             dropped |= {i} if others or i not in bare else set()
     ids, classes = ([i for i in columns if i not in dropped] for columns in (who.ids, who.classes))
-    return WhoColumns(ids, who.names, classes)
+    return IdentityColumns(ids, who.names, classes)
 
 
-def _by_rule(cells: list[_Cells], who: WhoColumns) -> tuple[dict[_Cells, _Cells], set[_Cells]]:
+def _by_rule(cells: list[_Cells], who: IdentityColumns) -> tuple[dict[_Cells, _Cells], set[_Cells]]:
     """The person for all cells that name one, and the cells that clash with another's."""
     ids, last = len(who.ids), len(who.ids) + len(who.names)
     people: list[_Cells] = []
@@ -171,7 +169,9 @@ def _by_rule(cells: list[_Cells], who: WhoColumns) -> tuple[dict[_Cells, _Cells]
     return {identity: people[place] for identity, place in places.items()}, clashing
 
 
-def _by_choice(cells: list[_Cells], who: WhoColumns) -> tuple[dict[_Cells, _Cells], set[_Cells]]:
+def _by_choice(
+    cells: list[_Cells], who: IdentityColumns
+) -> tuple[dict[_Cells, _Cells], set[_Cells]]:
     """Group rows by the chosen columns. Where one is blank, the names must agree too."""
     ids = len(who.ids)
     person_of = {
@@ -182,14 +182,13 @@ def _by_choice(cells: list[_Cells], who: WhoColumns) -> tuple[dict[_Cells, _Cell
     spellings: dict[_Cells, set[_Cells]] = defaultdict(set)
     for identity, person in person_of.items():
         spellings[person] |= {identity} if any(identity[ids:]) else set()
-    return person_of, {
-        identity for alike in spellings.values() if len(alike) > 1 for identity in alike
-    }
+    clashing = {identity for alike in spellings.values() if len(alike) > 1 for identity in alike}
+    return person_of, clashing
 
 
 def _tell(
     table: Table,
-    who: WhoColumns,
+    who: IdentityColumns,
     cells: list[_Cells],
     students: list[Student],
     asked: Sequence[str],

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from io import BytesIO
 from pathlib import Path, PurePath
@@ -11,13 +12,12 @@ from typing import Any
 from flask import Blueprint, Response, abort, g, request, send_file
 
 from ists.errors import IstsError
-from ists.grading import RubricPoint
 from ists.grading.classroom.answer_key import DEFAULT_MARKS
 from ists.grading.classroom.exports import wording_of
 from ists.grading.classroom.gradebook import canvas_sheet, moodle_sheet
 from ists.grading.classroom.marking import results
 from ists.grading.classroom.outputs import write_outputs
-from ists.grading.classroom.records import Marked
+from ists.grading.classroom.records import MarkedAnswer
 from ists.grading.review import views
 from ists.grading.review.paper import fingerprint
 from ists.grading.review.session import Review, Seen
@@ -100,8 +100,7 @@ def key(review: Review, questions: list[Progress]) -> str:
     now = _chosen(questions)
     asked = now.question
     draft = asked if asked.references else review.paper.drafts.get(now.id, asked)
-    whole = RubricPoint("", draft.references or ("",), draft.marks)
-    points = draft.rubric.points if draft.rubric else [whole]
+    points = [replace(point, wordings=point.wordings or ("",)) for point in draft.points]
     capped = draft.rubric and draft.marks != round(sum(point.marks for point in points), 6)
     more = {"points": points, "capped": capped, "seen": fingerprint(asked)}
     # The usual total is a mere placeholder until the question has a reference or marks.
@@ -158,11 +157,7 @@ def _chosen(questions: Sequence[Progress]) -> Progress:
         raise IstsError("Nobody has made an attempt. Export the quiz again.")
     named = [question for question in questions if question.id == request.args.get("q")]
     keyed = [question for question in questions if question.question.references]
-    unsure = [
-        question
-        for question in keyed
-        if question.waiting or question.to_check or question.marked == 0
-    ]
+    unsure = [q for q in keyed if q.waiting or q.to_check or not q.marked]
     return (named or unsure or keyed or questions)[0]
 
 
@@ -177,7 +172,7 @@ def _hidden(review: Review) -> bool:
     return review.store.settings.get(views.NAMES) == "hidden"
 
 
-def _seen(review: Review, members: Sequence[Marked]) -> Seen:
+def _seen(review: Review, members: Sequence[MarkedAnswer]) -> Seen:
     return {item.submission.id: review.version(item.submission.id) for item in members}
 
 
@@ -196,8 +191,5 @@ def _page(review: Review, name: str, questions: list[Progress], **context: Any) 
 
 
 def _render(name: str, **context: Any) -> str:
-    return (
-        templates("ists.grading.review", "ists.grading.classroom")
-        .get_template(name)
-        .render(context)
-    )
+    environment = templates("ists.grading.review", "ists.grading.classroom")
+    return environment.get_template(name).render(context)

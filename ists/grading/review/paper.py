@@ -12,8 +12,8 @@ from pathlib import Path
 from ists.errors import FormatError, IstsError
 from ists.grading.classroom.answer_key import DEFAULT_MARKS, Question, key_sheet, read_key
 from ists.grading.classroom.exports import question_code
-from ists.grading.classroom.handed_back import grade_columns
-from ists.grading.classroom.layout import Layout
+from ists.grading.classroom.handed_back import GradeColumns
+from ists.grading.classroom.layout import ClassLayout
 from ists.grading.classroom.reading import NoReferences, read_class, read_questions
 from ists.grading.classroom.records import Quiz, Submission, answer_id
 from ists.grading.review.store import Conflict, Store
@@ -40,7 +40,7 @@ class Paper:
     it was made from.
     """
 
-    def __init__(self, table: str, layout: Layout, options: ReadOptions, store: Store) -> None:
+    def __init__(self, table: str, layout: ClassLayout, options: ReadOptions, store: Store) -> None:
         self.table, self._options, self._store = table, options, store
         self.key_path = store.out.with_name(f"{store.out.stem}-key.xlsx")
         self.editable = not layout.reference_columns  # which may differ from row to row
@@ -51,9 +51,7 @@ class Paper:
         given = layout.key.questions if layout.key else layout.references
         self._basis = fingerprint(given)
         # The marks in the table were typed for these references, whatever the page makes of them.
-        totals = {
-            q.name: q.marks for q in (layout.key.questions if layout.key else ()) if q.references
-        }
+        totals = {q.name: q.marks for q in layout.keyed if q.references}
         usual = DEFAULT_MARKS if layout.references else None
         layout = replace(layout, marks_out_of=lambda name: totals.get(name, usual))
         notes = []
@@ -81,7 +79,7 @@ class Paper:
                 "Not saved: another tab has changed this key. It is now "
                 f"{state if present.references else 'empty'}. Save again to replace that."
             )
-        known = {question_id(q): q for q in (self.layout.key.questions if self.layout.key else ())}
+        known = {question_id(q): q for q in self.layout.keyed}
         questions = self.questions | known | {question_id(changed): changed}
         notes: list[str] = []
         with self._store.placing(notes, self.key_path) as scratch:
@@ -96,14 +94,14 @@ class Paper:
         self.notes += notes
         self._store.set(_BASIS, self._basis)
 
-    def _adopt(self, layout: Layout, quiz: Quiz | None) -> None:
+    def _adopt(self, layout: ClassLayout, quiz: Quiz | None) -> None:
         listed: list[Question] = []
         if quiz is None:
             listed, notes = read_questions(self.table, layout.question_column, self._options)
         else:
             notes = [*quiz.table.notes]
             # Of an export with a column per question, only those in the key were read.
-            if quiz.wide and not grade_columns(quiz.table):
+            if quiz.wide and not GradeColumns(quiz.table):
                 with suppress(FormatError):
                     listed, _ = read_questions(self.table, None, self._options)
         listed = [q for q in listed if q.name not in (*layout.marks, *layout.students)]
@@ -117,10 +115,8 @@ class Paper:
             keyed = match or replace(question, references=())
             questions[question_id(keyed)] = keyed
             self.drafts[question_id(keyed)] = replace(keyed, references=question.references)
-        for question in (
-            dict.fromkeys(answer.question for answer in quiz.submissions) if quiz else ()
-        ):
-            questions[question_id(question)] = question
+        graded = dict.fromkeys(answer.question for answer in quiz.submissions) if quiz else {}
+        questions |= {question_id(question): question for question in graded}
         # The page says for itself which questions lack a reference.
         lacking = tuple(f" {q.name!r}." for q in questions.values() if not q.references)
         notes = [note for note in notes if not note.endswith(lacking)]
@@ -139,7 +135,7 @@ def relinked(quiz: Quiz, store: Store) -> Quiz:
     A mark moves only to the same text for the same question, and only if one student fits.
     """
     present = {answer.id for answer in quiz.submissions}
-    stray = [id for id in store.entries if id not in present]
+    stray = [id for id in store.marks if id not in present]
     if not stray:
         return quiz
     by_content: dict[str, list[Submission]] = defaultdict(list)
@@ -149,13 +145,13 @@ def relinked(quiz: Quiz, store: Store) -> Quiz:
         for id in _earlier_ids(answer):
             by_earlier_id[id].add(answer.id)
     ids: dict[str, str] = {}
-    for id in sorted(stray, key=lambda id: store.entries[id].step):
+    for id in sorted(stray, key=lambda id: store.marks[id].step):
         content, signs = json.loads(store.settings.get(f"answer {id}", '["", {}]'))
         alike = {a.id for a in by_content[content] if _likeness(signs, _signs(a)) > 0}
         fitting = by_earlier_id[id] or alike
         if len(fitting) == 1:
             (now,) = fitting
-            if now not in store.entries or store.entries[now].step < store.entries[id].step:
+            if now not in store.marks or store.marks[now].step < store.marks[id].step:
                 ids[now] = id
     answers = [replace(answer, id=ids.get(answer.id, answer.id)) for answer in quiz.submissions]
     marks = {ids.get(id, id): mark for id, mark in quiz.marks.items()}

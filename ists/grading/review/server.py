@@ -23,7 +23,7 @@ from ists.grading import Rubric, RubricPoint
 from ists.grading.classroom.answer_key import Question, marks_in
 from ists.grading.classroom.exports import question_code
 from ists.grading.review.pages import pages
-from ists.grading.review.session import Review, Seen, Step, in_words
+from ists.grading.review.session import Review, Seen, UndoStep, in_words
 from ists.grading.review.store import Conflict, NotSaved
 from ists.grading.review.views import NAMES
 
@@ -163,7 +163,7 @@ def _answer(review: Review, act: Callable[[Review, object], Reply]) -> Reply:
         return act(review, sent)
 
 
-def _done(review: Review, step: Step | None, message: str) -> Reply:
+def _done(review: Review, step: UndoStep | None, message: str) -> Reply:
     if step is None:
         return {"message": message}
     return {"message": message, "step": review.steps.index(step), "what": step.what}

@@ -9,8 +9,8 @@ from functools import partial
 from ists.errors import IstsError
 from ists.grading.classroom.answer_key import Question
 from ists.grading.classroom.marking import Suggestions, scaled
-from ists.grading.classroom.outputs import Outputs, write_outputs
-from ists.grading.classroom.records import GradedClass, Marked, TeacherMark
+from ists.grading.classroom.outputs import OutputFiles, write_outputs
+from ists.grading.classroom.records import GradedClass, MarkedAnswer, TeacherMark
 from ists.grading.review.background import BackgroundGrader, GradingJob
 from ists.grading.review.paper import Paper, fingerprint, question_id, relinked, signs_setting
 from ists.grading.review.store import Conflict, Store
@@ -19,7 +19,7 @@ Seen = Mapping[str, str]  # the answers on a page, each with its `version` when 
 
 
 @dataclass(eq=False, slots=True)
-class Step:
+class UndoStep:
     """Something that the teacher did, and can take back. Each tab knows which steps are its own."""
 
     what: str  # in words, without names
@@ -32,12 +32,12 @@ class Review:
     """The state of a review. Callers hold `lock`, and each change is saved before it returns."""
 
     def __init__(
-        self, paper: Paper, store: Store, files: Outputs, attempts: str | None = None
+        self, paper: Paper, store: Store, files: OutputFiles, attempts: str | None = None
     ) -> None:
         self.paper, self.store, self.files, self._attempts = paper, store, files, attempts
         self.lock = threading.Lock()
         self.grader = BackgroundGrader()
-        self.steps: list[Step] = []  # since the review was started
+        self.steps: list[UndoStep] = []  # since the review was started
         self.outcome: list[str] = []  # what there was to tell when the files were written
         self._graded: GradedClass | None = None  # from these jobs, at this revision:
         self._ready: dict[str, GradingJob] = {}
@@ -64,17 +64,17 @@ class Review:
             self._ready = ready
         elif self._revision == self.store.revision:
             return self._graded
-        self._graded = self._suggestions.given(self.store.entries, self._attempts)
+        self._graded = self._suggestions.given(self.store.marks, self._attempts)
         self._revision = self.store.revision
         return self._graded
 
-    def entry(self, id: str) -> TeacherMark:
-        """The teacher's latest entry for an answer, or else the one in the table."""
+    def teacher_mark(self, id: str) -> TeacherMark:
+        """The teacher's latest mark for an answer, or else the one in the table."""
         assert self._quiz
-        given = self.store.entries.get(id) or self._quiz.marks.get(id)
+        given = self.store.marks.get(id) or self._quiz.marks.get(id)
         return given or TeacherMark(out_of=self.answers[id].question.marks)
 
-    def card(self, seen: Seen) -> Marked:
+    def card(self, seen: Seen) -> MarkedAnswer:
         """The first of these answers, whose card stands for them all."""
         for item in self.graded().marked:
             if item.submission.id in seen:
@@ -83,9 +83,9 @@ class Review:
 
     def version(self, id: str) -> str:
         question = self.answers[id].question
-        return f"{self.entry(id).step}/{question.marks:g}/{fingerprint(question)}"
+        return f"{self.teacher_mark(id).step}/{question.marks:g}/{fingerprint(question)}"
 
-    def mark(self, seen: Seen, marks: float | None, comment: str, feedback: str | None) -> Step:
+    def mark(self, seen: Seen, marks: float | None, comment: str, feedback: str | None) -> UndoStep:
         """Save a mark. Without `marks` or `feedback`, the answers go back to the suggestion."""
         before = self._unchanged(seen)
         most = min(self.answers[id].question.marks for id in seen)
@@ -93,30 +93,29 @@ class Review:
             raise IstsError(f"Give from 0 to {most:g} marks.")
         shown = self.card(seen).marks
         after = {}
-        for id, entry in before.items():
-            if entry.marks is None:
-                after[id] = replace(entry, marks=marks, out_of=most, suggested=shown)
-            elif marks == scaled(entry.marks, entry.out_of, most):
-                after[id] = entry  # The rounded mark must not take the place of the typed one.
+        for id, given in before.items():
+            if given.marks is None:
+                after[id] = replace(given, marks=marks, out_of=most, suggested=shown)
+            elif marks == scaled(given.marks, given.out_of, most):
+                after[id] = given  # The rounded mark must not take the place of the typed one.
             else:
-                suggested = entry.suggested and scaled(entry.suggested, entry.out_of, most)
-                after[id] = replace(entry, marks=marks, out_of=most, suggested=suggested)
+                suggested = given.suggested and scaled(given.suggested, given.out_of, most)
+                after[id] = replace(given, marks=marks, out_of=most, suggested=suggested)
         first = next(iter(seen))
         changes = ["the comment"] if comment != before[first].comment else []
         changes += ["the feedback"] if feedback != before[first].feedback else []
         if after[first].marks != before[first].marks or not changes:
-            given = "the removal of your mark" if marks is None else in_words(marks)
-            changes.insert(0, given)
+            changes.insert(0, "the removal of your mark" if marks is None else in_words(marks))
         after = {id: replace(e, comment=comment, feedback=feedback) for id, e in after.items()}
         return self._save(after, " and ".join(changes) + " for")
 
-    def regroup(self, seen: Seen, apart: bool) -> Step:
+    def regroup(self, seen: Seen, apart: bool) -> UndoStep:
         """Take answers out of their group, or put them back."""
         label = f"at {self.store.next_step}" if apart else ""
-        entries = {id: replace(entry, apart=label) for id, entry in self._unchanged(seen).items()}
-        return self._save(entries, "taking out" if apart else "putting back")
+        changed = {id: replace(given, apart=label) for id, given in self._unchanged(seen).items()}
+        return self._save(changed, "taking out" if apart else "putting back")
 
-    def change_key(self, question: Question, seen: str) -> Step | None:
+    def change_key(self, question: Question, seen: str) -> UndoStep | None:
         """Save a question's key. The very first can't be undone, since a key needs a reference."""
         id, first = question_id(question), self._quiz is None
         other = question
@@ -133,7 +132,7 @@ class Review:
         what = f"the change to the key of {self._quiz.label(question.name)}"
         return None if first else self._record(what, f"key?q={id}", swap)
 
-    def set_undone(self, step: Step, undone: bool) -> None:
+    def set_undone(self, step: UndoStep, undone: bool) -> None:
         verb = "undone" if undone else "redone"
         if step.undone == undone:
             raise Conflict(f"Not {verb}: another tab has already {verb} {step.what}.")
@@ -167,11 +166,11 @@ class Review:
     def alerts(self) -> list[str]:
         """What has become of the teacher's marks, where that is not what they would think."""
         unused = overruled = 0
-        for id, entry in self.store.entries.items():
-            if self._quiz and entry.marks is not None:
+        for id, given in self.store.marks.items():
+            if self._quiz and given.marks is not None:
                 answer = self.answers.get(id)
                 unused += not answer or answer.question.name not in self._quiz.worth
-                overruled += self._quiz.marks.get(id, entry).marks not in (None, entry.marks)
+                overruled += self._quiz.marks.get(id, given).marks not in (None, given.marks)
         counts = {
             "are kept, but not used, since their answers are not among those graded now": unused,
             "take the place of other marks in the table": overruled,
@@ -185,7 +184,7 @@ class Review:
         quiz = self._quiz = self.paper.quiz and relinked(self.paper.quiz, self.store)
         self.answers = {answer.id: answer for answer in quiz.submissions} if quiz else {}
         # Earlier marks get their students' present signs with the next save.
-        self._unsigned = self.store.entries.keys() & self.answers.keys()
+        self._unsigned = self.store.marks.keys() & self.answers.keys()
         self._graded = None
         self._key_revision += 1
         self.grader.follow(quiz)
@@ -196,40 +195,40 @@ class Review:
                 raise Conflict("Not saved: this answer is no longer graded.")
             if self.version(id) != version:
                 raise Conflict(f"Not saved: another tab has changed {self._change(id, version)}")
-        return {id: self.entry(id) for id in seen}
+        return {id: self.teacher_mark(id) for id in seen}
 
     def _change(self, id: str, version: object) -> str:
         """What has happened to an answer since it had that `version`, and what to do."""
-        entry, most = self.entry(id), self.answers[id].question.marks
+        given, most = self.teacher_mark(id), self.answers[id].question.marks
         step, out_of, *_ = f"{version}/".split("/")
-        marks = entry.marks and scaled(entry.marks, entry.out_of, most)
+        marks = given.marks and scaled(given.marks, given.out_of, most)
         state = "no mark of yours" if marks is None else f"{marks:g} of {most:g}"
-        state += f", and the comment “{entry.comment}”" if entry.comment else ""
-        state += "" if entry.feedback is None else f", and the feedback “{entry.feedback}”"
+        state += f", and the comment “{given.comment}”" if given.comment else ""
+        state += "" if given.feedback is None else f", and the feedback “{given.feedback}”"
         if out_of != f"{most:g}":
             total = f"the question's total from {out_of} to {most:g}. The answer now has {state}"
             return f"{total}. A mark that you typed is scaled: check it, and save again."
-        if step != str(entry.step):
+        if step != str(given.step):
             return f"this answer. It now has {state}. Save again to replace that."
         return "this question's key. Check the mark, and save again."
 
-    def _save(self, entries: Mapping[str, TeacherMark], what: str) -> Step:
+    def _save(self, changed: Mapping[str, TeacherMark], what: str) -> UndoStep:
         assert self._quiz
-        signing = self._unsigned | entries.keys()
+        signing = self._unsigned | changed.keys()
         signs = dict(signs_setting(self.answers[id]) for id in signing)
-        step, self._unsigned = self.store.add(entries, signs), set()
-        answer = self.answers[next(iter(entries))]
+        step, self._unsigned = self.store.add(changed, signs), set()
+        answer = self.answers[next(iter(changed))]
         text = " ".join(answer.text.split())
         quoted = f"“{textwrap.wrap(text, 40)[0]}{'…' * (len(text) > 40)}”" if text else "a blank"
-        quoted += f" and {len(entries) - 1:,} like it" if len(entries) > 1 else ""
+        quoted += f" and {len(changed) - 1:,} like it" if len(changed) > 1 else ""
         return self._record(
             f"{what} {quoted} in {self._quiz.label(answer.question.name)}",
             f"./?q={question_id(answer.question)}&at={answer.id}",
             partial(self.store.set_undone, step),
         )
 
-    def _record(self, what: str, address: str, set_undone: Callable[[bool], None]) -> Step:
-        self.steps.append(Step(what, address, set_undone))
+    def _record(self, what: str, address: str, set_undone: Callable[[bool], None]) -> UndoStep:
+        self.steps.append(UndoStep(what, address, set_undone))
         return self.steps[-1]
 
 

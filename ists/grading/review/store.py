@@ -45,12 +45,12 @@ class Contents:
     settings: Mapping[str, str] = field(default_factory=dict)
 
     def latest(self) -> dict[str, TeacherMark]:
-        """The entries that are in force, by answer id."""
-        current = (entries for step, entries in self.steps.items() if step not in self.undone)
-        return {answer: entry for entries in current for answer, entry in entries.items()}
+        """The marks that are in force, by answer id."""
+        current = (marks for step, marks in self.steps.items() if step not in self.undone)
+        return {answer: mark for marks in current for answer, mark in marks.items()}
 
     def ever(self) -> set[tuple[str, TeacherMark]]:
-        return {pair for entries in self.steps.values() for pair in entries.items()}
+        return {pair for marks in self.steps.values() for pair in marks.items()}
 
 
 def read_contents(path: Path) -> Contents:
@@ -82,9 +82,9 @@ def read_contents(path: Path) -> Contents:
 def _write_contents(path: Path, contents: Contents) -> None:
     """Write a scratch file, which needs no journal. The commit waits for the disk."""
     rows = (
-        (answer, step in contents.undone, *astuple(entry))
-        for step, entries in contents.steps.items()
-        for answer, entry in entries.items()
+        (answer, step in contents.undone, *astuple(mark))
+        for step, marks in contents.steps.items()
+        for answer, mark in marks.items()
     )
     with closing(sqlite3.connect(path)) as database, database:
         database.executescript(f"PRAGMA journal_mode = MEMORY; BEGIN; {_SCHEMA}")
@@ -115,8 +115,8 @@ class Store:
         self.out, self.path = out, store_path(out)
         self._contents = read_contents(self.path) if self.path.exists() else Contents()
         self._digest = _digest(self.path)  # of the file, as this review last read or wrote it
-        self.entries = self._contents.latest()
-        self.revision = 0  # counts the changes to `entries`
+        self.marks = self._contents.latest()
+        self.revision = 0  # counts the changes to `marks`
         self.alerts: list[str] = []  # what happened to the file behind the review's back
 
     @property
@@ -136,8 +136,8 @@ class Store:
 
     def set_undone(self, step: int, undone: bool) -> None:
         self.reconcile()
-        entries = (self.entries.get(answer) for answer in self._contents.steps[step])
-        if any(entry and entry.step > step for entry in entries):
+        marks = (self.marks.get(answer) for answer in self._contents.steps[step])
+        if any(mark and mark.step > step for mark in marks):
             raise Conflict("A later step has changed that answer.")
         others = self._contents.undone - {step}
         self._save(replace(self._contents, undone=others | {step} if undone else others))
@@ -184,15 +184,15 @@ class Store:
         self.claim([path])
 
     def _news_in(self, theirs: Contents) -> tuple[dict[str, TeacherMark], int]:
-        """The entries that carry on from ours, and how many others differ from ours."""
+        """The marks that carry on from ours, and how many others differ from ours."""
         our_history, their_history = self._contents.ever(), theirs.ever()
         taken, clashing = {}, 0
-        for answer, entry in theirs.latest().items():
-            ours = self.entries.get(answer)
-            if (answer, entry) in our_history or (ours and replace(ours, step=entry.step) == entry):
+        for answer, mark in theirs.latest().items():
+            ours = self.marks.get(answer)
+            if (answer, mark) in our_history or (ours and replace(ours, step=mark.step) == mark):
                 continue
             if ours is None or (answer, ours) in their_history:
-                taken[answer] = entry
+                taken[answer] = mark
             else:
                 clashing += 1
         return taken, clashing
@@ -201,8 +201,8 @@ class Store:
         self, changes: Mapping[str, TeacherMark], settings: Mapping[str, str]
     ) -> Contents:
         step = self.next_step
-        entries = {answer: replace(entry, step=step) for answer, entry in changes.items()}
-        steps = {**self._contents.steps, step: entries} if entries else self._contents.steps
+        marks = {answer: replace(mark, step=step) for answer, mark in changes.items()}
+        steps = {**self._contents.steps, step: marks} if marks else self._contents.steps
         return Contents(steps, self._contents.undone, settings)
 
     def _save(self, contents: Contents) -> None:
@@ -213,9 +213,9 @@ class Store:
             folder = os.open(self.path.resolve().parent, os.O_RDONLY)
             os.fsync(folder)
             os.close(folder)
-        entries = contents.latest()
-        self.revision += entries != self.entries
-        self._contents, self._digest, self.entries = contents, digest, entries
+        marks = contents.latest()
+        self.revision += marks != self.marks
+        self._contents, self._digest, self.marks = contents, digest, marks
 
     @contextmanager
     def _saving(self) -> Iterator[None]:

@@ -3,13 +3,10 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 
-from ists.grading.classroom.answer_key import Question
-from ists.grading.classroom.records import Marked
+from ists.grading.classroom.records import MarkedAnswer
 from ists.grading.records import CONTRADICTED, COVERED, MISSING, UNSURE
-from ists.grading.review.background import GradingJob
 from ists.grading.review.paper import fingerprint
 from ists.grading.review.session import Review
 from ists.grading.teaching import NEXT
@@ -17,80 +14,48 @@ from ists.grading.teaching import NEXT
 NAMES = "names"  # the setting: "hidden" or "shown"
 
 
-@dataclass(frozen=True, slots=True)
 class Group:
     """Answers that say the same, and get the same marks, feedback and comment."""
 
-    members: tuple[Marked, ...]
-
-    @property
-    def first(self) -> Marked:
-        return self.members[0]
-
-    @property
-    def marked(self) -> bool:
-        return self.first.teacher.marks is not None
-
-    @property
-    def reasons(self) -> list[str]:
-        """Why the teacher should look."""
-        return [*dict.fromkeys(r for item in self.members for r in item.grade.review_reasons)]
-
-    @property
-    def to_review(self) -> bool:
-        return any(item.to_review for item in self.members)
-
-    @property
-    def rank(self) -> float:
-        return min(item.mark_next or math.inf for item in self.members)
+    def __init__(self, members: Sequence[MarkedAnswer]) -> None:
+        self.members, self.first = members, members[0]
+        self.marked = self.first.teacher.marks is not None
+        self.reasons = [*dict.fromkeys(r for item in members for r in item.grade.review_reasons)]
+        self.to_review = any(item.to_review for item in members)
+        self.rank = min(item.mark_next or math.inf for item in members)
 
 
-@dataclass(frozen=True, slots=True)
 class Progress:
     """How far the marking of one question has come. The counts are of answers."""
 
-    id: str
-    label: str
-    heading: str
-    question: Question
-    job: GradingJob | None  # None where the export has no answers that the key asks for
-    groups: list[Group]  # none until it is read
-    marked: int
-    to_check: int
-
-    @property
-    def scaled(self) -> dict[float, int]:
-        """How many of the teacher's marks were typed for each other total."""
-        items = (item for group in self.groups for item in group.members)
-        return Counter(m.teacher.out_of for m in items if m.rescaled and self.question.references)
-
-    @property
-    def answers(self) -> int:
-        return len(self.job.answers) if self.job else 0
-
-    @property
-    def waiting(self) -> bool:
-        return bool(self.job and not self.groups)
+    def __init__(self, review: Review, id: str, groups: list[Group], marked: int) -> None:
+        quiz, question = review.paper.quiz, review.paper.questions[id]
+        self.id, self.question, self.groups, self.marked = id, question, groups, marked
+        self.label = quiz.label(question.name) if quiz else question.name
+        self.heading = quiz.heading(question) if quiz else question.name
+        self.job = review.grader.jobs.get(question.name)  # None without answers to grade
+        self.answers = len(self.job.answers) if self.job else 0
+        self.waiting = bool(self.job and not groups)
+        items = [item for group in groups for item in group.members]
+        self.to_check = sum(item.to_review for item in items)
+        # How many of the teacher's marks were typed for each other total.
+        self.scaled = Counter(m.teacher.out_of for m in items if m.rescaled and question.references)
 
 
 def progress_by_question(review: Review) -> list[Progress]:
-    paper, groups = review.paper, _groups(review)
-    quiz, current = paper.quiz, []
-    given = (answer for id, answer in review.answers.items() if review.entry(id).marks is not None)
-    marked = Counter(answer.question.name for answer in given)  # also while they are being read
-    for id, question in paper.questions.items():
-        name = question.name
-        names = (quiz.label(name), quiz.heading(question)) if quiz else (name, name)
-        grouped = _in_order(groups.get(name, []))
-        flagged = sum(item.to_review for group in grouped for item in group.members)
-        job = review.grader.jobs.get(name)
-        current.append(Progress(id, *names, question, job, grouped, marked[name], flagged))
-    return current
+    groups = _groups(review)
+    # Marks are counted also while their answers are being read.
+    given = (id for id in review.answers if review.teacher_mark(id).marks is not None)
+    marked = Counter(review.answers[id].question.name for id in given)
+    return [
+        Progress(review, id, _in_order(groups.get(question.name, [])), marked[question.name])
+        for id, question in review.paper.questions.items()
+    ]
 
 
 def _groups(review: Review) -> dict[str, list[Group]]:
     """The groups of each question, by its name. A question still being graded has none."""
-    asked: dict[str, dict[Hashable, list[Marked]]] = defaultdict(lambda: defaultdict(list))
+    asked: dict[str, dict[Hashable, list[MarkedAnswer]]] = defaultdict(lambda: defaultdict(list))
     for item in review.graded().marked if review.paper.quiz else ():
         answer, given = item.submission, item.teacher
         # One card speaks for them all, so nothing that it shows may differ between them.
@@ -98,9 +63,7 @@ def _groups(review: Review) -> dict[str, list[Group]]:
         words = (given.comment, given.feedback, item.grade.feedback)
         label = given.apart or review.firsts[answer.id]
         asked[answer.question.name][label, item.marks, given.marks, words, points].append(item)
-    return {
-        name: [Group(tuple(items)) for items in alike.values()] for name, alike in asked.items()
-    }
+    return {name: list(map(Group, alike.values())) for name, alike in asked.items()}
 
 
 def _in_order(groups: list[Group]) -> list[Group]:
@@ -130,13 +93,13 @@ def misses(questions: Sequence[Progress]) -> list[float]:
     """For each marked group, the share of the marks by which its suggestion was off at the time."""
     firsts = (g.first.teacher for question in questions for g in question.groups if g.marked)
     return [
-        round(abs(entry.marks - entry.suggested) / (entry.out_of or 1), 6)
-        for entry in firsts
-        if entry.marks is not None and entry.suggested is not None
+        round(abs(given.marks - given.suggested) / (given.out_of or 1), 6)
+        for given in firsts
+        if given.marks is not None and given.suggested is not None
     ]
 
 
-def answer_segments(item: Marked) -> Iterator[tuple[str, list[int], str]]:
+def answer_segments(item: MarkedAnswer) -> Iterator[tuple[str, list[int], str]]:
     """The whole answer in runs, each with the points that it speaks to, from 1, and their state."""
     text, points = item.submission.text, item.grade.points
     owners: dict[int, list[int]] = defaultdict(list)
@@ -149,9 +112,9 @@ def answer_segments(item: Marked) -> Iterator[tuple[str, list[int], str]]:
         yield "".join(text[place] for place in places), numbers, state
 
 
-def wordings(group: Group) -> list[list[Marked]]:
+def wordings(group: Group) -> list[list[MarkedAnswer]]:
     """A group's members, by their very words."""
-    alike: dict[str, list[Marked]] = defaultdict(list)
+    alike: dict[str, list[MarkedAnswer]] = defaultdict(list)
     for item in group.members:
         alike[" ".join(item.submission.text.split())].append(item)
     return list(alike.values())

@@ -13,8 +13,8 @@ from ists.tables.table import Cell, Column, Row, Shape, Sheet, Table, unique_nam
 from ists.tables.writing import json_text, row_object, write_json_lines, write_table
 
 # How lists go into cells: as they are (Parquet, pandas), as JSON, or in words for a person.
-Style = Literal["nested", "json", "words"]
-_STYLES: dict[str, Style] = {".parquet": "nested", ".xlsx": "words"}
+ListStyle = Literal["nested", "json", "words"]
+_STYLES: dict[str, ListStyle] = {".parquet": "nested", ".xlsx": "words"}
 
 # These are text in every style, so that a spreadsheet can filter on them.
 COMPARISON_SHAPES: dict[str, Shape] = RESULT | dict.fromkeys(
@@ -50,7 +50,7 @@ def row_objects(table: Table, rows: Iterator[ComparedRow]) -> Iterator[dict[str,
     return ({**row.to_dict(), "row": row_object(table.columns, row.cells)} for row in rows)
 
 
-def added_columns(taken: Sequence[str], shapes: dict[str, Shape], style: Style) -> list[Column]:
+def added_columns(taken: Sequence[str], shapes: dict[str, Shape], style: ListStyle) -> list[Column]:
     """The `ists_` columns. One that the table already has, from an earlier run, gets a number."""
     names = unique_names([*taken, *(ADDED_PREFIX + name for name in shapes)])[len(taken) :]
     return [
@@ -61,7 +61,7 @@ def added_columns(taken: Sequence[str], shapes: dict[str, Shape], style: Style) 
     ]
 
 
-def added_cells(result: dict[str, Any], shapes: dict[str, Shape], style: Style) -> Row:
+def added_cells(result: dict[str, Any], shapes: dict[str, Shape], style: ListStyle) -> Row:
     """The cells under `added_columns`, from a `result_object`."""
     error = result["error"]
     flat = {
@@ -76,7 +76,7 @@ def added_cells(result: dict[str, Any], shapes: dict[str, Shape], style: Style) 
     ]
 
 
-def _list_cell(items: Iterable[Any], style: Style) -> Cell:
+def _list_cell(items: Iterable[Any], style: ListStyle) -> Cell:
     if style == "nested":
         return items
     return json_text(items) if style == "json" else "; ".join(map(_in_words, items))

@@ -62,7 +62,7 @@ class PlannedShard(NamedTuple):
     cached: Path  # its results, under a name that covers the texts and the model alone
 
 
-Plan = dict[Path, list[PlannedShard]]
+ShardPlan = dict[Path, list[PlannedShard]]
 
 
 def explain_corpus(request: Request, *, processes: int = 0, cluster: str = "") -> Dataset:
@@ -90,13 +90,13 @@ def explain_corpus(request: Request, *, processes: int = 0, cluster: str = "") -
         raise IstsError(_disk_problem(error, request)) from error
 
 
-def make_plan(request: Request) -> Plan:
+def make_plan(request: Request) -> ShardPlan:
     """List the shards. New files are read through, so that a bad one stops the run at once."""
     tables, others = find_sources(request.input, request.pattern)
     if others:
         shown = ", ".join(path.name for path in others[:_PROBLEMS_SHOWN])
         logger.warning("Passed over files that are not tables (%d): %s", len(others), shown)
-    plan: Plan = {}
+    plan: ShardPlan = {}
     problems = []
     with meter("Reading") as progress:
         for name, path in tables.items():
@@ -127,7 +127,7 @@ def _planned_shards(request: Request, source: str, path: Path) -> Iterator[Plann
         row += digest.rows
 
 
-def _drop_stale_parts(dataset: Dataset, plan: Plan, facts: dict[str, str]) -> None:
+def _drop_stale_parts(dataset: Dataset, plan: ShardPlan, facts: dict[str, str]) -> None:
     if kept := dataset.set_earlier_format_aside():
         logger.warning("The data sets of an earlier release were moved, whole, to %s.", kept)
     before = dataset.manifest.get("input", facts["input"])
@@ -138,7 +138,9 @@ def _drop_stale_parts(dataset: Dataset, plan: Plan, facts: dict[str, str]) -> No
         logger.info("Removed out-of-date shards: %s.", f"{stale:,}")
 
 
-def _fill(dataset: Dataset, plan: Plan, request: Request, processes: int, cluster: str) -> None:
+def _fill(
+    dataset: Dataset, plan: ShardPlan, request: Request, processes: int, cluster: str
+) -> None:
     """Write the parts that are missing, from the cache or else by the model."""
     from joblib import cpu_count  # which knows a container's quota
 
@@ -176,7 +178,7 @@ def _fill(dataset: Dataset, plan: Plan, request: Request, processes: int, cluste
 
 
 def _missing_shards(
-    dataset: Dataset, plan: Plan, sharding: Sharding
+    dataset: Dataset, plan: ShardPlan, sharding: Sharding
 ) -> Iterator[tuple[PlannedShard, Shard]]:
     """Read the files that have any, and check that they still are as they were planned."""
     for path, parts in plan.items():

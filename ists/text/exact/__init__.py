@@ -55,7 +55,6 @@ def _value(text: str) -> Quantity | Moment | None:
     text = text.strip().rstrip(".")
     tokens = token_texts(text, tokenize(text))
     quantities, moments = read_values(tokens)
-    whole = range(len(tokens))
-    values: list[Quantity | Moment] = [x for x in quantities if x.span == whole]
-    values += [x for x in moments if range(x.start, x.end) == whole]
+    values: list[Quantity | Moment] = [*quantities, *moments]
+    values = [value for value in values if value.span == range(len(tokens))]
     return values[0] if len(values) == 1 else None

@@ -89,9 +89,7 @@ def _species(text: str) -> Species | None:
     charge = 0
     if match := _CHARGE.search(text):
         text, size = text[: match.start()], match[1]
-        if (size is None and re.fullmatch(r"[A-Z][a-z]?\d", text)) or (
-            size is None and re.search(r"\d\d$", text)
-        ):  # Mg2+
+        if size is None and re.search(r"^[A-Z][a-z]?\d$|\d\d$", text):  # Mg2+
             text, size = text[:-1], text[-1]
         charge = int(size or len(match[2])) * (1 if match[2][0] == "+" else -1)
     atoms = _atoms(text)
@@ -149,10 +147,8 @@ def _equation(text: str) -> list[set[tuple[int, Species | None]]] | None:
     sides = []
     for side in _ARROW.split(text) if len(text) < 200 else ():
         parts = (part.strip() for part in re.split(r"\s\+\s|\+(?=\s*[\dA-Z(])", side))
-        split = ((part, part.lstrip("0123456789")) for part in parts)
-        sides.append(
-            {(int(p.removesuffix(rest) or 1), _species(rest.strip())) for p, rest in split}
-        )
+        terms = ((part, part.lstrip("0123456789")) for part in parts)
+        sides.append({(int(term.removesuffix(x) or 1), _species(x.strip())) for term, x in terms})
     read = all(species for side in sides for _, species in side)
     # "V = I" is algebra.
     return sides if len(sides) == 2 and read and re.search(r"[>→⟶⇌]|[A-Z]\d", text) else None

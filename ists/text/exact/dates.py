@@ -28,20 +28,9 @@ _BEFORE = word_set(
     "in on of last next this since until till by from to through early mid late every before after"
 )
 _AFTER_VERB = word_set("be have not i we you he she it they also")
-_HALVES = {
-    ("am",): 0,
-    ("a.m",): 0,
-    ("a", ".", "m"): 0,
-    ("pm",): 12,
-    ("p.m",): 12,
-    ("p", ".", "m"): 12,
-}
-_HALVES |= {
-    ("in", "the", "morning"): 0,
-    ("in", "the", "afternoon"): 12,
-    ("in", "the", "evening"): 12,
-}
-_HALVES |= {("noon",): 12, ("midnight",): 0}
+_MORNING = ("am", "a.m", "a . m", "in the morning", "midnight")
+_AFTERNOON = ("pm", "p.m", "p . m", "in the afternoon", "in the evening", "noon")
+_HALVES = {tuple(half.split()): 12 * (half in _AFTERNOON) for half in (*_MORNING, *_AFTERNOON)}
 _CLOCK_WORDS = {half[-1] for half in _HALVES} | {"o'clock", "past", "h"}
 _AT = ("at", "until", "till")
 _IN_DIGITS = re.compile(r"([0-9]{1,4})([-/.])([0-9]{1,2})\2([0-9]{1,4})")
@@ -61,6 +50,10 @@ class Moment:
     # A date is (year, month, day), with None for what is not given, and a time is (seconds,).
     # "03/04/2020" and "7:30" have two readings.
     readings: tuple[Fields, ...]
+
+    @property
+    def span(self) -> range:
+        return range(self.start, self.end)
 
     def equals(self, other: "Moment") -> bool:
         """Whether they can be one moment: "3 March" equals "3 March 2020"."""
@@ -106,10 +99,7 @@ def read_dates(text: str | Sequence[str]) -> list[Moment]:
 
 def dates_among(atoms: Atoms) -> tuple[list[Moment], set[int]]:
     """The moments, and the atoms that they take up."""
-    words = atoms.words
-    named = (
-        [] if DATE_WORDS.isdisjoint(words) else [n for n, w in enumerate(words) if w in DATE_WORDS]
-    )
+    named = [n for n, word in enumerate(atoms.words) if word in DATE_WORDS]
     moments, taken = [], set[int]()
     for read, places in ((_numbered, atoms.starts), (_named, named)):
         for at in places:

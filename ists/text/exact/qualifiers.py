@@ -30,30 +30,25 @@ BOUNDS_AFTER = _phrases(
         "≥": "or more, or over, or above, or higher, or greater, and over, and above, at least",
     }
 )
-_LAST_WORDS = {phrase[-1] for phrase in BOUNDS_BEFORE}
-_CHANGES = frozenset(
-    map(
-        stem,
-        word_set(
-            "rise fall increase decrease grow drop climb decline jump cut raise reduce lower "
-            "shrink soar surge plunge slip expand extend shorten improve change up down"
-        ),
-    )
+_CHANGE_WORDS = word_set(
+    "rise fall increase decrease grow drop climb decline jump cut raise reduce lower shrink soar "
+    "surge plunge slip expand extend shorten improve change up down"
 )
+_CHANGES = frozenset(map(stem, _CHANGE_WORDS))
 _COMPARING = word_set("warmer hotter colder cooler higher lower above below more less")
 _PERIODS = {"hourly": "hour", "daily": "day", "weekly": "week", "fortnightly": "fortnight"}
 _PERIODS |= {"monthly": "month", "yearly": "year", "annually": "year"}
+_HOW_OFTEN = word_set("once twice thrice times")
 _TIMES = word_set("second minute hour day week fortnight month year")
 
 
 def bound_of(words: list[str], first: int, end: int, done: int) -> tuple[str, int, int]:
     """The bound on the number from `first` to `end`, and where the two start and end together."""
-    if words[first - 1] in _LAST_WORDS:
-        for start in range(max(done, first - 3), first):
-            phrase = tuple(words[start:first])
-            # "Went up to 5" tells where it went.
-            if phrase in BOUNDS_BEFORE and not (phrase[0] == "up" and _moves(words[start - 1])):
-                return BOUNDS_BEFORE[phrase], start, end
+    for start in range(max(done, first - 3), first):
+        phrase = tuple(words[start:first])
+        # "Went up to 5" tells where it went.
+        if phrase in BOUNDS_BEFORE and not (phrase[0] == "up" and _moves(words[start - 1])):
+            return BOUNDS_BEFORE[phrase], start, end
     if (sign := BOUNDS_AFTER.get((words[end], words[end + 1]))) and words[end + 2] != "than":
         return sign, first, end + 2
     return "", first, end
@@ -95,13 +90,9 @@ def rate_at(atoms: Atoms, end: int, counted: bool) -> tuple[Units, int, int] | N
         word = words[at]
         if word in _PERIODS and (at > end or not counted or words[at - 1] in _HOW_OFTEN):
             return units_spelt(_PERIODS[word]), at, at + 1
-        if word in ("per", "/") or (
-            word in ("a", "an", "each", "every") and words[at + 1] in _TIMES
-        ):
+        is_each = word in ("a", "an", "each", "every") and words[at + 1] in _TIMES
+        if is_each or word in ("per", "/"):
             units, stop = unit_at(atoms, at + 1)
             if units and units[0].name[0] != "[":
                 return units, at, stop
     return None
-
-
-_HOW_OFTEN = word_set("once twice thrice times")

@@ -165,22 +165,17 @@ def read_values(text: str | Sequence[str]) -> tuple[list[Quantity], list[Moment]
         if start < done or start in taken or not (number := _number(atoms, start)):
             continue
         new, first, end = _quantity(atoms, start, number, done)
-        if not (
-            quantities
-            and _merged(quantities[-1], new, words[done:first] if first - done < 3 else None)
-        ):
-            if quantities and first - done == 1:
-                _complete_range(quantities[-1], new, number, words[done], words[start])
-            _qualify(new, atoms, first, end, done, quantities[-1] if quantities else None)
+        last = quantities[-1] if quantities else None
+        if last and _merged(last, new, words[done:first] if first - done < 3 else None):
+            if words[first - 1] == "(" and words[end] == ")":  # thirty (30) days
+                units, end = unit_at(atoms, end + 1)
+                last.units, last.end = last.units or units, atoms.owners[end - 1] + 1
+            last.span = range(last.span.start, last.end)
+        else:
+            if last and first - done == 1:
+                _complete_range(last, new, number, words[done], words[start])
+            _qualify(new, atoms, first, end, done, last)
             quantities.append(new)
-        elif words[first - 1] == "(" and words[end] == ")":  # thirty (30) days
-            units, end = unit_at(atoms, end + 1)
-            quantities[-1].units, quantities[-1].end = (
-                quantities[-1].units or units,
-                atoms.owners[end - 1] + 1,
-            )
-        if quantities[-1] is not new:
-            quantities[-1].span = range(quantities[-1].span.start, quantities[-1].end)
         done = end
     return quantities, moments
 

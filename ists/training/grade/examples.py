@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ists.comparing.model import Model
-from ists.grading.forms import is_blank
+from ists.grading.forms import is_blank_answer
 from ists.grading.grader import grade_many
 from ists.grading.records import Answer, Evidence
 from ists.study.evaluation.judged_sets import GradedAnswer
@@ -29,7 +29,7 @@ def sample_of(answers: Iterable[GradedAnswer], most: int) -> list[GradedAnswer]:
     They are drawn by a checksum, so a smaller sample lies within a larger one.
     """
     by_question = defaultdict(list)
-    for n, row in enumerate(row for row in answers if not is_blank(row.answer)):
+    for n, row in enumerate(row for row in answers if not is_blank_answer(row.answer)):
         lot = zlib.crc32(f"{row.answer} {n}".encode())
         by_question[row.corpus, row.question_id].append((lot, n, row))
     return [row for lots in by_question.values() for *_, row in sorted(lots)[: most or None]]

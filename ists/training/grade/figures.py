@@ -50,7 +50,7 @@ def grade_figures(answers: Sequence[GradedAnswer], grades: Sequence[Grade]) -> I
     yield from agreement(answers, list(map(_share, grades)))
     yield from _evidence_figures(answers, grades)
     for count in MARKED:
-        errors = taught_errors(answers, learner, count)
+        errors = errors_after_marking(answers, learner, count)
         rows, families = list(errors.values()), [questions[n] for n in errors]
         yield from figure(section, f"RMSE of 5, {count} marks a question", rows, _rmse, families)
         if count == 5:
@@ -79,7 +79,7 @@ def _evidence_figures(answers: Sequence[GradedAnswer], grades: Sequence[Grade]) 
         yield from figure(section, measure + _LOWER, [[x] for _, x in rows], np.mean, questions)
 
 
-def taught_errors(
+def errors_after_marking(
     answers: Sequence[GradedAnswer], learner: Learner, count: int
 ) -> dict[int, list[float]]:
     """Each answer's squared error while unmarked: of its grade, and of its question's mean mark.

@@ -3,7 +3,7 @@
 import openpyxl
 import pytest
 
-from ists.grading.classroom.layout import Layout
+from ists.grading.classroom.layout import ClassLayout
 from ists.grading.classroom.marking import Suggestions, grade_submissions
 from ists.grading.classroom.reading import read_class
 from ists.grading.classroom.records import TeacherMark
@@ -104,7 +104,7 @@ def test_a_marked_workbook_is_handed_straight_back(ists, folder):
 
 
 def test_marks_are_applied_and_taken_back_without_the_model(save, model):
-    quiz = read_class(save("in.csv", CLASS), Layout((REFERENCE,)))
+    quiz = read_class(save("in.csv", CLASS), ClassLayout((REFERENCE,)))
     grades = list(grade_submissions(model, quiz))
     suggestions = Suggestions(quiz, grades, model.name)
     before = suggestions.given().marked

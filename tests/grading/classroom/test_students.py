@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ists.grading.classroom.layout import Layout
+from ists.grading.classroom.layout import ClassLayout
 from ists.grading.classroom.reading import read_quiz
 from ists.tables.table import Table
 
@@ -15,7 +15,7 @@ def read(header, rows, **layout):
     rows = [[*row, f"answer {n}"] for n, row in enumerate(rows)]
     columns = [*header, "Answer"]
     table = Table("class.csv", columns, iter(rows), len(rows), [str] * len(columns))
-    return read_quiz(table, Layout(("The reference",), answer="Answer", **layout))
+    return read_quiz(table, ClassLayout(("The reference",), answer="Answer", **layout))
 
 
 @pytest.mark.parametrize("name", ["forename.csv", "student_no.csv", "id_na.csv"])
@@ -60,7 +60,7 @@ def test_a_chosen_column_decides_but_differing_names_are_told():
 def test_an_answer_keeps_its_id_when_late_answers_come():
     def ids(rows):
         table = Table("t", ["Name", "Answer"], iter(rows), len(rows), [str, str])
-        return [s.id for s in read_quiz(table, Layout(("x",))).submissions]
+        return [s.id for s in read_quiz(table, ClassLayout(("x",))).submissions]
 
     early = [["Ann", "It melts"], ["Bob", "It melts"], ["Ann", "It melts"]]
     assert len(set(ids(early))) == 3

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from ists.grading.classroom.answer_key import read_key
-from ists.grading.classroom.layout import Layout
+from ists.grading.classroom.layout import ClassLayout
 from ists.grading.classroom.marking import answer_of
 from ists.grading.classroom.reading import read_class
 
@@ -55,7 +55,7 @@ def test_moodles_apostrophe_is_no_part_of_an_answer(book, records, save):
     rows, _ = book("moodle.csv", "--answer-key", save("k.csv", [KEY[0], ["2", "5", 1]]))
     assert [row["2"] for row in rows] == ["0", "1", "0"]
     book(save("in.csv", [["name", "answer"], ["Ann", "=6"]]), "--reference", "6")
-    assert read_class("out.csv", Layout()).submissions[0].text == "=6"
+    assert read_class("out.csv", ClassLayout()).submissions[0].text == "=6"
 
 
 def test_an_import_says_what_it_is_out_of_and_what_it_leaves_out(book, records):
@@ -174,13 +174,13 @@ def test_points_of_several_references_say_whose_answers_they_count(ists, save):
 def test_the_grade_gets_the_questions_words_but_no_label(save, question, wording):
     key = read_key(save("k.csv", [KEY[0], [question, "6", 1]]))
     for rows in ([["name", question], ["Ann", "6"]], [LONG[0], ["a@x", question, "6"]]):
-        (answer,) = read_class(save("in.csv", rows), Layout(key=key)).submissions
+        (answer,) = read_class(save("in.csv", rows), ClassLayout(key=key)).submissions
         assert answer_of(answer).question == wording
 
 
 def test_nothing_is_missed_where_any_two_of_three_were_given(ists, files):
     shown = ists("grade", "gases.csv", "--answer-key", "gases-key.csv", "--out", "out.csv").out
-    assert "mean 5.0" in shown and "missed" not in shown
+    assert "mean 2.0 of 2" in shown and "missed" not in shown
 
 
 def test_the_class_is_told_how_many_gave_too_few_and_how_many_nothing(ists, save, records):

@@ -1,12 +1,13 @@
-from ists.grading.classroom.layout import Layout
-from ists.grading.classroom.marking import first_alike, grade_submissions
+from ists.grading.classroom.layout import ClassLayout
+from ists.grading.classroom.marking import grade_submissions
 from ists.grading.classroom.reading import read_class
+from ists.grading.review.background import first_alike
 from ists.grading.review.views import progress_by_question
 
 
 def graded(save, reference, answers, model):
     rows = [["student", "answer"], *([f"S{n}", text] for n, text in enumerate(answers))]
-    quiz = read_class(save("in.csv", rows), Layout((reference,)))
+    quiz = read_class(save("in.csv", rows), ClassLayout((reference,)))
     return quiz, list(grade_submissions(model, quiz))
 
 

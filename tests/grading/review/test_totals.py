@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ists.grading.classroom.answer_key import read_key
-from ists.grading.classroom.layout import Layout
+from ists.grading.classroom.layout import ClassLayout
 from ists.grading.classroom.marking import Suggestions, grade_submissions, results
 from ists.grading.classroom.reading import read_class
 from tests.grading.review.conftest import started
@@ -101,7 +101,7 @@ def check(tab, model):
 
     tab.review.write()
     key = tab.review.paper.layout.key
-    quiz = read_class("grades.csv", Layout(key=read_key(key.name)))
+    quiz = read_class("grades.csv", ClassLayout(key=read_key(key.name)))
     again = results(Suggestions(quiz, grade_submissions(model, quiz), model.name).given())
     totals = {r.student.name: (r.total, r.out_of) for r in again if r.answers}
     assert totals == {name: tuple(map(float, pair)) for name, pair in book.items()}
