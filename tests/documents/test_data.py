@@ -87,6 +87,10 @@ def test_a_table_may_be_saved_in_another_way(told, new):
     assert told("csv", "Fees\nname,fee\nZoë,5\n", new) == []
 
 
+def test_a_row_that_heads_nothing_is_data(differ):
+    assert differ("csv", "Fees\nRent,5,50\n", "Fees\nRent,50,5\n")
+
+
 def test_a_new_column_replaces_nothing(told):
     _, change = told("csv", "id,fee\n1,5\n", "id,fee,note\n1,5,paid\n")
     assert change == "changed: Only the new version has “paid” at “1, note”."

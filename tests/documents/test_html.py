@@ -132,6 +132,15 @@ def test_a_paragraph_that_moves_into_a_container_that_may_be_hidden_is_a_change(
     assert differ("html", style + container.format(moved, ""), style + container.format("", moved))
 
 
+def test_each_sentence_of_a_container_has_its_style(told):
+    def text(before, inside):
+        return f"<style>.x {{ opacity: 0 }}</style><p>{before}Pay now.<div class=x>{inside}Call us."
+
+    (change,) = told("html", text("Fees rose. ", ""), text("", "Fees rose. "))
+    assert change.startswith("changed") and "opacity: 0" in change
+    assert told("html", text("", "<p>Fees rose. "), text("", "<p>Fees rose.<p>")) == []
+
+
 def test_a_tag_that_swallows_the_page_is_refused(tmp_path):
     (tmp_path / "a.html").write_text('<p>One. <a href="x>Two.</a> The fee is 5 pounds.')
     with pytest.raises(FormatError, match=r"a\.html: a tag is never closed"):

@@ -55,9 +55,9 @@ def row_of(fields: Sequence[Field], columns: Iterable[Column], kind: str, is_dat
 
 
 def table_of(rows: Iterable[Sequence[Field]], is_data: bool = False) -> Iterator[Block]:
-    """Make a block for each row. The first full row is the header, unless a figure opens it."""
+    """Make a block for each row. The first full one heads the others, unless a figure opens it."""
     filled = [row for row in rows if any(field.text for field in row)]
-    header = next((row for row in filled if any(field.text for field in row[1:])), None)
+    header = next((row for row in filled[:-1] if any(field.text for field in row[1:])), None)
     width = range(max(map(len, filled), default=0))
     columns = _columns({}, width)
     for row in filled:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from turbohtml import Comment, Element, Node, ProcessingInstruction, Text, parse
 
@@ -50,6 +51,7 @@ _UNREAD = {
 }
 _COUNTERS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 _OWN_STYLE = re.compile(r"content$|background-image|list-style")  # hides nothing within
+_SENTENCE_END = re.compile(r"[.!?](?=\W{0,3} \W{0,3}[A-Z\d])|.$")
 _TOO_DEEP = " > ".join("*" * 100)
 _CHARSET = re.compile(rb"<meta[^<>]+charset", re.IGNORECASE)
 _LANGUAGE = re.compile(r"lang(?:uage)?-(\S+)")
@@ -84,7 +86,7 @@ class _Reader(BlockBuilder):
     def __init__(self, styles: dict[Node, Style], line: int, styled: tuple[Mark, ...]) -> None:
         super().__init__(line)
         self._styles = styles
-        self._styled = styled  # the styles of the open containers, which each block within has
+        self._styled = styled  # the styles of the open containers, which hold for all within
         self._kind, self._depth, self._label, self._in_bold = model.PARAGRAPH, 0, "", False
         self._rows: list[list[GridCell]] = []
 
@@ -97,11 +99,14 @@ class _Reader(BlockBuilder):
         return _Reader(self._styles, self.line, self._styled).blocks_of(nodes)
 
     def _end_block(self) -> None:
-        label = self._label
-        if self.pieces:
-            self.mark(*self._styled)
-            self._label = ""
-        self.end(self._kind, self._depth, label)
+        has_words = bool(self.pieces)
+        self.end(self._kind, self._depth, self._label)
+        self._label = "" if has_words else self._label
+        if has_words and self._styled:  # any one sentence may move into a container, or out of it
+            block = self.blocks[-1]
+            ends = [end.start() for end in _SENTENCE_END.finditer(block.text)]
+            marks = {mark._replace(at=end) for end in ends for mark in self._styled}
+            self.blocks[-1] = replace(block, marks=(*block.marks, *sorted(marks - {*block.marks})))
 
     def _read(self, nodes: Iterable[Node]) -> None:
         for node in nodes:
@@ -120,7 +125,7 @@ class _Reader(BlockBuilder):
     def _element(self, node: Element) -> None:
         place, style = node.source_location, self._styles.get(node, {})
         self.line = place.start_tag.end_line if place else self.line
-        outer, styled = (self._kind, self._depth, self._in_bold), self._styled
+        outer = self._kind, self._depth, self._in_bold, self._styled
         if _is_break(node):
             self._end_block()
         if whole := self._whole(node, style):
@@ -128,10 +133,9 @@ class _Reader(BlockBuilder):
         else:
             (self._block if node.tag in _BLOCKS else self._inline)(node, style)
             self.mark(*_besides_text(node, style))
-        self._styled = styled
         if node.tag in _BLOCKS:
             self._end_block()
-        self._kind, self._depth, self._in_bold = outer
+        self._kind, self._depth, self._in_bold, self._styled = outer
         self.line = place.end_tag.end_line if place and place.end_tag else self.line
 
     def _whole(self, node: Element, style: Style) -> Mark | None:
