@@ -1,5 +1,7 @@
 """Arrow schemas that say what a row is and what each column holds, in the files' own metadata."""
 
+from typing import Any, get_args, get_origin
+
 import pyarrow as pa
 
 Column = tuple[pa.DataType, str]  # its type, and its description
@@ -8,6 +10,7 @@ TEXT, REAL, INTEGER, FLAG = pa.string(), pa.float64(), pa.int32(), pa.bool_()
 TEXTS, INTEGERS = pa.list_(TEXT), pa.list_(INTEGER)
 
 _KEY = b"description"
+_SCALARS = {str: TEXT, float: REAL, bool: FLAG}
 
 
 def described(about: str, /, **columns: Column) -> pa.Schema:
@@ -20,3 +23,16 @@ def description(part: pa.Schema | pa.Field) -> str:
     """Empty for what an earlier release wrote."""
     text: bytes = (part.metadata or {}).get(_KEY, b"")
     return text.decode()
+
+
+def columns_of(record: type, integer: pa.DataType = INTEGER) -> dict[str, Column]:
+    """The columns for a record's fields, each of which is `Annotated` with its description."""
+
+    def arrow_type(hint: Any) -> pa.DataType:
+        if not (arguments := get_args(hint)):
+            return integer if hint is int else _SCALARS[hint]
+        first = arrow_type(arguments[0])
+        return pa.list_(first) if get_origin(hint) in (list, tuple) else first
+
+    fields = {name: get_args(hint) for name, hint in record.__annotations__.items()}
+    return {name: (arrow_type(hint), text) for name, (hint, text) in fields.items()}

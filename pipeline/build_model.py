@@ -10,10 +10,9 @@ import luigi
 from ists.errors import IstsError
 from ists.grading.weights import read_weights
 from ists.paths import outputs_folder
-from ists.study.fetch.corpora import SAMPLE
 from ists.training.grade.fitting import write_weights
-from tasks.cache.checked_parameters import OneOf
-from tasks.cache.stage import Publisher, Stage, copy_folder
+from tasks.cache import OneOf, Publisher, Stage
+from tasks.cache.stage import copy_folder
 from tasks.neural.calibrate import Calibrate
 from tasks.neural.measure_model import MeasureModel
 from tasks.neural.recipe import SYSTEMS, Recipe
@@ -65,9 +64,9 @@ class BuildModel(Recipe, Publisher):
         shown = figures[figures["measure"].str.startswith(_SHOWN)]
         if shown.empty:
             return f"The corpus has no {self.measure} pairs to measure {system} on."
-        note = " (the sample corpus is not a benchmark)" if self.corpus == SAMPLE else ""
         table = shown.pivot(index=["measure", "domain", "pairs"], columns="model", values="value")
-        return f"{system} on the {self.measure} data{note}:\n{table.round(4).to_string()}"
+        title = f"{system} on the {self.measure} data. {self.source.caveat}"
+        return f"{title.rstrip()}\n{table.round(4).to_string()}"
 
 
 class RefitGrading(OnJudgements, Publisher):
@@ -76,8 +75,7 @@ class RefitGrading(OnJudgements, Publisher):
     system = luigi.Parameter(default="deep", description="a system, or a model's folder")
 
     def requires(self) -> Stage:
-        fitted: Stage = self.clone(FitGrade)
-        return fitted
+        return self.clone(FitGrade)
 
     def publish(self) -> None:
         path = outputs_folder() / "common" / GRADING_FILE

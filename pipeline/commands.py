@@ -20,13 +20,12 @@ from pipeline.graph import (
     short_path,
     stages_under,
     task_class,
-    with_dependants,
 )
+from pipeline.inspecting import compare_runs, trace_pair
 from pipeline.manual import columns_page, update_results
 from pipeline.pruning import delete, is_of_another_release, is_running, unused_folders
-from tasks.cache import journal
-from tasks.cache.stage import Stage
-from tasks.cache.stage_folder import RECORD_FILE, StageFolder
+from tasks.cache import Stage, StageFolder, journal
+from tasks.cache.stage_folder import RECORD_FILE
 
 _FLAGS_HELP = (
     "Any parameter of FullExperiment may follow (--corpus sample); for show and rerun, any of "
@@ -43,36 +42,9 @@ _COMPARE_HELP = (
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options, rest = _parser().parse_known_args(arguments)
     try:
-        if options.command in ("compare", "trace"):
-            print(_inspected(options, rest).rstrip(), flush=True)
-            return 0
-        flags = _flags(rest)
-        if options.command == "results":
-            if flags:
-                raise IstsError("The manual has the default study's results. Give only --extended.")
-            print(*update_results(extended=options.extended), sep="\n")
-            return 0
-        if options.command == "columns":
-            sys.stdout.buffer.write(columns_page().encode())
-            return 0
-        if options.command == "show" and (Path(options.stage) / RECORD_FILE).is_file():
-            _show_folder(StageFolder(Path(options.stage)), options.rows)
-            return 0
-        # Beside the name of a stage, --domain chooses that stage, and doesn't narrow the study.
-        chooses = "stage" in options and not issubclass(task_class(options.task), Stage)
-        root = make_task(options.task, flags | {"domain": ""} if chooses else flags)
-        if options.command == "show":
-            _show(select(root, options.stage, flags), options.rows)
-        elif options.command == "rerun":
-            _rerun(root, select(root, options.stage, flags))
-        else:
-            require_known(flags, type(root))
-            if options.command == "stages":
-                _list(stages_under(root))
-            else:
-                _prune(stages_under(root), confirmed=options.yes, all_releases=options.all_releases)
+        _run(*_parser().parse_known_args(arguments))
+        sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python complains again as it exits
     except (IstsError, OSError, luigi.parameter.ParameterException) as error:
@@ -81,52 +53,62 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _inspected(options: argparse.Namespace, words: list[str]) -> str:
-    """These two load pandas, which the other commands do without."""
-    from ists.report.trace import as_text
-    from pipeline.inspecting import compare_runs, trace_pair
-
-    if options.command == "trace":
-        return as_text(trace_pair(options.pair_id, _flags(words)))
-    place = [*words, "--vs"].index("--vs")
-    return compare_runs(_flags(words[:place]), _flags(words[place + 1 :]))
+def _run(options: argparse.Namespace, words: list[str]) -> None:
+    place = [*words, "--vs"].index("--vs") if options.command == "compare" else len(words)
+    flags = _flags(words[:place])
+    match options.command:
+        case "compare":
+            print(compare_runs(flags, _flags(words[place + 1 :])).rstrip())
+        case "trace":
+            print(trace_pair(options.pair_id, flags).rstrip())
+        case "results" if flags:
+            raise IstsError("The manual has the default study's results. Give only --extended.")
+        case "results":
+            print(*update_results(extended=options.extended), sep="\n")
+        case "columns":
+            sys.stdout.buffer.write(columns_page().encode())
+        case "show" if (Path(options.stage) / RECORD_FILE).is_file():
+            _show_folder(StageFolder(Path(options.stage)), options.rows)
+        case "show":
+            _show(select(task_class(options.task), options.stage, flags)[1], options.rows)
+        case "rerun":
+            _rerun(*select(task_class(options.task), options.stage, flags))
+        case _:
+            require_known(flags, cls := task_class(options.task))
+            stages = stages_under(make_task(cls, flags))
+            if options.command == "stages":
+                _list(stages)
+            else:
+                _prune(stages, confirmed=options.yes, all_releases=options.all_releases)
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="python -m pipeline",
-        description="Inspect runs, and tidy the cache.",
-        allow_abbrev=False,
-    )
+    about = "Inspect runs, and tidy the cache."
+    parser = argparse.ArgumentParser("python -m pipeline", description=about, allow_abbrev=False)
     commands = parser.add_subparsers(dest="command", required=True)
 
-    def command(name: str, summary: str) -> argparse.ArgumentParser:
-        sub = commands.add_parser(
-            name, help=summary, description=summary, epilog=_FLAGS_HELP, allow_abbrev=False
-        )
-        sub.add_argument("--task", default="FullExperiment", help="the task whose stages are meant")
+    def command(name: str, summary: str, epilog: str = _FLAGS_HELP) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=summary, description=summary, epilog=epilog)
+        sub.allow_abbrev = False
+        if epilog == _FLAGS_HELP:
+            sub.add_argument("--task", default="FullExperiment", help="whose stages are meant")
         return sub
 
-    summary = "test one run against another"
-    commands.add_parser(
-        "compare", help=summary, usage="%(prog)s FLAGS --vs FLAGS", epilog=_COMPARE_HELP
-    )
+    compare = command("compare", "test one run against another", _COMPARE_HELP)
+    compare.usage = "%(prog)s FLAGS --vs FLAGS"
     command("stages", "the state, rows, time and path of each stage")
     show = command("show", "a stage's tables: what each column means, and the first rows")
     show.add_argument("stage", help="its name, or the path of a folder that any release wrote")
     show.add_argument("--rows", type=int, default=5)
-    summary = "follow one test pair through the stages"
-    trace = commands.add_parser(
-        "trace", help=summary, description=summary, epilog=_TRACE_HELP, allow_abbrev=False
-    )
+    trace = command("trace", "follow one test pair through the stages", _TRACE_HELP)
     trace.add_argument("pair_id", metavar="PAIR_ID", help="as in the test set's .wa file")
     command("rerun", "compute a stage and all after it again").add_argument("stage")
     prune = command("prune", "list the folders that are no longer used")
     prune.add_argument("--yes", action="store_true", help="delete them")
     prune.add_argument("--all-releases", action="store_true", help="other releases' folders too")
-    results = commands.add_parser("results", help="put the study's tables into the manual")
+    results = command("results", "put the study's tables into the manual", "")
     results.add_argument("--extended", action="store_true", help="ExtendedExperiment's too")
-    commands.add_parser("columns", help="the manual's page of all tables and their columns")
+    command("columns", "the manual's page of all tables and their columns", "")
     return parser
 
 
@@ -149,7 +131,7 @@ def _state(stage: Stage) -> str:
 
 
 def _list(stages: list[Stage]) -> None:
-    order = list(dict.fromkeys(s.task_family for s in sorted(stages, key=_depth)))
+    order = [stage.task_family for stage in sorted(stages, key=lambda s: len(s.ancestors))]
     print(f"{'stage':<22}{'state':<9}{'rows':>8}{'seconds':>9}  path")
     for stage in sorted(stages, key=lambda s: (order.index(s.task_family), s.label)):
         state, rows, seconds = _state(stage), "", ""
@@ -158,10 +140,6 @@ def _list(stages: list[Stage]) -> None:
             rows, seconds = str(sum(record["rows"].values())), f"{record['seconds']:.1f}"
         path = short_path(stage.output().path)
         print(f"{stage.task_family:<22}{state:<9}{rows:>8}{seconds:>9}  {path}")
-
-
-def _depth(stage: Stage) -> int:
-    return len(stage.ancestors)
 
 
 def _show(stages: list[Stage], rows: int) -> None:
@@ -181,7 +159,7 @@ def _show_folder(folder: StageFolder, rows: int) -> None:
     if not folder.exists():
         raise IstsError(f"{folder.path} is damaged. Run its stage again.")
     lines = [str(short_path(folder.path))]
-    lines += [f"{name}: {value}" for name, value in folder.record()["facts"].items()]
+    lines += [f"{name}: {value}" for name, value in folder.facts.items()]
     for name, count in folder.record()["rows"].items():
         table = folder.table(name)
         lines += ["", *_wrapped(f"{name}.parquet, {count} rows. {description(table.schema)}")]
@@ -199,13 +177,13 @@ def _wrapped(text: str) -> list[str]:
 
 
 def _rerun(root: luigi.Task, chosen: list[Stage]) -> None:
-    again = with_dependants(chosen, stages_under(root))
-    keys = {stage.key for stage in again}
+    keys = {stage.key for stage in chosen}
+    again = [x for x in stages_under(*chosen, root) if keys & {y.key for y in (*x.ancestors, x)}]
     for number, stage in enumerate(again, start=1):
-        compute_missing(up for up in stage.ancestors if up.key not in keys)
+        compute_missing(*stage.upstream)
         journal.say(f"[{number}/{len(again)}] {stage.task_family} {stage.label}")
         stage.compute(force=True)
-    if stages_under(root)[-1].key in keys and not isinstance(root, Stage):
+    if stages_under(root)[-1].key == again[-1].key and not isinstance(root, Stage):
         root.run()  # publishes the new report
 
 
@@ -219,9 +197,5 @@ def _prune(current: list[Stage], *, confirmed: bool, all_releases: bool) -> None
         if not confirmed or delete(folder):
             print(short_path(folder))
     summary = f"{len(folders)} folders, {size / 1e6:.1f} MB"
-    if not folders:
-        print("Nothing to delete.")
-    else:
-        print(
-            f"Deleted {summary}." if confirmed else f"Would delete {summary}. Add --yes to do so."
-        )
+    done = f"Deleted {summary}." if confirmed else f"Would delete {summary}. Add --yes to do so."
+    print(done if folders else "Nothing to delete.")

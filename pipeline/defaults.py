@@ -20,14 +20,13 @@ from luigi.task_register import TaskClassException
 
 from ists.columns import description
 from ists.errors import IstsError
-from ists.report.study import NOT_A_BENCHMARK
-from ists.report.typeset import METRIC_NAMES, figure
-from ists.study.chunking.annotators import SPACY, load_annotator, resolve_annotator
-from ists.study.fetch.corpora import SAMPLE
+from ists.report.typeset import figures_line
+from ists.study.chunking.annotators import SPACY, load_annotator
+from ists.study.fetch.language import information_content, wordnet_reader
+from ists.study.lexicon import load_lexicon
 from ists.study.lexicon.spec import LexiconSpec
-from tasks.cache import journal
-from tasks.cache.stage import CHECKED, Stage
-from tasks.cache.stage_folder import StageFolder
+from tasks.cache import Stage, journal
+from tasks.cache.stage import CHECKED
 from tasks.joint.extract_features import ExtractFeatures
 from tasks.multichunk.align_tokens import AlignTokens
 from tasks.prepare.preprocess import Preprocess
@@ -58,10 +57,8 @@ def apply_defaults() -> None:
     )
     settings = [(s, name, value) for s, pairs in SETTINGS.items() for name, value in pairs.items()]
     # With a central scheduler, a worker has to wait for the stages that others are running.
-    settings += [
-        ("core", "local_scheduler", str(not central)),
-        ("worker", "keep_alive", str(central)),
-    ]
+    settings += [("core", "local_scheduler", str(not central))]
+    settings += [("worker", "keep_alive", str(central))]
     settings += [("worker", "max_keep_alive_idle_duration", "30 minutes")]
     for section, name, value in settings:
         if not config.has_option(section, name):
@@ -147,34 +144,21 @@ def _at_exit(command: CmdlineParser) -> None:
 
 
 def _announce(stage: Stage) -> None:
-    if journal.has_failed() or not stage.output().exists():
-        return
-    if isinstance(stage, Evaluate):
-        _print_figures(stage)
-    print("\n".join([*_contents(stage.output()), f"Tables: {stage.output().path}"]), flush=True)
-
-
-def _print_figures(run: Evaluate) -> None:
-    (scores,) = run.output().rows("scores")
-    names = METRIC_NAMES | {"pearson": "Pearson"}
-    print(f"{run.system} on {run.test_domain}, {run.chunks} chunks, {scores['pairs']} pairs")
-    print("  ".join(f"{name} {figure(scores[column])}" for column, name in names.items()))
-    if run.corpus == SAMPLE:
-        print(NOT_A_BENCHMARK)
-
-
-def _contents(folder: StageFolder) -> list[str]:
     """A line for each table, and one for all other files and subfolders."""
-    record = folder.record()
-    tables = {f"{name}.parquet": (name, count) for name, count in record["rows"].items()}
-    width = max(map(len, tables), default=0)
-    lines = [
-        f"{file:<{width}} {count:>7,} {'row ' if count == 1 else 'rows'}  "
-        + description(folder.schema(name))
-        for file, (name, count) in tables.items()
-    ]
-    others = {"".join(path.partition("/")[:2]) for path in record["files"]} - tables.keys()
-    return [*lines, ", ".join(sorted(others))] if others else lines
+    if journal.has_failed() or not (folder := stage.output()).exists():
+        return
+    lines, rows = [], folder.record()["rows"]
+    if isinstance(stage, Evaluate):
+        (scores,) = folder.rows("scores")
+        title = "{system} on {test_domain}, {chunks} chunks, {pairs} pairs".format_map(scores)
+        lines += [title, figures_line(scores), stage.source.caveat]
+    width = max(map(len, rows), default=0) + len(".parquet")
+    for name, count in rows.items():
+        size = f"{count:>7,} {'row ' if count == 1 else 'rows'}"
+        lines.append(f"{name + '.parquet':<{width}} {size}  {description(stage.tables[name])}")
+    files = {"".join(path.partition("/")[:2]) for path in folder.record()["files"]}
+    lines.append(", ".join(sorted(x for x in files if not x.endswith(".parquet"))))
+    print(*filter(None, lines), f"Tables: {folder.path}", sep="\n", flush=True)
 
 
 def preload_for(task: luigi.Task, dependency: luigi.Task) -> None:
@@ -182,36 +166,22 @@ def preload_for(task: luigi.Task, dependency: luigi.Task) -> None:
 
     So the parent loads them first. DEPENDENCY_DISCOVERED tells only of tasks that have yet to run.
     """
-    if not isinstance(task, Stage) or core().workers < 2:
-        return
-    method = multiprocessing.get_start_method(allow_none=True)
-    if (method or multiprocessing.get_all_start_methods()[0]) != "fork":
-        return
-    _libraries()
-    if isinstance(task, ExtractFeatures | AlignTokens):
-        _lexicon(task.lexicon_spec)
-    elif isinstance(task, Preprocess) and resolve_annotator(task.annotator) == SPACY:
-        _spacy()  # Stanza's torch threads would not survive a fork
-    gc.freeze()  # or each child's collector would touch, and so copy, all of it
+    method = multiprocessing.get_start_method(True) or multiprocessing.get_all_start_methods()[0]
+    if isinstance(task, Stage) and core().workers > 1 and method == "fork":
+        # Stanza's torch threads would not survive a fork.
+        with_spacy = isinstance(task, Preprocess) and task.annotator == SPACY
+        spec = task.lexicon_spec if isinstance(task, ExtractFeatures | AlignTokens) else None
+        preload(spec, with_spacy)
 
 
 @cache
-def _libraries() -> None:
+def preload(spec: LexiconSpec | None, with_spacy: bool) -> None:
     for name in ("pandas", "scipy.optimize", "sklearn.linear_model"):
         importlib.import_module(name)
-
-
-@cache
-def _lexicon(spec: LexiconSpec) -> None:
-    from ists.study.fetch.language import information_content, wordnet_reader
-    from ists.study.lexicon import load_lexicon
-
     with suppress(IstsError, OSError):  # the stage will meet the same error, and report it
-        lexicon = load_lexicon(spec)
-        _ = lexicon.vectors, lexicon.ppdb, wordnet_reader(), information_content()
-
-
-@cache
-def _spacy() -> None:
-    with suppress(IstsError, OSError):
-        load_annotator(SPACY)
+        if with_spacy:
+            load_annotator(SPACY)
+        if spec:
+            lexicon = load_lexicon(spec)
+            _ = lexicon.vectors, lexicon.ppdb, wordnet_reader(), information_content()
+    gc.freeze()  # or each child's collector would touch, and so copy, all of it

@@ -5,8 +5,7 @@ from dataclasses import replace
 from itertools import permutations
 
 from ists.study.fetch.corpora import CorpusSource
-from ists.systems.model_file import shipped_models
-from tasks.prepare.runs import (
+from ists.study.runs import (
     CHUNKER_VARIANTS,
     GOLD,
     PAPER_FEATURES,
@@ -16,6 +15,7 @@ from tasks.prepare.runs import (
     UNROUNDED,
     Run,
 )
+from ists.systems.model_file import shipped_models
 
 Grid = Callable[[str, CorpusSource], Iterator[Run]]
 TRACKS = (GOLD, SYSTEM)

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Any
 from ists.errors import IstsError
 from ists.paths import outputs_folder
 from ists.study.fetch.corpora import SEMEVAL
-from pipeline.graph import make_task, parameter_values, require_known, stage_class
-from tasks.cache.stage import Stage
-from tasks.cache.stage_folder import StageFolder
+from pipeline.graph import make_task, require_known, stage_class
+from tasks.cache import Stage, StageFolder
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,11 +35,9 @@ def load(stage: str, table: str, **parameters: Any) -> "pd.DataFrame":
     require_known(parameters, cls)
     pooled = parameters.get("corpus") == "all"
     parameters = {name: x for name, x in parameters.items() if not (pooled and name == "corpus")}
-    current = list(_current_runs(stage, parameters))
-    wanted = parameter_values(cls, parameters).items()
-    runs = []
+    current, wanted, runs = list(_current_runs(cls, parameters)), cls.values_of(parameters), []
     for run in current if pooled else _of_one_corpus(current):
-        if wanted <= _effective_values(run).items() and table in run.output().record()["rows"]:
+        if wanted.items() <= _effective_values(run).items() and run.output().has(table):
             if run.output().exists():
                 runs.append(run)
             else:
@@ -82,18 +79,17 @@ def _warn_of_damage(folder: StageFolder, stacklevel: int) -> None:
     warnings.warn(message, stacklevel=stacklevel)
 
 
-def _current_runs(name: str, given: Mapping[str, Any]) -> Iterator[Stage]:
+def _current_runs(cls: type[Stage], given: Mapping[str, Any]) -> Iterator[Stage]:
     """The folders that today's code and data would give the same key."""
     paths = {n: str(value) for n, value in given.items() if n in _PATHS}
-    for folder in map(StageFolder, sorted(outputs_folder().glob(f"*/{name}/[!.]*/"))):
+    for folder in map(StageFolder, sorted(outputs_folder().glob(f"*/{cls.__name__}/[!.]*/"))):
         try:
             recorded = folder.record()["parameters"] | paths
         except (OSError, ValueError, KeyError, TypeError):
             _warn_of_damage(folder, stacklevel=4)
             continue
         with suppress(IstsError):  # its inputs are gone
-            run = make_task(name, recorded)
-            if isinstance(run, Stage) and run.output().path == folder.path:
+            if (run := make_task(cls, recorded)).output().path == folder.path:
                 yield run
 
 
@@ -109,15 +105,7 @@ def _effective_values(run: Stage) -> dict[str, Any]:
 
 def _columns(run: Stage) -> dict[str, Any]:
     values, declared = _effective_values(run), dict(run.get_params())
+    values |= {k: ",".join(map(str, x)) for k, x in values.items() if isinstance(x, tuple)}
     names = [n for n in (*run.keyed_parameters, *declared) if declared[n].significant]
-    return {
-        "corpus": run.area(),
-        **{
-            name: ",".join(map(str, values[name]))
-            if isinstance(values[name], tuple)
-            else values[name]
-            for name in names
-            if name != "corpus"
-        },
-        "folder": str(run.output().path),
-    }
+    columns = {name: values[name] for name in names if name != "corpus"}
+    return {"corpus": run.area(), **columns, "folder": str(run.output().path)}

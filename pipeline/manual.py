@@ -1,22 +1,20 @@
 """The parts of the manual that are generated: the page of columns, and the study's results."""
 
-import importlib
-import pkgutil
 import re
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import luigi
 import pyarrow as pa
+from luigi.task_register import Register
 
-import tasks
 from ists.columns import description
 from ists.errors import IstsError
 from ists.study.chunking.annotators import SPACY
 from ists.study.fetch.corpora import SEMEVAL
-from pipeline.graph import compute_missing, make_task, stages_under
+from pipeline.full_experiment import ExtendedExperiment, FullExperiment
+from pipeline.graph import compute_missing
 
 RESULT_PAGES = (Path("README.md"), Path("docs/results.md"))
 _BLOCK = re.compile(r"<!-- (?P<kind>report|extended): (?P<file>\S+) -->.*?<!-- end -->", re.DOTALL)
@@ -30,23 +28,16 @@ _PACKAGES = ("prepare", "joint", "multichunk", "study", "bulk")
 
 
 def stages_with_tables() -> dict[str, dict[str, pa.Schema]]:
-    """The tables of every task under `tasks/` that lists some."""
-    modules = pkgutil.walk_packages(tasks.__path__, "tasks.")
-    listing = [
-        value
-        for module in (importlib.import_module(info.name) for info in modules)
-        for value in vars(module).values()
-        if isinstance(value, type) and issubclass(value, luigi.Task)
-        if value.__module__ == module.__name__ and getattr(value, "tables", None)
-    ]
+    """The tables of every task that lists some, by package and then by module."""
+    classes = map(Register.get_task_cls, Register.task_names())
+    listing = [x for x in classes if getattr(x, "tables", None)]
 
-    def place(task: Any) -> tuple[int, bool]:
-        """Stages are ordered by package, and one that extends another comes after it."""
+    def place(task: Any) -> tuple[int, bool, str]:
+        """A stage that extends another comes after it."""
         package = task.__module__.split(".")[1]
-        return [*_PACKAGES, package].index(package), task.__base__ in listing
+        return [*_PACKAGES, package].index(package), task.__base__ in listing, task.__module__
 
-    ordered: list[Any] = sorted(listing, key=place)
-    return {task.__name__: dict(task.tables) for task in ordered}
+    return {task.__name__: dict(task.tables) for task in sorted(listing, key=place)}
 
 
 def columns_page() -> str:
@@ -88,9 +79,8 @@ def update_results(*, extended: bool) -> Iterator[Path]:
     """Fill the marked blocks of the pages from the default study's report, and name the pages."""
     if not all(page.is_file() for page in RESULT_PAGES):
         raise IstsError(f"{RESULT_PAGES[-1]} is not here. Run this in the root of a checkout.")
-    name = "ExtendedExperiment" if extended else "FullExperiment"
-    stage = stages_under(make_task(name, {"corpus": SEMEVAL, "annotator": SPACY}))[-1]
-    compute_missing([stage])
+    experiment = ExtendedExperiment if extended else FullExperiment
+    compute_missing(stage := experiment(corpus=SEMEVAL, annotator=SPACY).requires())
     report = stage.output().path
     for page in RESULT_PAGES:
         text = filled(page.read_text(encoding="utf-8"), report, extended=extended)

@@ -4,7 +4,8 @@ from importlib.util import find_spec
 
 from ists.errors import IstsError
 from ists.paths import outputs_folder
-from tasks.cache.stage import Publisher, Stage, copy_folder
+from tasks.cache import Publisher, Stage
+from tasks.cache.stage import copy_folder
 from tasks.study.judged_report import JudgedReport, Measuring
 from tasks.study.measured_systems import PEERS
 
@@ -18,8 +19,7 @@ class MeasureMeaning(Measuring, Publisher):
                 f"The peers {' and '.join(PEERS)} need torch and transformers. Install them with "
                 "`pip install '.[train]'`, or leave the peers out: --systems deep,neural."
             )
-        report: Stage = self.clone(JudgedReport)
-        return report
+        return self.clone(JudgedReport)
 
     def publish(self) -> None:
         folder = outputs_folder() / self.source.label / "meaning"

@@ -9,8 +9,8 @@ from pathlib import Path
 import ists
 from ists.atomic import folder_lock
 from ists.paths import outputs_folder
-from tasks.cache.stage import IN_USE_FILE, Stage
-from tasks.cache.stage_folder import StageFolder
+from tasks.cache import Stage, StageFolder
+from tasks.cache.stage import IN_USE_FILE
 
 # A stage's folder, or what a killed run left of one.
 _FOLDER = re.compile(r"\.?(?P<name>.+-(?P<key>[0-9a-f]{12}))(?P<scratch>\.partial|\.replaced)?")

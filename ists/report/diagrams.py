@@ -8,8 +8,6 @@ from itertools import groupby
 from ists.alignment import Alignment, Link, Sentence
 from ists.study.evaluation.error_analysis import LinkMatch, match_links
 
-RIGHT, DIFFERS, ALONE = "right", "differs", "alone"
-
 _BOX_CHARACTERS = 21
 _LINE, _PADDING, _GAP = 15, 10, 7
 
@@ -34,7 +32,7 @@ class Edge:
     """A link: its label stands at `y`, with a line to each of its boxes on either side."""
 
     label: str
-    state: str  # RIGHT; DIFFERS in tokens, type or score; ALONE if missed or spurious
+    state: str  # `right`; `differs` in tokens, type or score; `alone` if missed or spurious
     y: int
     a_ends: Sequence[int]
     b_ends: Sequence[int]
@@ -65,7 +63,8 @@ def _draw(alignment: Alignment, matches: Sequence[LinkMatch]) -> Diagram:
     for match in sorted(matches, key=wanted.__getitem__):
         y = max(wanted[match], free)
         free = y + _LINE + _GAP
-        edges.append(Edge(_label(match.link), _state(match), y, *ends[match]))
+        state = "alone" if not match.partner else "differs" if match.differences() else "right"
+        edges.append(Edge(label_of(match.link), state, y, *ends[match]))
     height = max([free - _GAP, *(box.top + box.height for box in (*a, *b))]) + 2
     return Diagram(a, b, edges, height)
 
@@ -89,11 +88,5 @@ def _ends(boxes: Sequence[Box], positions: tuple[int, ...]) -> list[int]:
     return [box.middle for box in boxes if box.positions[0] in positions]
 
 
-def _label(link: Link) -> str:
-    return " ".join((link.relation, *link.tags, f"{link.score:.2g}"))
-
-
-def _state(match: LinkMatch) -> str:
-    if match.partner is None:
-        return ALONE
-    return RIGHT if match.same_tokens and _label(match.link) == _label(match.partner) else DIFFERS
+def label_of(link: Link) -> str:
+    return " ".join((link.relation, *link.tags, f"{link.score:.2g}" if link.aligned else ""))

@@ -7,10 +7,11 @@ from pathlib import Path
 from ists.alignment import Alignment, Sentence
 from ists.digest import file_digest
 from ists.errors import FormatError, IstsError
-from ists.report.study import Outcome, Setup
+from ists.report.study import Outcome
 from ists.study.corpus import sentence_key
-from ists.study.evaluation.metric import PUNCTUATION, count_pairs
+from ists.study.evaluation.metric import PUNCTUATION, count_pairs, mismatches
 from ists.study.formats.wa import read_wa
+from ists.study.runs import Run
 
 _TRACK = re.compile(r"(?<![a-z])(gold|gs|system|sys)[\W_]?chunks?(?![a-z])", re.IGNORECASE)
 _TASK_WORDS = re.compile(r"(?<![a-z])(STSint|(test)?(in|out)put)(?![a-z])", re.IGNORECASE)
@@ -52,7 +53,7 @@ def read_external(
     folder: Path, gold: Mapping[str, Sequence[Alignment]], own_systems: Collection[str] = ()
 ) -> list[Outcome]:
     """Score each file on the test set, of those in `gold`, whose sentences it has."""
-    outcomes: dict[Setup, Outcome] = {}
+    outcomes: dict[Run, Outcome] = {}
     for path in external_files(folder):
         name = path.relative_to(folder).with_suffix("").as_posix()
         predictions = read_wa(path)
@@ -61,7 +62,7 @@ def read_external(
         if system in own_systems:
             system += "-external"
         chunks = _chunks(f"{folder.name}/{name}", predictions, gold[domain])
-        setup = Setup(system, chunks, "", "", domain)
+        setup = Run(system, chunks, "", "", domain)
         if setup in outcomes:
             raise IstsError(
                 f"{outcomes[setup].wa_file} and {path} are both {system} on {domain} with {chunks} "
@@ -74,7 +75,7 @@ def read_external(
             origin=f"external:{file_digest(path)[:12]}",
             predictions=predictions,
             is_external=True,
-            remarks=_remarks(f"{name}.wa", predictions, gold[domain]),
+            remarks=tuple(f"{name}.wa: {x}" for x in mismatches(gold[domain], predictions)),
         )
     return list(outcomes.values())
 
@@ -146,26 +147,3 @@ def _is_whole_chunks(positions: Sequence[int], sentence: Sentence) -> bool:
         for chunk in sentence.chunks or ()
     )
     return all(words.isdisjoint(positions) or words.issubset(positions) for words in chunks)
-
-
-def _remarks(
-    name: str, predictions: Sequence[Alignment], gold: Sequence[Alignment]
-) -> tuple[str, ...]:
-    by_id = {pair.id: pair for pair in predictions}
-    # Only the number of tokens matters to the metric, and the task's own files differ in spelling.
-    differing = [g.id for g in gold if g.id in by_id and _lengths(g) != _lengths(by_id[g.id])]
-    remarks = []
-    if missing := len(gold) - len(predictions):
-        remarks.append(
-            f"{name} lacks {missing} of the {len(gold)} pairs; their links count as missed."
-        )
-    if differing:
-        remarks.append(
-            f"{name} has other tokens than gold in {len(differing)} of the {len(gold)} pairs "
-            f"(first in pair {differing[0]}); links are scored by token number."
-        )
-    return tuple(remarks)
-
-
-def _lengths(pair: Alignment) -> tuple[int, int]:
-    return len(pair.a.tokens), len(pair.b.tokens)

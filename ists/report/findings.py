@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from operator import itemgetter
 
 from ists.report.results import BETTER, UNCLEAR, WORSE, Results, grouped
-from ists.report.study import MAIN_METRIC, PAPER_FEATURES, Row, Study
+from ists.report.study import MAIN_METRIC, Row, Study
 from ists.report.typeset import METRIC_NAMES, bounds, figure, listed, p_value, signed
+from ists.study.runs import PAPER_FEATURES
 from ists.systems.joint.features import ADDED_FEATURES
 
 _OUR_MODEL = f"For our joint model, which has {len(ADDED_FEATURES)} added features,"

@@ -14,21 +14,12 @@ from typing import TypeVar
 
 import ists
 from ists.alignment import NOALI, RELATIONS
-from ists.report.study import (
-    MAIN_METRIC,
-    PAPER_FEATURES,
-    POOLED,
-    Outcome,
-    Row,
-    Setup,
-    Study,
-    read_published,
-    result_rows,
-)
+from ists.report.study import MAIN_METRIC, Outcome, Row, Study, read_published, result_rows
 from ists.study.evaluation import bootstrap
 from ists.study.evaluation.bootstrap import Difference, Resampled, gain_over_seeds, resample
 from ists.study.evaluation.error_analysis import analyse_errors
 from ists.study.evaluation.metric import METRICS, pool
+from ists.study.runs import PAPER_FEATURES, POOLED, Run
 from ists.systems.joint.features import ADDED_FEATURES
 from ists.systems.joint.learning import EXTRA_STEPS, PSEUDO_LABELS, SENTENCE_LOSS
 
@@ -53,7 +44,7 @@ class Results:
         outcomes = sorted(
             study.outcomes, key=lambda o: (o.setup.chunks, domains.index(o.setup.test_domain))
         )
-        self._figures: dict[Setup, Resampled] = {}
+        self._figures: dict[Run, Resampled] = {}
         for runs in grouped(outcomes, lambda o: o.setup.test_domain).values():
             self._figures.update(
                 zip([o.setup for o in runs], resample([o.counts for o in runs]), strict=True)
@@ -92,7 +83,7 @@ class Results:
         ]
 
     def _runs(self, outcomes: Sequence[Outcome]) -> Iterator[Row]:
-        correlations: dict[Setup, bootstrap.Interval] = {}
+        correlations: dict[Run, bootstrap.Interval] = {}
         scored = (o for o in outcomes if o.pearson is not None and o.similarities)
         for runs in grouped(scored, lambda o: len(o.similarities)).values():
             intervals = bootstrap.pearson_intervals([o.similarities for o in runs])
@@ -127,7 +118,7 @@ class Results:
             if run.sentence_domain and (without := rows.get(replace(run.row, sentence_domain="")))
         ]
         best_first = sorted(self.in_domain, key=lambda setup: -self.runs[setup][MAIN_METRIC])
-        questions: dict[str, list[tuple[Setup, Setup]]] = {
+        questions: dict[str, list[tuple[Run, Run]]] = {
             "sentence_data": [pair for pair in with_data if pair[0].in_domain],
             "sentence_data_across_domains": [pair for pair in with_data if not pair[0].in_domain],
             "sentence_data_paper_features": [
@@ -151,7 +142,7 @@ class Results:
                 tests = (self._compared(run, other, metric) for run, other in pairs)
                 yield from _corrected(test | {"question": question} for test in tests)
 
-    def _compared(self, run: Setup, other: Setup, metric: str) -> Row:
+    def _compared(self, run: Run, other: Run, metric: str) -> Row:
         gain = self._figures[run].minus(self._figures[other], metric)
         names = {f"other_{name}": value for name, value in asdict(other).items()}
         names |= {"other": other, "against": self.runs[other]["name"], "metric": metric}
@@ -159,7 +150,7 @@ class Results:
         names["published_difference"] = after - before if before and after else None
         return self.runs[run] | names | _test(gain, self.runs[run][metric])
 
-    def _variants_and_defaults(self, rows: dict[Setup, Setup]) -> Iterator[tuple[Setup, Setup]]:
+    def _variants_and_defaults(self, rows: dict[Run, Run]) -> Iterator[tuple[Run, Run]]:
         """Each variant with the default of the same seed or, failing that, once with its row."""
         for variant, runs in self._seeds.items():
             if variant.variant and variant.row in rows:
@@ -311,7 +302,7 @@ def _strongest(weights: Sequence[Row]) -> Iterator[Row]:
         yield from by_label.get(label, [])[:_STRONGEST]
 
 
-def _name(setup: Setup, setups: Iterable[Setup]) -> str:
+def _name(setup: Run, setups: Iterable[Run]) -> str:
     """A run's name, which gives its training data only where a system's runs differ in it."""
     if not setup.in_domain:
         return setup.model
@@ -324,7 +315,7 @@ def _name(setup: Setup, setups: Iterable[Setup]) -> str:
     return name
 
 
-def _unused_file(s: Setup, taken: set[str]) -> str:
+def _unused_file(s: Run, taken: set[str]) -> str:
     """Names that differ only in case or punctuation must not share a file."""
     parts = [s.system, s.chunks, s.train_domain or "none", s.sentence_domain or "none"]
     parts += [s.test_domain, s.variant, f"seed{s.seed}" if s.seed else ""]

@@ -2,7 +2,8 @@
 
 import pyarrow as pa
 
-from ists.columns import REAL, TEXT, Column, described
+from ists.columns import REAL, TEXT, Column, columns_of, described
+from ists.study.evaluation.error_analysis import ErrorKinds, LinkErrors, ScoreErrors
 from ists.study.evaluation.figure_columns import (
     CONTROL,
     F1_COLUMNS,
@@ -135,35 +136,17 @@ TABLES = {
     "link_errors": _table(
         "A row for each run, with its errors counted in links.",
         **ROW_NAMES,
-        gold=_count("The number of gold links."),
-        predicted=_count("The number of predicted links."),
-        missed=_count("Gold links that share no token pair with a predicted one."),
-        spurious=_count("Predicted links that share no token pair with a gold one."),
-        other_tokens=_count("Gold links that were found with too many or too few tokens."),
-        other_type=_count("Gold links that were found with another type."),
+        **columns_of(LinkErrors, pa.int64()),
     ),
     "score_errors": _table(
         "A row for each run and gold type, with the scores given to the links that were found.",
         **ROW_NAMES,
-        relation=(TEXT, "The gold type."),
-        links=_count("The gold links of that type that were found."),
-        too_low=_count("Those that were scored too low by half a point or more."),
-        too_high=_count("Those that were scored too high by half a point or more."),
-        mean_error=(REAL, "The mean of the predicted score less the gold score."),
-        mean_absolute_error=(REAL, "The mean size of that difference."),
+        **columns_of(ScoreErrors, pa.int64()),
     ),
     "error_kinds": _table(
         "A row for each run, with the errors of the first paper's section 6.1, in gold links.",
         **ROW_NAMES,
-        equi_as_spe=_count("`EQUI` links that were predicted as `SPE1` or `SPE2`."),
-        preposition_only=_count(
-            "Missed or mistyped links whose sides differ only in prepositions."
-        ),
-        no_common_word=_count(
-            "Missed or mistyped links whose sides share no word but prepositions."
-        ),
-        too_low=_count("Links that were found, and scored too low."),
-        equi_too_low=_count("Those of them that are `EQUI`."),
+        **columns_of(ErrorKinds, pa.int64()),
     ),
     "worst_pairs": _table(
         "A row for each of a run's ten worst test pairs.",

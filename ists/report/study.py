@@ -3,7 +3,7 @@
 import csv
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -11,54 +11,18 @@ from ists.alignment import Alignment
 from ists.paths import resources_folder
 from ists.study.evaluation.error_analysis import SplitOverlap
 from ists.study.evaluation.metric import PairCounts
+from ists.study.runs import PAPER_FEATURES, Run
 
 MAIN_METRIC = "type_score_f1"
-POOLED = "all"
-PAPER_FEATURES = "paper-features"  # the variant that is the first paper's own model
-NOT_A_BENCHMARK = "Sample corpus: not a benchmark."
 
 Row = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Setup:
-    """One system, trained one way, on one test set. The first five fields identify a row."""
-
-    system: str
-    chunks: str
-    train_domain: str
-    sentence_domain: str
-    test_domain: str
-    variant: str = ""
-    seed: int = 0
-
-    @property
-    def row(self) -> "Setup":
-        """What all variants and seeds of this row have in common."""
-        return replace(self, variant="", seed=0)
-
-    @property
-    def in_domain(self) -> bool:
-        return {self.train_domain, self.sentence_domain} <= {"", POOLED, self.test_domain}
-
-    @property
-    def track(self) -> str:
-        """Only runs on the same track can be compared."""
-        return f"{self.test_domain}, {self.chunks} chunks"
-
-    @property
-    def model(self) -> str:
-        """The system and what it was trained on, as in `joint, D_A headlines + D_S images`."""
-        data = (("D_A", self.train_domain), ("D_S", self.sentence_domain))
-        trained_on = " + ".join(f"{name} {domain}" for name, domain in data if domain)
-        return f"{self.system}, {trained_on}" if trained_on else self.system
 
 
 @dataclass(frozen=True)
 class Outcome:
     """A finished run. Only those that are rows of the results need their `predictions`."""
 
-    setup: Setup
+    setup: Run
     counts: Sequence[PairCounts]
     wa_file: Path
     origin: str  # for the signature: what pins down the code and inputs behind the run
@@ -112,9 +76,9 @@ class Study:
     ablations: Mapping[tuple[str, str], Sequence[PairCounts]] = field(default_factory=dict)
 
 
-def result_rows(setups: Iterable[Setup]) -> list[Setup]:
+def result_rows(setups: Iterable[Run]) -> list[Run]:
     """The runs that are rows of the results: the default configuration, with its lowest seed."""
-    rows: dict[Setup, Setup] = {}
+    rows: dict[Run, Run] = {}
     for setup in setups:
         if not setup.variant and setup.seed <= rows.get(setup.row, setup).seed:
             rows[setup.row] = setup
@@ -125,13 +89,13 @@ def published_file() -> Path:
     return resources_folder() / "published.tsv"
 
 
-def read_published(official_domains: frozenset[str]) -> dict[Setup | None, dict[str, float]]:
+def read_published(official_domains: frozenset[str]) -> dict[Run | None, dict[str, float]]:
     """Each run's figures on these domains; under None, the pilot, the chunk F1 and the like."""
-    figures: dict[Setup | None, dict[str, float]] = defaultdict(dict)
+    figures: dict[Run | None, dict[str, float]] = defaultdict(dict)
     with published_file().open(encoding="utf-8", newline="") as stream:
         for row in csv.DictReader(stream, delimiter="\t"):
             train, sentences, test = (row[f"{use}_domain"] for use in ("train", "sentence", "test"))
             if official_domains and {train, sentences, test} <= {"", *official_domains}:
-                setup = Setup(row["system"], row["chunks"], train, sentences, test)
+                setup = Run(row["system"], row["chunks"], train, sentences, test)
                 figures[setup if setup.system else None][row["figure"]] = float(row["value"])
     return dict(figures)

@@ -10,9 +10,10 @@ from typing import Any
 import pandas as pd
 
 from ists.report.results import BETTER, CONTROLS, WORSE, Results, grouped
-from ists.report.study import MAIN_METRIC, PAPER_FEATURES, Row
+from ists.report.study import MAIN_METRIC, Row
 from ists.report.typeset import METRIC_NAMES, Cell, Table, bounds, figure, p_value, share, signed
 from ists.study.evaluation.metric import METRICS
+from ists.study.runs import PAPER_FEATURES
 from ists.systems.joint.features import DESCRIPTIONS
 
 # Any other column is titled by its name.

@@ -2,18 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 from tabulate import tabulate
 
-from ists.alignment import NOALI, Alignment, Chunk, Link, Sentence
+from ists.alignment import NOALI, Alignment, Link, Sentence
 from ists.rendering.segments import showable
-from ists.report.typeset import METRIC_NAMES, figure
+from ists.report.diagrams import label_of
+from ists.report.typeset import figures_line
 from ists.study.chunking import chunkers
 from ists.study.chunking.chunk_rules import RULES
 from ists.study.evaluation.error_analysis import LinkMatch, match_links
 from ists.study.evaluation.metric import score
-from ists.systems.joint.reasons import Decision, ScoredPair
+from ists.systems.joint.reasons import Decision, JointReasoning
 from ists.systems.multichunk.chunk_aligner import Span, within
 from ists.systems.multichunk.reasoning import Reasoning
 from ists.text.word_classes import words_of
@@ -21,27 +22,28 @@ from ists.text.word_classes import words_of
 _FEATURES_FOR, _FEATURES_AGAINST, _CLASSES_SHOWN = 4, 3, 4
 
 Sections = dict[str, list[str]]
-Classes = Mapping[Span, Mapping[str, float]]  # by the tokens of two chunks, then by class
 
 
-@dataclass(frozen=True)
-class Trace:
-    title: str
-    gold: Alignment  # annotated, with the gold chunks
-    parsed: Mapping[str, Alignment]  # by chunker, with its chunks before post-processing
-    predicted: Alignment  # with the chunks that the system used
-    reasons: ScoredPair | Reasoning | Classes | None  # of `joint`, `multichunk` or a network
-    folders: Mapping[str, str]  # where each stage's tables lie
-
-
-def as_text(trace: Trace) -> str:
+def as_text(
+    title: str,
+    gold: Alignment,
+    parsed: Mapping[str, Alignment],
+    predicted: Alignment,
+    reasons: Sections,
+    folders: Mapping[str, str],
+) -> str:
+    """`gold` is annotated, and `parsed` has each chunker's chunks before post-processing."""
+    of_gold, of_system = match_links(gold, predicted)
+    figures = figures_line(score([gold], [predicted]).to_dict())
     sections = {
-        trace.title: [f"{name}  {side.text}" for name, side in _sides(trace.gold)],
-        "Tokens": _tokens(trace.gold),
-        "Chunks": _chunks(trace),
-        **_reasons(trace),
-        **_outcome(trace.gold, trace.predicted),
-        "Tables": _columns(list(trace.folders.items())),
+        title: [f"{name}  {side.text}" for name, side in _sides(gold).items()],
+        "Tokens": _tokens(gold),
+        "Chunks": _chunks(gold, parsed, predicted),
+        **(reasons or {"Reasons": ["This system does not show how it decided."]}),
+        "Prediction": _links(predicted, of_system, "spurious"),
+        "Gold": _links(gold, of_gold, "missed"),
+        "F1 of this pair": [figures if of_gold or of_system else "Neither has a link."],
+        "Tables": _columns(list(folders.items())),
     }
     blocks = ("\n".join([title, *(f"  {x}" for x in lines)]) for title, lines in sections.items())
     return "\n".join(showable(line).rstrip() for line in "\n\n".join(blocks).split("\n"))
@@ -49,71 +51,68 @@ def as_text(trace: Trace) -> str:
 
 def _tokens(pair: Alignment) -> list[str]:
     rows = [("", "token", "lemma", "tag", "entity", "dependency")]
-    for name, side in _sides(pair):
+    for name, side in _sides(pair).items():
         for i, w in enumerate(words_of(side)):
             arc = f"{w.dependency} of {side.tokens[w.head]}" if w.head >= 0 else w.dependency
             rows.append((f"{name}{i}", w.text, w.lemma, w.tag, w.entity, arc))
     return _columns(rows)
 
 
-def _chunks(trace: Trace) -> list[str]:
+def _chunks(gold: Alignment, parsed: Mapping[str, Alignment], predicted: Alignment) -> list[str]:
     rows = []
-    for n, (name, gold) in enumerate(_sides(trace.gold)):
-        for chunker, pair in trace.parsed.items():
-            chunks = _sides(pair)[n][1].chunks or ()
-            rows.append((name, f"{chunker} chunker", _bracketed(gold, chunks)))
+    for name, sentence in _sides(gold).items():
+        for chunker, pair in parsed.items():
+            side = _sides(pair)[name]
+            rows.append((name, f"{chunker} chunker", _bracketed(side)))
             if chunker == chunkers.SHALLOW:
-                rows += [("", f"  {rule}", after) for rule, after in _after_each_rule(gold, chunks)]
+                rows += [("", f"  {rule}", after) for rule, after in _after_each_rule(side)]
             elif chunker == chunkers.RULES:
-                rows.append(("", "  started by", ", ".join(chunk.rule for chunk in chunks)))
-        rows.append((name, "gold", _bracketed(gold, gold.chunks or ())))
-        rows.append((name, "used", _bracketed(gold, _sides(trace.predicted)[n][1].chunks or ())))
-        rows.append(("", "", ""))
+                rows.append(("", "  started by", ", ".join(x.rule for x in side.chunks or ())))
+        rows.append((name, "gold", _bracketed(sentence)))
+        rows += [(name, "used", _bracketed(_sides(predicted)[name])), ("", "", "")]
     return _columns(rows[:-1])
 
 
-def _after_each_rule(sentence: Sentence, chunks: tuple[Chunk, ...]) -> Iterator[tuple[str, str]]:
+def _after_each_rule(sentence: Sentence) -> Iterator[tuple[str, str]]:
     for rule in RULES:
-        before, chunks = chunks, rule(chunks, words_of(sentence))
-        yield rule.__name__, "no change" if chunks == before else _bracketed(sentence, chunks)
+        before = sentence.chunks or ()
+        sentence = replace(sentence, chunks=rule(before, words_of(sentence)))
+        yield rule.__name__, "no change" if sentence.chunks == before else _bracketed(sentence)
 
 
-def _reasons(trace: Trace) -> Sections:
-    if isinstance(trace.reasons, ScoredPair):
-        return _joint(trace.reasons, trace.predicted)
-    if isinstance(trace.reasons, Reasoning):
-        return _multichunk(trace.reasons, trace.predicted)
-    if trace.reasons is None:
-        return {"Reasons": ["This system does not show how it decided."]}
-    a, b, links = trace.gold.a, trace.gold.b, (*trace.predicted.links, *trace.gold.links)
+def network_reasons(
+    classes: Mapping[Span, Mapping[str, float]], pair: Alignment, links: Sequence[Link]
+) -> Sections:
+    """`classes` has each class's probability, by the tokens of two chunks."""
     rows = [
         (
-            f"[{a.text_at(x)}]",
-            f"[{b.text_at(y)}]",
-            *(f"{name} {p:.0%}" for name, p in _largest(classes, _CLASSES_SHOWN)),
+            *_texts(pair, x, y),
+            *(f"{name} {p:.0%}" for name, p in _largest(classes[x, y], _CLASSES_SHOWN)),
         )
-        for (x, y), classes in trace.reasons.items()
+        for x, y in sorted(classes)
         if any({*x} & {*link.a} and {*y} & {*link.b} for link in links)
     ]
     return {"Classes (the likeliest, for chunks that the network or gold links)": _columns(rows)}
 
 
-def _joint(scored: ScoredPair, pair: Alignment) -> Sections:
-    def heading(x: Decision) -> str:
-        return f"{' '.join(filter(None, _texts(pair, x.a, x.b)))}  {x.label} {x.score:.2f}"
+def joint_reasons(scored: JointReasoning, pair: Alignment) -> Sections:
+    def texts(x: Decision) -> list[str]:
+        sides = ((pair.a.chunks or (), x.a), (pair.b.chunks or (), x.b))
+        return _texts(pair, *(() if n is None else chunks[n].positions for chunks, n in sides))
 
-    alone = {(x.a, x.b): x.score for x in scored.unaligned()}
-    gains = {x: x.score - alone[x.a, None] - alone[None, x.b] for x in scored.candidates()}
+    def heading(x: Decision) -> str:
+        return f"{' '.join(filter(None, texts(x)))}  {x.label} {x.score:.2f}"
+
     candidates = [
-        (*_texts(pair, x.a, x.b), x.label, f"{x.score:.2f}", f"{gains[x]:+.2f}")
-        for x in sorted(gains, key=gains.__getitem__, reverse=True)
+        (*texts(x), x.label, f"{x.score:.2f}", f"{gain:+.2f}")
+        for x, gain in sorted(scored.candidates(), key=lambda candidate: -candidate[1])
     ]
     reasons = []
-    for reason in scored.reasons():
-        reasons.append(f"link   {heading(reason.link)}")
-        for rival in reason.rival:
-            reasons += [f"rival  {heading(rival)}", *_for_and_against(reason.link.minus(rival))]
-        reasons += [f"With the rival, the whole alignment scores {reason.margin:.2f} less.", ""]
+    for link, rivals, margin in scored.reasons():
+        reasons.append(f"link   {heading(link)}")
+        for rival in rivals:
+            reasons += [f"rival  {heading(rival)}", *_for_and_against(link.minus(rival))]
+        reasons += [f"With the rival, the whole alignment scores {margin:.2f} less.", ""]
     return {
         "Candidates (the gain is over leaving both chunks unaligned)": _columns(
             candidates, "A", "B", "best type", "score", "gain"
@@ -123,10 +122,7 @@ def _joint(scored: ScoredPair, pair: Alignment) -> Sections:
     }
 
 
-def _multichunk(reasoning: Reasoning, predicted: Alignment) -> Sections:
-    def texts(span: Span) -> list[str]:
-        return [f"[{predicted.a.text_at(span[0])}]", f"[{predicted.b.text_at(span[1])}]"]
-
+def multichunk_reasons(reasoning: Reasoning, predicted: Alignment) -> Sections:
     pair, cosines, sides = reasoning.pair, reasoning.thresholds, (predicted.a, predicted.b)
     tokens = [
         (
@@ -147,7 +143,7 @@ def _multichunk(reasoning: Reasoning, predicted: Alignment) -> Sections:
     joins = [
         (
             f"{'AB'[x.side]} [{sides[x.side].text_at(pair.chunks[x.side][x.chunk])}]",
-            " ".join(texts(pair.span(x.link))),
+            " ".join(_texts(predicted, *pair.span(x.link))),
             f"{x.cosine:.2f}",
             "joined" if within([x], cosines) else "left out",
         )
@@ -156,14 +152,14 @@ def _multichunk(reasoning: Reasoning, predicted: Alignment) -> Sections:
     proposals, reasons = [], []
     for x in reasoning.decisions:
         source = "token links" if x.proposal.by_tokens else "cosine"
-        proposals.append(
-            (*texts(pair.span(x.proposal)), source, f"{x.proposal.cosine:.2f}", x.outcome)
-        )
+        texts = _texts(predicted, *pair.span(x.proposal))
+        proposals.append((*texts, source, f"{x.proposal.cosine:.2f}", x.outcome))
         label, chances = x.link.relation if x.link else NOALI, x.probabilities
         if rival := max(sorted(chances.keys() - {label}), key=chances.__getitem__, default=None):
             odds = f"{label} {chances[label]:.0%}, rival {rival} {chances[rival]:.0%}"
             parts = reasoning.classifier.contributions(x.features, label, rival)
-            reasons += [f"{' '.join(texts(x.span))}  {odds}", *_for_and_against(parts), ""]
+            heading = f"{' '.join(_texts(predicted, *x.span))}  {odds}"
+            reasons += [heading, *_for_and_against(parts), ""]
     return {
         "Token links (each weighs 0.9 x similarity + 0.1 x context)": _columns(
             tokens, "A", "B", "step", "similarity", "context", "evidence"
@@ -193,56 +189,31 @@ def _columns(rows: Sequence[Sequence[str]], *titles: str) -> list[str]:
     return lines.split("\n") if rows else ["None."]
 
 
-def _outcome(gold: Alignment, predicted: Alignment) -> Sections:
-    of_gold, of_system = match_links(gold, predicted)
-    figures = score([gold], [predicted]).to_dict()
-    line = "  ".join(f"{METRIC_NAMES[metric]} {figure(x)}" for metric, x in figures.items())
-    return {
-        "Prediction": _links(predicted, of_system, "spurious"),
-        "Gold": _links(gold, of_gold, "missed"),
-        "F1 of this pair": [line if of_gold or of_system else "Neither has a link."],
-    }
-
-
 def _links(pair: Alignment, matches: Sequence[LinkMatch], lone: str) -> list[str]:
-    verdicts = {match.link: _verdict(match, lone) for match in matches}
-    return _columns([_link(pair, k, verdicts.get(k, "")) for k in pair.with_unaligned().links])
+    def verdict(match: LinkMatch) -> str:
+        other = ", ".join(match.differences())
+        return lone if not match.partner else f"other {other}" if other else "same"
 
-
-def _link(pair: Alignment, link: Link, verdict: str) -> tuple[str, ...]:
-    a, b = pair.a.text_at(link.a), pair.b.text_at(link.b)
-    label = " ".join((link.relation, *link.tags, f"{link.score:.2g}" if link.aligned else ""))
-    return f"[{a}]" if a else "-", f"[{b}]" if b else "-", label, verdict
-
-
-def _verdict(match: LinkMatch, lone: str) -> str:
-    link, other = match.link, match.partner
-    if other is None:
-        return lone
-    same = {
-        "tokens": match.same_tokens,
-        "type": (link.relation, set(link.tags)) == (other.relation, set(other.tags)),
-        "score": link.score == other.score,
-    }
-    differing = [name for name, is_same in same.items() if not is_same]
-    return f"other {', '.join(differing)}" if differing else "same"
-
-
-def _sides(pair: Alignment) -> list[tuple[str, Sentence]]:
-    return [("A", pair.a), ("B", pair.b)]
-
-
-def _texts(pair: Alignment, a: int | None, b: int | None) -> list[str]:
-    return [
-        "" if n is None else f"[{side.text_at((side.chunks or ())[n].positions)}]"
-        for side, n in ((pair.a, a), (pair.b, b))
+    verdicts = {match.link: verdict(match) for match in matches}
+    rows = [
+        (*(text or "-" for text in _texts(pair, x.a, x.b)), label_of(x), verdicts.get(x, ""))
+        for x in pair.with_unaligned().links
     ]
+    return _columns(rows)
 
 
-def _bracketed(sentence: Sentence, chunks: Sequence[Chunk]) -> str:
+def _sides(pair: Alignment) -> dict[str, Sentence]:
+    return {"A": pair.a, "B": pair.b}
+
+
+def _texts(pair: Alignment, a: tuple[int, ...], b: tuple[int, ...]) -> list[str]:
+    return [f"[{side.text_at(at)}]" if at else "" for side, at in ((pair.a, a), (pair.b, b))]
+
+
+def _bracketed(sentence: Sentence) -> str:
     """Tokens that no chunk holds stand outside the brackets."""
     tokens = list(sentence.tokens)
-    for chunk in chunks:
+    for chunk in sentence.chunks or ():
         tokens[chunk.start] = f"[{f'{chunk.label} ' if chunk.label else ''}{tokens[chunk.start]}"
         tokens[chunk.end - 1] += "]"
     return " ".join(tokens)

@@ -2,9 +2,9 @@
 
 import re
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tabulate import tabulate
 
@@ -133,6 +133,12 @@ def paragraph(text: str, bullet: str = "") -> str:
 
 def figure(value: float | None) -> str:
     return "-" if value is None else f"{value:.4f}"
+
+
+def figures_line(figures: Mapping[str, Any]) -> str:
+    """Those of the official figures and Pearson's r that are given, each after its name."""
+    names = METRIC_NAMES | {"pearson": "Pearson"}
+    return "  ".join(f"{name} {figure(figures[x])}" for x, name in names.items() if x in figures)
 
 
 def signed(value: float, digits: int = 4) -> str:

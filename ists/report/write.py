@@ -17,10 +17,11 @@ from ists.report.diagrams import draw_pair
 from ists.report.findings import Finding, all_findings, cautions
 from ists.report.results import Results
 from ists.report.schemas import EXTENDED_TABLES, TABLES
-from ists.report.study import MAIN_METRIC, PAPER_FEATURES, Study
+from ists.report.study import MAIN_METRIC, Study
 from ists.report.tables import all_tables
 from ists.report.typeset import Table, markdown, paragraph
 from ists.study.evaluation.bootstrap import RESAMPLES
+from ists.study.runs import PAPER_FEATURES
 from ists.systems.joint.features import ADDED_FEATURES
 from ists.tables.writing import inert
 

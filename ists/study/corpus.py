@@ -130,3 +130,8 @@ def is_held_out(pair: Alignment) -> bool:
     """Only the text decides, so a pair falls on the same side in every file that has it."""
     keys = sorted(sentence_key(side.text) for side in (pair.a, pair.b))
     return zlib.crc32("\t".join(keys).encode()) % _HELD_OUT_ONE_IN == 0
+
+
+def unchunked(pairs: Iterable[Alignment]) -> list[Alignment]:
+    """The pairs as the system-chunk track gives them, with nothing but their tokens."""
+    return [replace(x, a=Sentence(x.a.tokens), b=Sentence(x.b.tokens)) for x in pairs]

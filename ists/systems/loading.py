@@ -23,7 +23,12 @@ def load_aligner(name_or_folder: str | os.PathLike[str] = DEFAULT_SYSTEM) -> Ali
                 f"Choose from {', '.join(system_names())}, or name a trained model's folder."
             )
         system = read_model_file(folder).system
-    aligner: Aligner = system_package(system).load(folder)
+    try:
+        aligner: Aligner = system_package(system).load(folder)
+    except (KeyError, TypeError) as error:  # no checksum covers the settings in `model.json`
+        raise ModelError(
+            f"The model in {folder} is damaged ({error!r}). Train it again."
+        ) from error
     return aligner
 
 

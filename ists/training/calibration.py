@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 
 from ists.alignment import MAX_SCORE, Alignment
 from ists.progress import track
-from ists.study.evaluation.edit_sets import KEPT
+from ists.study.evaluation.edit_sets import CHANGED, KEPT
 from ists.study.evaluation.judged_sets import UNDAMAGED, JudgedPair
 from ists.study.evaluation.written import Family, written_families
 from ists.systems import is_reversed
@@ -36,12 +36,6 @@ _COSINE_SHARES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5)
 _ENOUGH = 30  # pairs; what has fewer to be fitted on keeps its default
 
 
-class _Labelled(NamedTuple):
-    corpus: str
-    same: bool
-    texts: Texts
-
-
 def finish_model(
     folder: Path,
     system: str,
@@ -58,16 +52,12 @@ def finish_model(
         ordered = [(b, a, x) if is_reversed(a, b) else (a, b, x) for a, b, x in pairs]
         return list(track(network.read(ordered), "Reading", len(pairs), "pair"))
 
-    pairs = [
-        _labelled(x.corpus, x.label in _HARMLESS, x.a, x.b, x.context)
-        for x in judged
-        if x.corpus in _CORPORA
-    ]
-    families = written_families("held-out")
+    pairs, families = [x for x in judged if x.corpus in _CORPORA], written_families("held-out")
     pairs += [x for family in families[: round(effort * len(families))] for x in _written(family)]
     scored = [x for x in scored if x.similarity is not None]
+    outputs = read([(sentence_of(x.a), sentence_of(x.b), x.context) for x in pairs])
     calibration = Calibration(
-        **_verdicts(pairs, read([x.texts for x in pairs]), _CHANGE_WEIGHTS[system]),
+        **_verdicts(pairs, outputs, _CHANGE_WEIGHTS[system]),
         **_similarity(scored, read([(x.a, x.b, None) for x in scored])),
     )
     settings = {"decoder": asdict(decoder), "calibration": asdict(calibration), "build": build}
@@ -75,26 +65,23 @@ def finish_model(
     return asdict(calibration)
 
 
-def _labelled(corpus: str, same: bool, a: str, b: str, context: str | None) -> _Labelled:
-    return _Labelled(corpus, same, (sentence_of(a), sentence_of(b), context))
-
-
-def _written(family: Family) -> Iterator[_Labelled]:
+def _written(family: Family) -> Iterator[JudgedPair]:
     first, *rewordings = family.wordings
-    changed = (*(x.text for x in family.changes), *family.additions, *family.omissions)
-    for same, texts in ((True, rewordings), (False, changed)):
-        yield from (_labelled("written", same, first, text, family.context) for text in texts)
+    for label, texts in ((KEPT, rewordings), (CHANGED, family.changed_texts)):
+        yield from (
+            JudgedPair("written", "", first, x, label, context=family.context) for x in texts
+        )
 
 
 def _verdicts(
-    pairs: Sequence[_Labelled], outputs: Sequence[Outputs], change_weight: float
+    pairs: Sequence[JudgedPair], outputs: Sequence[Outputs], change_weight: float
 ) -> dict[str, Any]:
     """Each set weighs alike, however many of its pairs are harmless."""
-    sizes = Counter(pair[:2] for pair in pairs)
-    same = np.array([pair.same for pair in pairs], bool)
+    kinds = [(pair.corpus, pair.label in _HARMLESS) for pair in pairs]
+    sizes, same = Counter(kinds), np.array([is_same for _, is_same in kinds], bool)
     if min(same.sum(), (~same).sum()) < _ENOUGH:
         return {}
-    weights = np.where(same, 1, change_weight) / [sizes[pair[:2]] for pair in pairs]
+    weights = np.where(same, 1, change_weight) / [sizes[kind] for kind in kinds]
     weaker = [[min(odds_of(ENTAILMENT, x))] for x in outputs]
     fitted = LogisticRegression().fit(weaker, same, weights / weights.mean())
     changes = np.array([change_odds(x) for x in outputs])

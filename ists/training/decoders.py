@@ -1,9 +1,9 @@
 """Setting a network's decoder on held-out gold: its thresholds and its confidence."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import product
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -24,14 +24,13 @@ class Classes(NamedTuple):
     b: Sequence[Chunk]
 
 
-@dataclass(frozen=True)
-class Band:
-    """Links of like confidence, and the share of them that are right."""
+class Band(NamedTuple):
+    """Links of like confidence."""
 
-    low: float
-    links: int
-    confidence: float
-    right: float
+    lowest: Annotated[float, "The band's lower edge."]
+    links: Annotated[int, "The number of links in it."]
+    confidence: Annotated[float, "Their mean confidence."]
+    right: Annotated[float, "The share of them whose relation is the gold one."]
 
 
 def fitted_decoder(

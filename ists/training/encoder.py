@@ -106,7 +106,10 @@ class Layer(nn.Module):
         mixed = functional.scaled_dot_product_attention(
             query, key, value, bias.contiguous(), scale=ATTENTION_SCALE
         )
-        states = self.first_norm(states + self.merge(mixed.permute(1, 2, 0, 3).flatten(2)))
+        return self.after_attention(states, mixed.permute(1, 2, 0, 3).flatten(2))
+
+    def after_attention(self, states: Tensor, mixed: Tensor) -> Tensor:
+        states = self.first_norm(states + self.merge(mixed))
         output: Tensor = self.second_norm(states + self.down(functional.gelu(self.up(states))))
         return output
 

@@ -5,7 +5,6 @@ swapped for onnxruntime's fused operators.
 """
 
 import copy
-import shutil
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -17,7 +16,7 @@ import onnx
 import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
-from torch.nn.functional import gelu, normalize
+from torch.nn.functional import normalize
 
 from ists.study.evaluation.written import written_families, written_quizzes
 from ists.systems.network.graph import BATCHED, NETWORK_FILE
@@ -25,7 +24,7 @@ from ists.systems.network.inputs import encode, feeds_of
 from ists.systems.network.reading import PIECES_FILE, TOKENIZER_FILE, Reader, word_pieces_of
 from ists.training.encoder import ATTENTION_SCALE, BUCKETS, HEAD_SIZE, FourBitEmbedding, Layer
 from ists.training.examples import sentence_of
-from ists.training.network import Batch, Network, network_of
+from ists.training.network import Batch, Network, copy_word_pieces, network_of
 
 # Without VNNI, x86 adds two products of an activation (to 255) and a weight in 16 signed bits.
 WEIGHT_LIMIT = 64
@@ -70,8 +69,7 @@ class Graph(nn.Module):
 
 def export_network(network: Network, word_pieces: Path, folder: Path) -> None:
     """Write all of a model but `model.json`. `word_pieces` has its tokenizer and embeddings."""
-    for name in (TOKENIZER_FILE, PIECES_FILE):
-        shutil.copyfile(word_pieces / name, folder / name)
+    copy_word_pieces(word_pieces, folder)
     graph, examples = _in_8_bits(network, word_pieces), list(_examples(word_pieces, 1))
     with torch.no_grad(), warnings.catch_warnings():
         # The newer exporter takes many times as long, and can't size a tensor by another's values.
@@ -203,9 +201,7 @@ def _fused_forward(layer: Layer, states: Tensor, _: Tensor, places: tuple[Tensor
         x.view(-1, layer.heads, HEAD_SIZE).transpose(0, 1).contiguous() for x in (query, key)
     ]
     bias = layer.attention_bias(by_head[0], by_head[1], places).transpose(0, 1)
-    mixed = _apply(_Attention(layer.heads), query, key, value, bias)
-    states = layer.first_norm(states + layer.merge(mixed))
-    return layer.second_norm(states + layer.down(gelu(layer.up(states))))
+    return layer.after_attention(states, _apply(_Attention(layer.heads), query, key, value, bias))
 
 
 def _chunks(starts: Tensor, there: Tensor) -> Tensor:

@@ -38,7 +38,7 @@ _REFILLS = {"written": 24, "translation": 5, "revision": 2, QUIZ: 1}
 def corpus_families(corpora: Corpora) -> Iterator[TextFamily]:
     """The texts of the labelled data, without their labels."""
     for family in written_families("fit"):
-        changed = [*(x.text for x in family.changes), *family.additions, *family.omissions]
+        changed = family.changed_texts
         yield TextFamily("written", list(family.wordings), family.context, changed=changed)
     classes: dict[tuple[str, str], list[str]] = defaultdict(list)
     for quiz in written_quizzes("fit"):

@@ -2,46 +2,40 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import Annotated, NamedTuple
 
-import numpy as np
-
-from ists.alignment import Alignment, Pair, Sentence
+from ists.alignment import Alignment
 from ists.comparing.judge import judged
-from ists.study.evaluation.metric import score
+from ists.study.corpus import unchunked
+from ists.study.evaluation.metric import pearson, score
 from ists.systems import Aligner
 from ists.training.decoders import Band, reliability
 
 
-@dataclass(frozen=True)
-class Figure:
-    domain: str
-    measure: str
-    pairs: int
-    value: float
+class Measurement(NamedTuple):
+    domain: Annotated[str, "The domain of the pairs."]
+    measure: Annotated[str, "An F1 of the official metric on gold or own chunks, or `pearson`."]
+    pairs: Annotated[int, "The number of pairs."]
+    value: Annotated[float, "The figure."]
 
 
 def measure(
     aligner: Aligner, gold: Sequence[Alignment], scored: Sequence[Alignment]
-) -> tuple[list[Figure], list[Band]]:
+) -> tuple[list[Measurement], list[Band]]:
     """The figures, and how well the confidence holds on the model's own chunks."""
-    figures = []
-    unchunked = (Pair(x.id, Sentence(x.a.tokens), Sentence(x.b.tokens)) for x in gold)
-    system_track = list(judged(aligner.align(unchunked)))
-    tracks = {"gold": list(judged(aligner.align(x.pair for x in gold))), "own": system_track}
+
+    def aligned(pairs: Sequence[Alignment]) -> list[Alignment]:
+        return list(judged(aligner.align(x.pair for x in pairs)))
+
+    figures, tracks = [], {"gold": aligned(gold), "own": aligned(unchunked(gold))}
     for domain, pairs in _by_domain(gold).items():
         for chunks, system in tracks.items():
-            scores = score(pairs, _by_domain(system)[domain])
-            figures += [
-                Figure(domain, f"{metric}, {chunks} chunks", len(pairs), value)
-                for metric, value in scores.to_dict().items()
-            ]
+            for metric, value in score(pairs, _by_domain(system)[domain]).to_dict().items():
+                figures.append(Measurement(domain, f"{metric}, {chunks} chunks", len(pairs), value))
     for domain, pairs in _by_domain([x for x in scored if x.similarity is not None]).items():
-        aligned = judged(aligner.align(x.pair for x in pairs))
-        both = np.array([[x.similarity for x in side] for side in (pairs, aligned)], float)
-        if len(pairs) > 2 and both.std(axis=1).all():
-            figures.append(Figure(domain, "pearson", len(pairs), float(np.corrcoef(both)[0, 1])))
-    return figures, reliability(gold, system_track)
+        r = pearson((x.similarity for x in aligned(pairs)), (x.similarity for x in pairs))
+        figures += [] if r is None else [Measurement(domain, "pearson", len(pairs), r)]
+    return figures, reliability(gold, tracks["own"])
 
 
 def _by_domain(pairs: Sequence[Alignment]) -> dict[str, list[Alignment]]:

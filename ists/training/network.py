@@ -5,6 +5,7 @@ the context before each text, and each order in a pass of its own. Sizes are giv
 pieces P, and the words of each text, A and B.
 """
 
+import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -16,12 +17,14 @@ from torch.nn.functional import gelu, normalize, pad
 
 from ists.alignment import NOALI, RELATIONS
 from ists.systems.network.labels import KINDS, LABELS, STANCES
+from ists.systems.network.reading import PIECES_FILE, TOKENIZER_FILE
 from ists.training.encoder import (
     BUCKETS,
     HEAD_SIZE,
     MAX_DISTANCE,
     NEAR,
     NORM_EPSILON,
+    FourBitEmbedding,
     Layer,
     PlainLayer,
     Shape,
@@ -171,13 +174,8 @@ class Network(nn.Module):
         return self.positions[first : BUCKETS + n + 1], *(x - first for x in rows)
 
 
-def weights_of(network: Network) -> dict[str, Tensor]:
-    """All weights but the embedding, which the students share."""
-    return {k: x for k, x in network.state_dict().items() if not k.startswith("embedding.")}
-
-
 def network_of(weights: Mapping[str, Tensor], embedding: nn.Module) -> Network:
-    """The inverse of `weights_of`. The shape is read from the weights."""
+    """The shape is read from the weights."""
     inner, size = weights["layers.0.up.weight"].shape
     heads = len(weights["layers.0.query.bias"]) // HEAD_SIZE
     layers = sum(name.endswith(".up.bias") for name in weights)
@@ -188,7 +186,9 @@ def network_of(weights: Mapping[str, Tensor], embedding: nn.Module) -> Network:
 
 
 def save_network(network: Network, path: Path) -> None:
-    save_file({k: x.half().contiguous().cpu() for k, x in weights_of(network).items()}, path)
+    """All weights but the embedding, which the students share."""
+    weights = {k: x for k, x in network.state_dict().items() if not k.startswith("embedding.")}
+    save_file({k: x.half().contiguous().cpu() for k, x in weights.items()}, path)
 
 
 def load_network(path: Path, embedding: nn.Module) -> Network:
@@ -198,6 +198,15 @@ def load_network(path: Path, embedding: nn.Module) -> Network:
         for name, values in load_file(path).items()
     }
     return network_of(weights, embedding)
+
+
+def load_student(weights: Path, word_pieces: Path) -> Network:
+    return load_network(weights, FourBitEmbedding(load_file(word_pieces / PIECES_FILE)))
+
+
+def copy_word_pieces(source: Path, destination: Path) -> None:
+    for name in (TOKENIZER_FILE, PIECES_FILE):
+        shutil.copyfile(source / name, destination / name)
 
 
 def _factors() -> Tensor:

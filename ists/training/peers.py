@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ists.alignment import MAX_SCORE
 from ists.progress import track
 from ists.study.evaluation.judged_figures import Prediction
-from ists.training.pretrained import load_pretrained
+from ists.training.pretrained import load_pretrained, sentence_vectors
 
 Texts = Sequence[tuple[str, str]]
 
@@ -56,9 +56,7 @@ def cosines(name: str, pairs: Texts) -> NDArray[np.float64]:
     vectors: dict[str, torch.Tensor] = {}
     for first in track(range(0, len(texts), _BATCH), "Encoding"):
         some = texts[first : first + _BATCH]
-        inputs = tokenizer(some, padding=True, truncation=True, return_tensors="pt")
-        summed = (encoder(**inputs)[0] * inputs["attention_mask"][..., None]).sum(1)
-        vectors |= dict(zip(some, torch.nn.functional.normalize(summed), strict=True))
+        vectors |= dict(zip(some, sentence_vectors(tokenizer, encoder, some), strict=True))
     return np.array([float(vectors[a] @ vectors[b]) for a, b in pairs])
 
 

@@ -1,6 +1,7 @@
 """Pretrained models, by their name on the Hugging Face hub or from a folder."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +42,18 @@ def load_pretrained(name: str, kind: str = "AutoModel") -> tuple[Any, Any]:
             f"The model {name} can't be loaded ({str(error).splitlines()[0]}). Check its name "
             "and the connection to huggingface.co, or name a folder that holds it."
         ) from error
+
+
+def sentence_vectors(
+    tokenizer: Any, encoder: Any, texts: Sequence[str], max_pieces: int | None = None
+) -> Tensor:
+    """A sentence encoder's mean-pooled vectors, of length 1."""
+    inputs = tokenizer(
+        texts, padding=True, truncation=True, max_length=max_pieces, return_tensors="pt"
+    )
+    inputs = inputs.to(encoder.device)
+    summed = (encoder(**inputs)[0].float() * inputs["attention_mask"][..., None]).sum(1)
+    return nn.functional.normalize(summed)
 
 
 @torch.no_grad()

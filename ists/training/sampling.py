@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from math import ceil
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -54,11 +54,11 @@ _OPENS_PHRASE = re.compile(
 
 
 class DrawnPair(NamedTuple):
-    a: str
-    b: str
-    context: str | None = None
-    mark_weight: float = _NO_ANSWER
-    link_weight: float = 1.0  # of the links and the chunks
+    a: Annotated[str, "The first text; in a table, with spaces between its tokens."]
+    b: Annotated[str, "The same for the second text."]
+    context: Annotated[str | None, "The question or heading that both stand under."] = None
+    mark_weight: Annotated[float, "The weight of its marks in a student's loss."] = _NO_ANSWER
+    link_weight: Annotated[float, "The same for its links and chunks."] = 1.0
 
 
 def drawn_pairs(

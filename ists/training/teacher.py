@@ -1,14 +1,15 @@
 """The teacher: a large entailment model learns from the labelled examples, and labels new pairs."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import ceil
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from safetensors.torch import load_file, save_file
 from torch import Tensor
-from torch.nn.functional import normalize
 
 from ists.progress import track
 from ists.systems.network.labels import KINDS, MIRRORED, STANCES
@@ -27,6 +28,7 @@ from ists.training.fitting import (
     step_size,
 )
 from ists.training.network import SIMILARITY_SPREAD, Batch, Logits, Network
+from ists.training.pretrained import sentence_vectors
 
 _GOLD_PASSES = 12
 _RATE = 1.5e-5
@@ -59,6 +61,17 @@ class Labels(NamedTuple):
             vectors=self.vectors.flip(1),
             classes=None if self.classes is None else self.classes.transpose(1, 2)[..., MIRRORED],
         )
+
+
+def save_labels(groups: Iterable[Labels], path: Path) -> None:
+    named = ((f"{n}.{k}", x) for n, group in enumerate(groups) for k, x in group._asdict().items())
+    save_file({name: x.cpu().contiguous() for name, x in named if x is not None}, path)
+
+
+def load_labels(path: Path) -> list[Labels]:
+    stored = load_file(path)
+    numbers = range(sum(name.endswith(".rows") for name in stored))
+    return [Labels._make(stored.get(f"{n}.{k}") for k in Labels._fields) for n in numbers]
 
 
 def train_teacher(
@@ -151,7 +164,7 @@ def labels_of(
     for rows in track(pairs.groups(step_size(32_000, effort), np.random.default_rng(0)), "Labels"):
         with torch.no_grad(), fast_arithmetic():
             sides = [" ".join(side) for n in rows for side in texts[n][:2]]
-            vectors = _vectors(*encoder, sides).view(len(rows), 2, -1)
+            vectors = sentence_vectors(*encoder, sides, 128).view(len(rows), 2, -1)
             labels = _read_both_ways(teacher, pairs, rows, vectors)
         yield labels
 
@@ -179,9 +192,3 @@ def _read_both_ways(teacher: Network, pairs: Pairs, rows: Rows, vectors: Tensor)
         vectors.half(),
         classes,
     )
-
-
-def _vectors(tokenizer: Any, encoder: Any, texts: Sequence[str]) -> Tensor:
-    inputs = tokenizer(texts, padding=True, truncation=True, max_length=128, return_tensors="pt")
-    inputs = inputs.to(encoder.device)
-    return normalize((encoder(**inputs)[0].float() * inputs["attention_mask"][..., None]).sum(1))

@@ -4,14 +4,19 @@ A `Resolving` task settles its parameters before Luigi or the key sees them, so 
 """
 
 import math
-from collections.abc import Sequence
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import luigi
 
 from ists.errors import IstsError
 
 T = TypeVar("T")
+
+
+def flag_of(name: str) -> str:
+    return "--" + name.replace("_", "-")
 
 
 class _Checked(luigi.Parameter[T]):
@@ -21,36 +26,41 @@ class _Checked(luigi.Parameter[T]):
 
     def __set_name__(self, owner: type, name: str) -> None:
         super().__set_name__(owner, name)  # type: ignore[no-untyped-call]
-        self.flag = "--" + name.replace("_", "-")
+        self.flag = flag_of(name)
 
     def refuse(self, value: object, wanted: str) -> IstsError:
         return IstsError(f"{self.flag} can't be {value!r}. Give {wanted}.")
 
-    def amount(self, value: Any, least: float = 0) -> float:
-        try:
-            number = float(value)
-        except (TypeError, ValueError):
-            number = math.nan
-        if not least <= number < math.inf:
-            raise self.refuse(value, f"a number that is {least} or more")
-        return number
+    def number(self, value: Any, kind: type, minimum: float) -> Any:
+        with suppress(ValueError):
+            if minimum <= (number := kind(str(value))) < math.inf:
+                return number
+        whole = "whole " if kind is int else ""
+        raise self.refuse(value, f"a {whole}number that is {minimum} or more")
 
 
-class Amount(_Checked[float]):
-    def normalize(self, x: Any) -> float:
-        return self.amount(x)
+class Amount(_Checked[Any]):
+    """A number. One whose default is None may also be empty, or `all`."""
 
+    kind: type = float
 
-class OptionalAmount(_Checked[float | None]):
-    def __init__(self, description: str, least: float = 0) -> None:
-        super().__init__(default=None, description=description)
-        self.least = least
+    def __init__(self, default: float | None, minimum: float = 0, **options: Any) -> None:
+        super().__init__(default=default, **options)
+        self.minimum = minimum
 
-    def normalize(self, x: Any) -> float | None:
-        return None if x in (None, "") else self.amount(x, self.least)
+    def normalize(self, x: Any) -> Any:
+        is_unset = self._default is None and x in (None, "", "all")
+        return None if is_unset else self.number(x, self.kind, self.minimum)
 
     def serialize(self, x: float | None) -> str:
         return "" if x is None else str(x)
+
+
+class Count(Amount):
+    kind = int
+
+    def __init__(self, default: int | None, minimum: int = 1, **options: Any) -> None:
+        super().__init__(default, minimum, **options)
 
 
 class Cosines(_Checked[tuple[float, ...]]):
@@ -62,41 +72,13 @@ class Cosines(_Checked[tuple[float, ...]]):
 
     def normalize(self, x: Any) -> tuple[float, ...]:
         given = self.named.get(x, x.split(",")) if isinstance(x, str) else x
-        cosines = tuple(self.amount(part, least=-1) for part in given)
+        cosines = tuple(self.number(part, float, -1) for part in given)
         if cosines and (len(cosines) != 3 or cosines[1] > cosines[2]):
             raise self.refuse(x, "paper, tuned, or pair,low,high with low up to high (0.3,0.3,0.7)")
         return cosines
 
     def serialize(self, x: tuple[float, ...]) -> str:
         return ",".join(map(str, x))
-
-
-class Count(_Checked[int]):
-    def __init__(self, default: int, minimum: int = 1, description: str | None = None) -> None:
-        super().__init__(default=default, description=description)
-        self.minimum = minimum
-
-    def normalize(self, x: Any) -> int:
-        if not str(x).isdecimal() or int(x) < self.minimum:
-            raise self.refuse(x, f"a whole number that is {self.minimum} or more")
-        return int(x)
-
-
-class CountOrAll(_Checked[int | None]):
-    """None, the default, is all. It is given by name only."""
-
-    def __init__(self, description: str) -> None:
-        super().__init__(default=None, description=description, positional=False)
-
-    def normalize(self, x: Any) -> int | None:
-        if x in (None, "", "all"):
-            return None
-        if not str(x).isdecimal() or not int(x):
-            raise self.refuse(x, "a whole number that is 1 or more, or all")
-        return int(x)
-
-    def serialize(self, x: int | None) -> str:
-        return "" if x is None else str(x)
 
 
 class OneOf(_Checked[str]):
@@ -114,37 +96,40 @@ class OneOf(_Checked[str]):
         return str(x)
 
 
-class Names(_Checked[tuple[str, ...]]):
+class Names(_Checked[tuple[Any, ...]]):
     """Names with commas between them, or as a JSON list. No `choices` allows any."""
 
-    def __init__(
-        self,
-        choices: Sequence[str],
-        default: tuple[str, ...],
-        description: str,
-        positional: bool = True,
-        ordered: bool = True,
-    ) -> None:
-        super().__init__(default=default, description=description, positional=positional)
+    def __init__(self, choices: Sequence[str], ordered: bool = True, **options: Any) -> None:
+        super().__init__(**{"default": (), **options})
         self.choices, self.ordered = choices, ordered
 
-    def normalize(self, x: Any) -> tuple[str, ...]:
+    def normalize(self, x: Any) -> tuple[Any, ...]:
         given = x.split(",") if isinstance(x, str) else x
         names = [name for part in given if (name := str(part).strip(" []\"'"))]
         if self.choices and not set(names) <= set(self.choices):
             raise self.refuse(x, f"some of {', '.join(self.choices)}, with commas between them")
         return tuple(dict.fromkeys(names) if self.ordered else sorted(set(names)))
 
-    def serialize(self, x: tuple[str, ...]) -> str:
-        return ",".join(x)
+    def serialize(self, x: tuple[Any, ...]) -> str:
+        return ",".join(map(str, x))
+
+
+class Counts(Names):
+    """Whole numbers with commas between them. They are sorted."""
+
+    def __init__(self, minimum: int, **options: Any) -> None:
+        super().__init__((), **options)
+        self.minimum = minimum
+
+    def normalize(self, x: Any) -> tuple[int, ...]:
+        return tuple(sorted({self.number(x, int, self.minimum) for x in super().normalize(x)}))
 
 
 class Alias(luigi.Parameter[str]):
     """Another flag for the parameter `target`. It is empty once the task is made."""
 
     def __init__(self, target: str) -> None:
-        self.target, self.target_flag = target, "--" + target.replace("_", "-")
-        description = f"the same as {self.target_flag}"
+        self.target, description = target, f"the same as {flag_of(target)}"
         super().__init__(default="", significant=False, positional=False, description=description)
 
 
@@ -158,9 +143,17 @@ class Resolving(luigi.Task):
                 target = declared[alias.target]
                 wanted = target.normalize(values[name])
                 if values.get(alias.target, wanted) not in (target._default, wanted):
-                    raise IstsError(f"--{name} and {alias.target_flag} disagree. Give only one.")
+                    raise IstsError(
+                        f"--{name} and {flag_of(alias.target)} disagree. Give only one."
+                    )
                 values = values | {alias.target: wanted, name: ""}
         return values
+
+    @classmethod
+    def values_of(cls, flags: Mapping[str, Any]) -> dict[str, Any]:
+        """Those of the flags that are its parameters, with the values that a task would hold."""
+        declared = dict(cls.get_params())
+        return cls.respelt({k: declared[k].normalize(x) for k, x in flags.items() if k in declared})
 
     @classmethod
     def resolve(cls, values: dict[str, Any]) -> dict[str, Any]:
@@ -172,3 +165,7 @@ class Resolving(luigi.Task):
         given = super().get_param_values(params, args, kwargs)  # type: ignore[no-untyped-call]
         values = cls.respelt(dict(given))
         return list((values | cls.resolve(values)).items())
+
+    if TYPE_CHECKING:  # Luigi's own has no types
+
+        def clone(self, cls: type[T] | None = None, **parameters: Any) -> T: ...

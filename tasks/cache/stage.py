@@ -12,23 +12,23 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
-import luigi
 from luigi.task import flatten
 
 import ists
 from ists.atomic import atomic_folder, folder_lock
 from ists.digest import digest_of
 from ists.paths import outputs_folder
+from ists.study.fetch.corpora import CorpusSource
 from tasks.cache import journal
 from tasks.cache.checked_parameters import OneOf, Resolving
 from tasks.cache.footprint import Footprint, footprint, versions
-from tasks.cache.stage_folder import RECORD_FILE, StageFolder
+from tasks.cache.stage_folder import RECORD_FILE, Facts, StageFolder
 
 # While a stage is being built, this file of its upstream keys keeps `prune` away from them.
 IN_USE_FILE = ".in-use"
 # The event of Luigi's asking whether a stage is complete, which it does of every stage.
 CHECKED = "ists.stage.checked"
-_ALWAYS_NAMED = ("system", "chunks", "split")
+_ALWAYS_NAMED = ("system", "chunks", "split", "part")
 # A folder's name says which is which, where a value alone wouldn't.
 _ROLES = {
     "chunks": "chunks",
@@ -56,11 +56,11 @@ class Stage(Resolving):
     # The schema of each table that `build` may write, by name, for the manual and for `load`.
     tables: ClassVar[Mapping[str, Any]] = {}
 
-    def build(self, out: StageFolder) -> Mapping[str, Any] | None:
+    def build(self, out: StageFolder) -> Facts | None:
         """Fill the empty folder `out`. What is returned goes into `stage.json` as `facts`."""
         raise NotImplementedError
 
-    def outside_inputs(self) -> Mapping[str, str]:
+    def outside_inputs(self) -> dict[str, str]:
         """Digests and versions of files and resources, known without fetching or loading them."""
         return {}
 
@@ -74,8 +74,6 @@ class Stage(Resolving):
 
     def area(self) -> str:
         """The folder under the outputs that holds this stage: its corpus's, if it has one."""
-        from ists.study.fetch.corpora import CorpusSource
-
         corpus = self.param_kwargs.get("corpus")
         return CorpusSource(corpus).label if corpus else "common"
 
@@ -156,7 +154,7 @@ class Stage(Resolving):
                 return
             started, processor_started = time.monotonic(), time.process_time()
             with atomic_folder(folder.path) as scratch:
-                out = StageFolder(scratch)
+                out = StageFolder(scratch, self.tables)
                 in_use = scratch / IN_USE_FILE
                 in_use.write_text(" ".join(up.key for up in self.ancestors), encoding="ascii")
                 facts = self.build(out)
@@ -172,7 +170,7 @@ class Stage(Resolving):
             "stage": self.task_family,
             "key": self.key,
             "parameters": self.to_str_params(),
-            "outside_inputs": dict(self.outside_inputs()),
+            "outside_inputs": self.outside_inputs(),
             "upstream": {f"{s.task_family}/{s.label}": s.key for s in self.upstream},
             "release": ists.__version__,
             "libraries": {"ists": ists.__version__}
@@ -184,7 +182,7 @@ class Stage(Resolving):
         }
 
 
-class Publisher(luigi.Task):
+class Publisher(Resolving):
     """A subclass gives `requires` and `publish`, which is called on every run, cached or not."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -2,26 +2,11 @@
 
 from typing import Any
 
-import luigi
-
 from ists.columns import FLAG, TEXT, described
 from ists.study.evaluation.figure_columns import F1_COLUMNS
-from ists.systems.joint.cross_validation import cross_validate
-from ists.systems.joint.settings import Alphas
-from tasks.cache.checked_parameters import Count
-from tasks.cache.stage import Stage
-from tasks.cache.stage_folder import StageFolder
-from tasks.joint.experiment import Experiment
-from tasks.joint.extract_features import ExtractFeatures
-from tasks.joint.feature_tables import read_dataset
-from tasks.joint.search_alpha import SearchAlpha
-from tasks.joint.training import (
-    alignment_lambdas,
-    needless_lambdas,
-    sentence_lambdas,
-    training_settings,
-)
-from tasks.prepare.runs import GOLD
+from ists.systems.joint.cross_validation import Folds
+from tasks.cache import Count, StageFolder
+from tasks.joint.training import OnTrainingData, needless_lambdas
 
 SCORES = described(
     "A row for each model, with its figures on the held-out training pairs of all folds.",
@@ -31,35 +16,29 @@ SCORES = described(
 )
 
 
-class CrossValidate(Experiment, Stage):
-    domain = luigi.Parameter(default="headlines")
+class CrossValidate(OnTrainingData):
     folds = Count(default=3, minimum=2)
     seed = Count(default=0, minimum=0)
+
     tables = {"scores": SCORES}
 
     @classmethod
     def resolve(cls, values: dict[str, Any]) -> dict[str, Any]:
         return needless_lambdas(values, [values["domain"]])
 
-    def requires(self) -> dict[str, Stage]:
-        inputs = {
-            "features": self.clone(ExtractFeatures, split="train", chunker=GOLD),
-            "alpha": self.clone(SearchAlpha),
-        }
-        if self.source.sentence_file(self.domain):
-            chunker = self.sentence_chunker
-            inputs["sentences"] = self.clone(ExtractFeatures, split="sentences", chunker=chunker)
-        return inputs
+    @property
+    def sentence_domains(self) -> list[str]:
+        return [self.domain] if self.source.sentence_file(self.domain) else []
 
     def build(self, out: StageFolder) -> None:
-        inputs = self.input()
-        sentences = inputs.get("sentences")
-        results = cross_validate(
-            (read_dataset(inputs["features"]), alignment_lambdas(self)),
-            (read_dataset(sentences), sentence_lambdas(self, self.domain)) if sentences else None,
-            Alphas(**inputs["alpha"].record()["facts"]["alphas"]),
-            training_settings(self, self.seed),
-            self.folds,
+        (data, lambdas), scored, alphas, settings = self.training_data()
+        folds = Folds(data, self.folds)
+        models = {"D_A": folds.on_alignments(lambdas, alphas, settings)}
+        for sentences in scored.values():
+            models["D_A + D_S"], _ = folds.jointly(models["D_A"], lambdas, sentences, settings)
+        rows = (
+            {"data": name, "rounded": is_rounded, **folds.scores(by_fold, is_rounded).to_dict()}
+            for name, by_fold in models.items()
+            for is_rounded in (True, False)
         )
-        rows = ({"data": x.data, "rounded": x.rounded, **x.scores.to_dict()} for x in results)
-        out.write("scores", SCORES, rows)
+        out.write("scores", rows)

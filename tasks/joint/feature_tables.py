@@ -1,21 +1,19 @@
 """The joint model's features as tables: `candidates` for links, `heads` for unaligned chunks."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
 
-from ists.alignment import Alignment
 from ists.columns import INTEGER, REAL, TEXT, described
-from ists.systems.joint.examples import Dataset
+from ists.systems.joint.examples import Dataset, layout_of
 from ists.systems.joint.features import (
     ADDED_FEATURES,
     FEATURES,
     PAPER_FEATURES_BY_SOURCE,
     PairFeatures,
 )
-from tasks.cache.stage_folder import StageFolder
+from tasks.cache import StageFolder
 from tasks.prepare.alignment_tables import (
     GOLD_TABLES,
     PAIR_ID,
@@ -80,25 +78,20 @@ def write_dataset(out: StageFolder, data: Dataset) -> None:
         heads += [(gold.id, "b", j, b[j], tag) for j, tag in enumerate(features.tags_b)]
     values = np.concatenate([features.values for features in data.features])
     columns = [*zip(*candidates, strict=True), *np.ascontiguousarray(values.T)]
-    out.write("candidates", CANDIDATES, pa.table(columns, schema=CANDIDATES))
-    out.write("heads", HEADS, heads)
-    write_alignments(out, data.alignments, GOLD_TABLES)
+    out.write("candidates", pa.table(columns, schema=CANDIDATES))
+    out.write("heads", heads)
+    write_alignments(out, data.alignments)
 
 
 def read_dataset(folder: StageFolder) -> Dataset:
-    alignments = read_alignments(folder)
-    return Dataset(alignments, _read_features(folder, alignments))
-
-
-def _read_features(folder: StageFolder, alignments: Sequence[Alignment]) -> list[PairFeatures]:
-    tags = defaultdict(list)
+    alignments, tags = read_alignments(folder), defaultdict(list)
     for row in folder.rows("heads"):
         tags[row["pair_id"], row["side"]].append(row["head_tag"])
     table = folder.table("candidates")
     values = np.column_stack([table[name].to_numpy() for name in FEATURES])
-    features, start = [], 0
-    for alignment in alignments:
-        a, b = tuple(tags[alignment.id, "a"]), tuple(tags[alignment.id, "b"])
-        features.append(PairFeatures(values[start : start + len(a) * len(b)], a, b))
-        start += len(a) * len(b)
-    return features
+    by_pair = np.split(values, layout_of(alignments).candidate_starts[1:])
+    features = [
+        PairFeatures(rows, tuple(tags[pair.id, "a"]), tuple(tags[pair.id, "b"]))
+        for pair, rows in zip(alignments, by_pair, strict=True)
+    ]
+    return Dataset(alignments, features)

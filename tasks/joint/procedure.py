@@ -8,19 +8,18 @@ import pyarrow as pa
 
 from ists.alignment import NOALI, RELATIONS, Alignment
 from ists.columns import REAL, TEXT, described
+from ists.study.runs import UNROUNDED, Run
 from ists.systems.joint.aligner import load_model
 from ists.systems.joint.decoding import predict, rounded
 from ists.systems.joint.examples import Dataset, gold_scores
 from ists.systems.joint.inference import Floats
 from ists.systems.joint.model import JointModel
-from tasks.cache.stage import Stage
-from tasks.cache.stage_folder import StageFolder
+from tasks.cache import Stage, StageFolder
 from tasks.joint.extract_features import ExtractFeatures
 from tasks.joint.feature_tables import CANDIDATE_COLUMNS, FEATURE_COLUMNS, read_dataset
 from tasks.joint.train_alignment_model import TrainAlignmentModel
 from tasks.joint.train_joint_model import TrainJointModel
 from tasks.prepare.procedure import Procedure
-from tasks.prepare.runs import UNROUNDED, Run
 
 SCORED_CANDIDATES = described(
     "For `joint`, a row for each candidate link: a chunk A of the first sentence with a chunk B of "
@@ -85,27 +84,20 @@ class JointProcedure(Procedure):
         return replace(run, train_domain=run.train_domain or run.test_domain, variant=variant)
 
     def model(self) -> Stage:
-        cls = TrainJointModel if self.run.sentence_domain else TrainAlignmentModel
-        stage: Stage = self.task.clone(cls, domain=self.run.train_domain)
-        return stage
+        cls: type[Stage] = TrainJointModel if self.run.sentence_domain else TrainAlignmentModel
+        return self.task.clone(cls, domain=self.run.train_domain)
 
-    def test_set(self) -> Stage:
-        stage: Stage = self.task.clone(
-            ExtractFeatures, domain=self.run.test_domain, split="test", chunker=self.chunker
-        )
-        return stage
+    def test_set(self) -> list[Stage]:
+        part = {"domain": self.run.test_domain, "split": "test", "chunker": self.chunker}
+        return [self.task.clone(ExtractFeatures, **part)]
 
-    def align(
-        self, model: StageFolder | None, test_set: StageFolder, out: StageFolder
-    ) -> list[Alignment]:
-        assert model is not None
-        trained, data = load_model(model.path / "model"), read_dataset(test_set)
-        pairs = [gold.pair for gold in data.alignments]
-        predicted = predict(trained, pairs, data.features, self.task.param_kwargs["solver"])
+    def align(self, out: StageFolder) -> list[Alignment]:
+        model, test = load_model(self.model().output().path / "model"), self.test_set()[0].output()
+        data = read_dataset(test)
+        predicted = predict(model, data.alignments, data.features, self.task.param_kwargs["solver"])
         if self.run.variant != UNROUNDED:
             predicted = list(map(rounded, predicted))
-        table = scored_candidates(test_set.table("candidates"), data, trained, predicted)
-        out.write("candidates", SCORED_CANDIDATES, table)
+        out.write("candidates", scored_candidates(test.table("candidates"), data, model, predicted))
         return predicted
 
 

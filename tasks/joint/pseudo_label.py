@@ -1,22 +1,15 @@
 """PseudoLabel: step 3 of Algorithm 1, the D_A model's alignments for D_S."""
 
-from dataclasses import replace
 from typing import Any
 
-import luigi
-
 from ists.columns import REAL
-from ists.systems.joint.aligner import load_model
 from ists.systems.joint.decoding import predict
-from ists.systems.joint.settings import Alphas
-from tasks.cache.checked_parameters import Count
-from tasks.cache.stage import Stage
-from tasks.cache.stage_folder import StageFolder
-from tasks.joint.experiment import SentenceChunking
-from tasks.joint.extract_features import ExtractFeatures
+from tasks.cache import Count, Stage, StageFolder
+from tasks.joint.experiment import OnSentences, SentenceChunking
 from tasks.joint.feature_tables import read_dataset
 from tasks.joint.search_alpha import SearchAlpha
 from tasks.joint.train_alignment_model import TrainAlignmentModel
+from tasks.joint.training import sentence_features, starting_model
 from tasks.prepare.alignment_tables import (
     GOLD_SIMILARITY,
     PREDICTED_SIMILARITY,
@@ -35,9 +28,7 @@ PSEUDO_LABELS = alignment_tables(
 )
 
 
-class PseudoLabel(SentenceChunking, Stage):
-    domain = luigi.Parameter(default="headlines", description="of D_A")
-    sentence_domain = luigi.Parameter(default="", description="of D_S; by default the same")
+class PseudoLabel(SentenceChunking, OnSentences, Stage):
     seed = Count(default=0, minimum=0)
     tables = PSEUDO_LABELS
 
@@ -47,22 +38,13 @@ class PseudoLabel(SentenceChunking, Stage):
 
     def requires(self) -> dict[str, Stage]:
         return {
-            "model": self.clone(TrainAlignmentModel),
-            "features": self.clone(
-                ExtractFeatures,
-                domain=self.sentence_domain,
-                split="sentences",
-                chunker=self.sentence_chunker,
-            ),
+            "start": self.clone(TrainAlignmentModel),
+            "sentences": sentence_features(self, self.sentence_domain),
             "alpha": self.clone(SearchAlpha),
         }
 
     def build(self, out: StageFolder) -> None:
-        inputs = self.input()
-        alphas = Alphas(**inputs["alpha"].record()["facts"]["alphas"])
-        model = replace(load_model(inputs["model"].path / "model"), alphas=alphas)
-        data = read_dataset(inputs["features"])
-        pairs = [scored.pair for scored in data.alignments]
-        labelled = predict(model, pairs, data.features, self.solver)
+        data = read_dataset(self.input()["sentences"])
+        labelled = predict(starting_model(self), data.alignments, data.features, self.solver)
         gold = [scored.similarity for scored in data.alignments]
-        write_alignments(out, labelled, self.tables, similarity=gold, gold_similarity=gold)
+        write_alignments(out, labelled, similarity=gold, gold_similarity=gold)

@@ -1,14 +1,11 @@
 """SearchAlpha: the α of Equation 3 that best turn gold chunk scores into sentence scores."""
 
-from collections.abc import Mapping
 from dataclasses import asdict, replace
-from typing import Any
 
 from ists.columns import REAL, described
 from ists.systems.joint.alpha import gold_sentence_loss, search_alphas
 from ists.systems.joint.settings import Alphas
-from tasks.cache.stage import Stage
-from tasks.cache.stage_folder import StageFolder
+from tasks.cache import Facts, Stage, StageFolder
 from tasks.joint.experiment import Alpha
 from tasks.prepare.alignment_tables import read_alignments
 from tasks.prepare.parameters import OnCorpus
@@ -32,23 +29,19 @@ class SearchAlpha(Alpha, OnCorpus, Stage):
 
     tables = {"grid": GRID}
 
-    def requires(self) -> dict[str, Stage]:
+    def requires(self) -> list[Stage]:
         part = {"domain": self.source.domains()[0], "split": "train"}
-        return {
-            "gold": self.clone(ReadCorpus, **part),
-            "scores": self.clone(SentenceScores, **part),
-        }
+        return [self.clone(ReadCorpus, **part), self.clone(SentenceScores, **part)]
 
-    def build(self, out: StageFolder) -> Mapping[str, Any]:
-        scores = {
-            row["pair_id"]: row["similarity"] for row in self.input()["scores"].rows("scores")
-        }
-        gold = read_alignments(self.input()["gold"])
+    def build(self, out: StageFolder) -> Facts:
+        corpus, known = self.input()
+        scores = {row["pair_id"]: row["similarity"] for row in known.rows("scores")}
+        gold = read_alignments(corpus)
         scored = [replace(x, similarity=scores[x.id]) for x in gold if x.id in scores]
         values = {"oppo": self.alpha_oppo, "other": self.alpha_other}
         given = {name: alpha for name, alpha in values.items() if alpha is not None}
         grid = search_alphas(scored, **given)
-        out.write("grid", GRID, ((k.oppo, k.other, r) for k, r in grid))
+        out.write("grid", ((k.oppo, k.other, r) for k, r in grid))
         best, pearson = grid[0] if grid else (Alphas(**given), None)
         return {
             "alphas": asdict(best),
@@ -57,3 +50,7 @@ class SearchAlpha(Alpha, OnCorpus, Stage):
             "pairs": len(scores),
             "domain": self.source.domains()[0],
         }
+
+
+def read_alphas(folder: StageFolder) -> Alphas:
+    return Alphas(**folder.facts["alphas"])

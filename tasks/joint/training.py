@@ -1,29 +1,25 @@
 """What the stages that train the joint model share: its λ and settings, its data and its tables."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass, replace
-from typing import Any
+from dataclasses import asdict, replace
+from typing import Any, ClassVar
 
-import luigi
-
-from ists.columns import INTEGER, REAL, described
-from ists.study.chunking.annotators import annotator_identity
+from ists.columns import columns_of, described
+from ists.study.runs import GOLD
 from ists.systems.joint import settings
-from ists.systems.joint.aligner import WEIGHTS, save_model, weights_table
-from ists.systems.joint.examples import Dataset
+from ists.systems.joint.aligner import WEIGHTS, load_model, save_model, weights_table
+from ists.systems.joint.examples import Weighted
 from ists.systems.joint.learning import EpochLoss
 from ists.systems.joint.model import JointModel
 from ists.systems.joint.settings import Alphas, Lambdas, Settings
-from tasks.cache.checked_parameters import Names
-from tasks.cache.stage import Stage
-from tasks.cache.stage_folder import StageFolder
-from tasks.joint.experiment import AlignmentTraining, Experiment
+from tasks.cache import Names, Stage, StageFolder
+from tasks.joint.experiment import AlignmentTraining, Experiment, OnGold, SentenceChunking
 from tasks.joint.extract_features import ExtractFeatures
 from tasks.joint.feature_tables import read_dataset
-from tasks.joint.search_alpha import SearchAlpha
-from tasks.prepare.parameters import Lexical, corpus_source
+from tasks.joint.search_alpha import SearchAlpha, read_alphas
+from tasks.prepare.parameters import corpus_source
+from tasks.prepare.prepared import LexicalModel
 from tasks.prepare.read_new_sentences import NEW, text_domain
-from tasks.prepare.runs import GOLD
 
 _SENTENCE_LAMBDAS = {
     "sentence_lambda_a": "alignment",
@@ -32,18 +28,9 @@ _SENTENCE_LAMBDAS = {
 }
 
 
-def training_settings(stage: AlignmentTraining, seed: int) -> Settings:
-    return Settings(
-        epochs=stage.epochs,
-        batch_size=stage.batch_size,
-        step_size=stage.step_size,
-        l2=stage.l2,
-        solver=stage.solver,
-        seed=seed,
-        literal=stage.literal,
-        gold_pairs=stage.gold_pairs,
-        dropped=stage.drop_features,
-    )
+def training_settings(stage: AlignmentTraining) -> Settings:
+    """The settings have the names of their parameters."""
+    return Settings(**{k: x for k, x in stage.param_kwargs.items() if k in asdict(Settings())})
 
 
 def alignment_lambdas(stage: AlignmentTraining) -> Lambdas:
@@ -71,47 +58,60 @@ def needless_lambdas(values: dict[str, Any], sentence_domains: Sequence[str]) ->
 
 
 LOSSES = described(
-    "A row for each epoch, with the losses' means over the training pairs.",
-    epoch=(INTEGER, "The epoch, from 1."),
-    alignment=(REAL, "The structured hinge loss L_a, before its λ."),
-    chunk=(REAL, "The chunk score loss L_c, before its λ."),
-    sentence=(REAL, "The sentence loss L_s, before its λ. Pairs of D_A count as 0."),
-    total=(REAL, "The whole objective: the three losses times their λ, plus the ℓ2 term."),
+    "A row for each epoch, with the losses' means over the training pairs.", **columns_of(EpochLoss)
 )
 TRAINING_TABLES = {"weights": WEIGHTS, "losses": LOSSES}
 
 
 def write_training(
-    stage: Lexical, out: StageFolder, model: JointModel, curve: Sequence[EpochLoss]
+    stage: LexicalModel, out: StageFolder, model: JointModel, curve: Sequence[EpochLoss]
 ) -> None:
     """The tables `weights` and `losses`, and `model/`, which loads without Luigi."""
-    out.write("weights", WEIGHTS, weights_table(model))
-    out.write("losses", LOSSES, map(astuple, curve))
-    save_model(
-        out.path / "model",
-        model,
-        chunker=stage.input()["chunker"].path / "chunker",
-        annotator=stage.annotator,
-        lexicon=stage.lexicon_spec,
-        resources={"annotator": annotator_identity(stage.annotator)}
-        | stage.lexicon_spec.identities(),
-    )
+    out.write("weights", weights_table(model))
+    out.write("losses", curve)
+    save_model(out.path / "model", model, stage.preparation())
+
+
+def starting_model(stage: Stage) -> JointModel:
+    """The D_A model that the stage requires as `start`, with the α that it requires as `alpha`."""
+    inputs = stage.input()
+    return replace(load_model(inputs["start"].path / "model"), alphas=read_alphas(inputs["alpha"]))
+
+
+def gold_features(stage: AlignmentTraining, split: str = "train") -> Stage:
+    return stage.clone(ExtractFeatures, split=split, chunker=GOLD)
+
+
+def sentence_features(stage: SentenceChunking, domain: str) -> Stage:
+    chunker = stage.sentence_chunker
+    return stage.clone(ExtractFeatures, domain=domain, split="sentences", chunker=chunker)
 
 
 # The paper's D_S for these repeats their D_A, and a later file has new text.
 _REPEATED = ("images",)
 
 
-@dataclass(frozen=True)
-class TrainingData:
-    gold: Dataset
-    scored: dict[str, Dataset]  # each D_S by name
-    alphas: Alphas
+class OnTrainingData(Experiment, OnGold, Stage):
+    """A stage that trains many models, on D_A and on each D_S of `sentence_domains`."""
+
+    sentence_domains: ClassVar[Any]
+
+    def requires(self) -> dict[str, Any]:
+        scored = {name: sentence_features(self, name) for name in self.sentence_domains}
+        return {"gold": gold_features(self), "scored": scored, "alpha": self.clone(SearchAlpha)}
+
+    def training_data(self) -> tuple[Weighted, dict[str, Weighted], Alphas, Settings]:
+        """D_A and each D_S, with the λ of the parameters."""
+        inputs = self.input()
+        gold = read_dataset(inputs["gold"]), alignment_lambdas(self)
+        scored = {
+            k: (read_dataset(x), sentence_lambdas(self, k)) for k, x in inputs["scored"].items()
+        }
+        return gold, scored, read_alphas(inputs["alpha"]), training_settings(self)
 
 
-class ManyModels(Experiment, Stage):
-    domain = luigi.Parameter(default="headlines", description="of D_A")
-    sentence_domains = Names((), default=(), description="each D_S; by default those of --domain")
+class OnCurve(OnTrainingData):
+    sentence_domains = Names((), description="each D_S; by default those of --domain")
 
     @classmethod
     def resolve(cls, values: dict[str, Any]) -> dict[str, Any]:
@@ -119,22 +119,3 @@ class ManyModels(Experiment, Stage):
         has_new_text = domain in _REPEATED and len(source.sts_files(domain)) > 1
         names = values["sentence_domains"] or (domain, *([domain + NEW] if has_new_text else []))
         return {"sentence_domains": names, **needless_lambdas(values, names)}
-
-    def requires(self) -> dict[str, Any]:
-        scored = {"split": "sentences", "chunker": self.sentence_chunker}
-        return {
-            "gold": self.clone(ExtractFeatures, split="train", chunker=GOLD),
-            "scored": {
-                name: self.clone(ExtractFeatures, domain=name, **scored)
-                for name in self.sentence_domains
-            },
-            "alpha": self.clone(SearchAlpha),
-        }
-
-    def training_data(self) -> TrainingData:
-        inputs = self.input()
-        return TrainingData(
-            read_dataset(inputs["gold"]),
-            {name: read_dataset(folder) for name, folder in inputs["scored"].items()},
-            Alphas(**inputs["alpha"].record()["facts"]["alphas"]),
-        )

@@ -6,17 +6,15 @@ from typing import Any
 from ists.alignment import NOALI, Alignment
 from ists.columns import FLAG, REAL, TEXT, described
 from ists.progress import track
-from ists.systems.multichunk.aligner import load_multichunk
+from ists.study.runs import PAPER_THRESHOLDS, POOLED, Run
+from ists.systems.multichunk.aligner import MultichunkAligner
 from ists.systems.multichunk.features import gold_label
 from ists.systems.multichunk.reasoning import Decision
-from tasks.cache.stage import Stage
-from tasks.cache.stage_folder import StageFolder
-from tasks.multichunk.tables import FEATURES, GOLD_TYPE
+from tasks.cache import Stage, StageFolder
+from tasks.multichunk.propose_links import FEATURES, GOLD_TYPE
 from tasks.multichunk.train_multichunk import TrainMultichunk
-from tasks.prepare.alignment_tables import LINK_POSITIONS, LINK_TEXTS, PAIR_ID
-from tasks.prepare.prepared import read_prepared
+from tasks.prepare.alignment_tables import LINK_POSITIONS, LINK_TEXTS, PAIR_ID, link_texts
 from tasks.prepare.procedure import Procedure
-from tasks.prepare.runs import PAPER_THRESHOLDS, POOLED, Run
 
 PROPOSALS = described(
     "For `multichunk`, a row for each link that it considered, with any chunks that joined it.",
@@ -45,17 +43,15 @@ class MultichunkProcedure(Procedure):
 
     def model(self) -> Stage:
         changes = {"thresholds": "paper"} if self.run.variant == PAPER_THRESHOLDS else {}
-        stage: Stage = self.task.clone(TrainMultichunk, **changes)
-        return stage
+        return self.task.clone(TrainMultichunk, **changes)
 
-    def align(self, model: StageFolder | None, test_set: Any, out: StageFolder) -> list[Alignment]:
-        assert model is not None
-        aligner, alignments, rows = load_multichunk(model.path / "model"), [], []
-        for gold in track(read_prepared(test_set), "aligning", unit="pair"):
+    def align(self, out: StageFolder) -> list[Alignment]:
+        aligner, alignments, rows = MultichunkAligner(self.model().output().path / "model"), [], []
+        for gold in track(self.pairs(), "aligning", unit="pair"):
             reasoning = aligner.reason(gold.pair)
             alignments.append(reasoning.alignment)
             rows += [_row(decision, gold) for decision in reasoning.decisions]
-        out.write("proposals", PROPOSALS, rows)
+        out.write("proposals", rows)
         return alignments
 
 
@@ -63,7 +59,7 @@ def _row(decision: Decision, gold: Alignment) -> tuple[Any, ...]:
     (a, b), link, proposal = decision.span, decision.link, decision.proposal
     label, score = (link.relation, link.score) if link else (NOALI, 0.0)
     return (
-        *(gold.id, gold.a.text_at(a), gold.b.text_at(b), a, b),
+        *(gold.id, *link_texts(gold, a, b), a, b),
         *(proposal.by_tokens, proposal.cosine, decision.outcome),
         *(decision.probabilities.get(label), label, score),
         *(gold_label(gold, decision.span), decision.features),

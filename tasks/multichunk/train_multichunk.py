@@ -1,25 +1,20 @@
 """TrainMultichunk: the multi-chunk aligner, as a model that loads without Luigi."""
 
-from collections.abc import Mapping
 from dataclasses import asdict, astuple
 from typing import Any
-
-import luigi
 
 from ists.alignment import NOALI
 from ists.columns import REAL, TEXT, described
 from ists.errors import IstsError
-from ists.study.chunking.chunkers import TASK, load_chunker
-from ists.systems.multichunk.aligner import MultichunkModel
+from ists.study.chunking.chunkers import TASK
+from ists.systems.multichunk.aligner import save_model
 from ists.systems.multichunk.chunk_aligner import PAPER_THRESHOLDS, Thresholds
 from ists.systems.multichunk.classifier import fit_classifier
-from tasks.cache.checked_parameters import Alias, Cosines, Count
-from tasks.cache.stage_folder import StageFolder
+from tasks.cache import Cosines, Count, Facts, StageFolder
 from tasks.multichunk.choose_thresholds import ChooseThresholds
-from tasks.multichunk.propose_links import ProposeLinks
-from tasks.multichunk.tables import read_examples
+from tasks.multichunk.propose_links import ProposeLinks, read_examples
+from tasks.prepare.parameters import OnTrainDomain
 from tasks.prepare.prepared import LexicalModel
-from tasks.prepare.runs import POOLED
 from tasks.prepare.train_chunker import TrainChunker
 
 WEIGHTS = described(
@@ -30,13 +25,11 @@ WEIGHTS = described(
 )
 
 
-class TrainMultichunk(LexicalModel):
+class TrainMultichunk(OnTrainDomain, LexicalModel):
     """The seed only draws the folds that choose the thresholds: the classifier's fit is convex."""
 
-    train_domain = luigi.Parameter(default=POOLED, description="a domain, or all")
     seed = Count(default=0, minimum=0)
     thresholds = Cosines(astuple(PAPER_THRESHOLDS))
-    domain = Alias("train_domain")
     tables = {"weights": WEIGHTS}
 
     @classmethod
@@ -50,7 +43,7 @@ class TrainMultichunk(LexicalModel):
             "thresholds": [] if self.thresholds else self.clone(ChooseThresholds),
         }
 
-    def build(self, out: StageFolder) -> Mapping[str, Any]:
+    def build(self, out: StageFolder) -> Facts:
         inputs = self.input()
         examples = [x for of_pair in read_examples(inputs["examples"]).values() for x in of_pair]
         if all(x.label == NOALI for x in examples):
@@ -64,13 +57,11 @@ class TrainMultichunk(LexicalModel):
         else:
             row = next(row for row in inputs["thresholds"].rows("thresholds") if row["chosen"])
             thresholds = Thresholds(row["pair"], row["low"], row["high"])
-        chunker = load_chunker(inputs["chunker"].path / "chunker")
-        model = MultichunkModel(self.annotator, self.lexicon_spec, chunker, thresholds, classifier)
-        model.save(out.path / "model")
+        save_model(out.path / "model", classifier, thresholds, self.preparation())
         rows = (
             (label, feature, weights[k])
             for k, label in enumerate(classifier.labels)
             for feature, weights in sorted(classifier.weights.items(), key=lambda x: -x[1][k])
         )
-        out.write("weights", WEIGHTS, rows)
+        out.write("weights", rows)
         return {"examples": len(examples), "thresholds": asdict(thresholds)}

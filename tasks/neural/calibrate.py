@@ -1,14 +1,9 @@
 """A finished student becomes a model: an 8-bit graph, calibrated on held-out pairs."""
 
 import shutil
-from collections.abc import Mapping
-from typing import Any
 
 from ists.systems.network.decoding import Decoder
-from tasks.cache.checked_parameters import OneOf
-from tasks.cache.stage import Stage
-from tasks.cache.stage_folder import StageFolder
-from tasks.neural.distil import student_in
+from tasks.cache import Facts, OneOf, Stage, StageFolder
 from tasks.neural.finish import FinishStudent
 from tasks.neural.read_scored import ReadScored
 from tasks.neural.recipe import SYSTEMS, WEIGHTS_FILE, RecipeStage, source_commit
@@ -22,15 +17,15 @@ class ExportModel(RecipeStage):
     system = OneOf(SYSTEMS)
 
     def requires(self) -> Stage:
-        finished: Stage = self.clone(FinishStudent)
-        return finished
+        return self.clone(FinishStudent)
 
     def build(self, out: StageFolder) -> None:
         from ists.training.export import export_network
+        from ists.training.network import load_student
 
         finished, folder = self.input().path, out.path / "model"
         folder.mkdir()
-        export_network(student_in(finished / WEIGHTS_FILE, finished), finished, folder)
+        export_network(load_student(finished / WEIGHTS_FILE, finished), finished, folder)
 
 
 class Calibrate(RecipeStage):
@@ -41,16 +36,16 @@ class Calibrate(RecipeStage):
     is_model = True
 
     def requires(self) -> dict[str, Stage]:
-        kinds = {"scored": ReadScored, "judged": ReadJudged}
+        kinds: dict[str, type[Stage]] = {"scored": ReadScored, "judged": ReadJudged}
         stages = {name: self.clone(kind, part="held-out") for name, kind in kinds.items()}
         return stages | {"finished": self.clone(FinishStudent), "graph": self.clone(ExportModel)}
 
-    def build(self, out: StageFolder) -> Mapping[str, Any]:
+    def build(self, out: StageFolder) -> Facts:
         from ists.training.calibration import finish_model
 
         inputs = self.input()
         folder = shutil.copytree(inputs["graph"].path / "model", out.path / "model")
-        facts = inputs["finished"].record()["facts"]
+        facts = inputs["finished"].facts
         decoder = Decoder(**facts["decoder"])
         build = {"calibration_commit": source_commit(), **facts["build"]}
         judged, scored = read_pairs(inputs["judged"]), read_alignments(inputs["scored"])

@@ -2,23 +2,21 @@
 
 import json
 import random
-from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ists.digest import digest_of, file_digest
 from ists.errors import ResourceError
 from ists.paths import resources_folder
+from ists.study.evaluation.written import written_digest
 from ists.systems.model_file import read_model_file, shipped_word_pieces
 from ists.systems.network.decoding import Decoder
 from ists.systems.network.reading import TOKENIZER_FILE, Reader, word_pieces_of
 from ists.training.examples import some
 from ists.training.gathering import REPOSITORIES
-from tasks.cache.checked_parameters import OneOf
-from tasks.cache.stage import Stage
-from tasks.cache.stage_folder import StageFolder
-from tasks.neural.distil import DistilStudent, copy_word_pieces, student_in
+from tasks.cache import Facts, OneOf, Stage, StageFolder
+from tasks.neural.distil import DistilStudent
 from tasks.neural.make_examples import MakeExamples
 from tasks.neural.make_pairs import GatherText
 from tasks.neural.recipe import (
@@ -29,13 +27,9 @@ from tasks.neural.recipe import (
     WEIGHTS_FILE,
     RecipeStage,
     source_commit,
-    written_digest,
 )
 from tasks.neural.split_gold import SplitGold
 from tasks.prepare.alignment_tables import read_alignments
-
-if TYPE_CHECKING:
-    from ists.training.network import Network
 
 _ORIGIN_FILE = "origin.json"
 _PARTS = ("fit", "held-out")
@@ -58,12 +52,12 @@ class FinishStudent(RecipeStage):
         return int(self.judge_epochs if self.system == "deep" else self.epochs)
 
     def requires(self) -> dict[str, Stage]:
-        stages = {part: self.clone(SplitGold, part=part) for part in _PARTS}
+        stages: dict[str, Stage] = {part: self.clone(SplitGold, part=part) for part in _PARTS}
         if self.start_of(self.system) == SCRATCH:
             stages["student"] = self.clone(DistilStudent)
         return stages | ({"first round": self.clone(gold="fit")} if self.gold == "all" else {})
 
-    def outside_inputs(self) -> Mapping[str, str]:
+    def outside_inputs(self) -> dict[str, str]:
         start = self.start_of(self.system)
         if start == DISTILLED:
             start = digest_of(_distilled_origin())
@@ -71,7 +65,7 @@ class FinishStudent(RecipeStage):
             start = read_model_file(start).name
         return {"start": start, "epochs": str(self.passes), **written_digest()}
 
-    def build(self, out: StageFolder) -> Mapping[str, Any]:
+    def build(self, out: StageFolder) -> Facts:
         import torch
 
         from ists.training.finishing import finish, held_out_decoder
@@ -89,7 +83,7 @@ class FinishStudent(RecipeStage):
         else:
             curves = finish(network, reader, fit, self.passes, self.effort, self.seed)
             decoder = held_out_decoder(network, reader, held_out, decoder)
-        out.write("losses", LOSSES, curves)
+        out.write("losses", curves)
         save_network(network, out.path / WEIGHTS_FILE)
         build = {
             "commit": commit,
@@ -103,15 +97,16 @@ class FinishStudent(RecipeStage):
         }
         return {"decoder": asdict(decoder), "build": build}
 
-    def _start(self, folder: Path) -> tuple["Network", Decoder, dict[str, Any]]:
+    def _start(self, folder: Path) -> tuple[Any, Decoder, dict[str, Any]]:
         """The network, its decoder so far, and where it comes from. `folder` gets its pieces."""
         from ists.training.export import network_in_model
+        from ists.training.network import copy_word_pieces, load_student
 
         start = self.start_of(self.system)
         if self.gold == "all":
             first = self.input()["first round"]
             copy_word_pieces(first.path, folder)
-            facts, network = first.record()["facts"], student_in(first.path / WEIGHTS_FILE, folder)
+            facts, network = first.facts, load_student(first.path / WEIGHTS_FILE, folder)
             return network, Decoder(**facts["decoder"]), facts["build"]["started_from"]
         if isinstance(start, Path):
             copy_word_pieces(word_pieces_of(start), folder)
@@ -121,7 +116,7 @@ class FinishStudent(RecipeStage):
         if start == SCRATCH:
             distilled = self.input()["student"].path
             copy_word_pieces(distilled, folder)
-            return student_in(distilled / WEIGHTS_FILE, folder), Decoder(), self._scratch_origin()
+            return load_student(distilled / WEIGHTS_FILE, folder), Decoder(), self._scratch_origin()
         copy_word_pieces(shipped_word_pieces(), folder)
         weights, origin = _distilled_folder() / f"{self.system}.safetensors", _distilled_origin()
         for path in (weights, *sorted(shipped_word_pieces().iterdir())):
@@ -130,15 +125,15 @@ class FinishStudent(RecipeStage):
                     f"{path} is not the file that was distilled. Restore it with git, or give "
                     "--start shipped to go on from the shipped model."
                 )
-        return student_in(weights, folder), Decoder(), origin
+        return load_student(weights, folder), Decoder(), origin
 
     def _scratch_origin(self) -> dict[str, Any]:
         commits = self.clone(GatherText).output().record()["outside_inputs"]
         models = ("teacher", "judge", "encoder", "rewriter", "filler")
         return {
-            "commit": self.input()["student"].record()["facts"]["commit"],
+            "commit": self.input()["student"].facts["commit"],
             "models": {name: getattr(self, name) for name in models},
-            "examples": self.clone(MakeExamples).output().record()["facts"],
+            "examples": self.clone(MakeExamples).output().facts,
             "texts": {
                 x.name: {"commit": commits[x.name], "terms": x.terms}
                 for x in REPOSITORIES

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -10,13 +10,15 @@ from ists.alignment import Sentence
 from ists.columns import FLAG, REAL, TEXT, TEXTS, described
 from ists.study.chunking.annotators import annotator_identity, load_annotator
 from ists.study.corpus import sentence_key
+from ists.study.evaluation.written import written_digest
+from ists.study.fetch.language import wordnet_reader
 from ists.training.examples import Example
 from ists.training.mixture import Corpora, teacher_examples
-from tasks.cache.stage_folder import StageFolder
+from tasks.cache import Facts, StageFolder
 from tasks.neural.read_scored import ReadScored
-from tasks.neural.recipe import RecipeStage, written_digest
+from tasks.neural.recipe import RecipeStage
 from tasks.neural.split_gold import SplitGold
-from tasks.prepare.alignment_tables import read_alignments
+from tasks.prepare.alignment_tables import read_alignments, read_pooled
 from tasks.prepare.read_judged import ReadJudged, read_answers, read_pairs
 
 EXAMPLES = described(
@@ -46,7 +48,7 @@ class OnCorpora(RecipeStage):
             "judged apart": [self.clone(ReadJudged, part=part) for part in _APART],
         }
 
-    def outside_inputs(self) -> Mapping[str, str]:
+    def outside_inputs(self) -> dict[str, str]:
         return written_digest()
 
     def corpora(self) -> Corpora:
@@ -58,8 +60,7 @@ class OnCorpora(RecipeStage):
     def training_filter(self) -> Callable[[str], bool]:
         """Whether a text is none of the held-out or test ones, which sets and edits can repeat."""
         inputs = self.input()
-        aligned = [pair for folder in inputs["apart"] for pair in read_alignments(folder)]
-        texts = [side.text for pair in aligned for side in (pair.a, pair.b)]
+        texts = [side.text for pair in read_pooled(inputs["apart"]) for side in (pair.a, pair.b)]
         for folder in inputs["judged apart"]:
             texts += [text for pair in read_pairs(folder) for text in (pair.a, pair.b)]
             # An answer of a word or two, such as "yes", belongs to no set.
@@ -72,29 +73,21 @@ class MakeExamples(OnCorpora):
     tables = {"examples": EXAMPLES}
     uses = ("annotator", "effort", "seed")
 
-    def outside_inputs(self) -> Mapping[str, str]:
+    def outside_inputs(self) -> dict[str, str]:
         return {"annotator": annotator_identity(self.annotator), **written_digest()}
 
-    def build(self, out: StageFolder) -> Mapping[str, Any]:
-        from ists.study.fetch.language import wordnet_reader
-
-        tools, is_allowed = (
-            (load_annotator(self.annotator), wordnet_reader()),
-            self.training_filter(),
-        )
+    def build(self, out: StageFolder) -> Facts:
+        tools = load_annotator(self.annotator), wordnet_reader()
+        is_allowed = self.training_filter()
         drawn = teacher_examples(self.corpora(), *tools, self.effort, random.Random(self.seed))
         examples = [x for x in drawn if is_allowed(x.a.text) and is_allowed(x.b.text)]
         rows = (
             {name: getattr(x, name) for name in EXAMPLES.names} | {"a": x.a.tokens, "b": x.b.tokens}
             for x in examples
         )
-        out.write("examples", EXAMPLES, rows)
+        out.write("examples", rows)
         return dict(sorted(Counter(x.source.partition("/")[0] for x in examples).items()))
 
 
 def read_examples(folder: StageFolder) -> list[Example]:
-    examples = []
-    for row in folder.rows("examples"):
-        a, b, places = (tuple(row.pop(name)) for name in ("a", "b", "places"))
-        examples.append(Example(Sentence(a), Sentence(b), places=places, **row))
-    return examples
+    return folder.records("examples", lambda a, b, **x: Example(Sentence(a), Sentence(b), **x))

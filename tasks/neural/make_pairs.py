@@ -2,20 +2,20 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 
-from ists.atomic import atomic_folder, folder_lock
-from ists.columns import FLAG, INTEGER, REAL, TEXT, TEXTS, described
+from ists.columns import FLAG, INTEGER, TEXT, TEXTS, columns_of, described
 from ists.errors import ResourceError
 from ists.paths import cache_folder
+from ists.study.fetch.download import fill_once
 from ists.training.examples import sentence_of
-from ists.training.gathering import REPOSITORIES, Clone, Repository, TextFamily, git
-from ists.training.sampling import corpus_pairs, drawn_pairs, gold_pairs
-from tasks.cache.stage_folder import StageFolder
+from ists.training.gathering import REPOSITORIES, Clone, TextFamily, git
+from ists.training.sampling import DrawnPair, corpus_pairs, drawn_pairs, gold_pairs
+from tasks.cache import Facts, StageFolder
 from tasks.neural.make_examples import MakeExamples, OnCorpora, read_examples
 from tasks.neural.recipe import LOSSES, RecipeStage
 from tasks.prepare.read_judged import PUBLIC
@@ -33,14 +33,7 @@ FAMILIES = described(
         "Texts with another word put in, each with its original's position in `texts`.",
     ),
 )
-PAIRS = described(
-    "A row for each pair that the teacher is to label.",
-    a=(TEXT, "The tokens of the first text, with spaces between."),
-    b=(TEXT, "The same for the second text."),
-    context=(TEXT, "The question or heading that both stand under."),
-    mark_weight=(REAL, "The weight of the pair's marks in a student's loss."),
-    link_weight=(REAL, "The same for its links and chunks."),
-)
+PAIRS = described("A row for each pair that the teacher is to label.", **columns_of(DrawnPair))
 
 
 class GatherText(RecipeStage):
@@ -52,7 +45,7 @@ class GatherText(RecipeStage):
     def area(self) -> str:
         return "common"
 
-    def outside_inputs(self) -> Mapping[str, str]:
+    def outside_inputs(self) -> dict[str, str]:
         """Each repository's commit. A folder holds any of them as `owner/name`."""
         if self.texts == PUBLIC:
             return {x.name: x.commit for x in REPOSITORIES}
@@ -64,28 +57,19 @@ class GatherText(RecipeStage):
             )
         return {name: git("-C", self._folder(name), "rev-parse", "HEAD").strip() for name in names}
 
-    def build(self, out: StageFolder) -> Mapping[str, Any]:
-        rng, commits = random.Random(self.seed), self.outside_inputs()
-        families = [
-            family
-            for repository in REPOSITORIES
-            if (commit := commits.get(repository.name))
-            for family in repository.read(self._clone(repository, commit), repository.most, rng)
-        ]
+    def build(self, out: StageFolder) -> Facts:
+        rng, commits, families = random.Random(self.seed), self.outside_inputs(), list[TextFamily]()
+        for x in (x for x in REPOSITORIES if x.name in commits):
+            folder = self._folder(x.name)
+            if self.texts == PUBLIC:
+                clone = partial(git, "clone", "--bare", f"https://github.com/{x.name}")
+                fill_once(folder, Path.is_dir, clone)
+            families += x.read(Clone(folder, commits[x.name]), x.most, rng)
         return _write_families(out, families)
 
     def _folder(self, name: str) -> Path:
         root = cache_folder() / "texts" if self.texts == PUBLIC else Path(self.texts).expanduser()
         return root / name
-
-    def _clone(self, repository: Repository, commit: str) -> Clone:
-        folder = self._folder(repository.name)
-        if self.texts == PUBLIC:
-            with folder_lock(folder):
-                if not folder.is_dir():
-                    with atomic_folder(folder) as scratch:
-                        git("clone", "--bare", f"https://github.com/{repository.name}", scratch)
-        return Clone(folder, commit)
 
 
 class GenerateText(OnCorpora):
@@ -98,7 +82,7 @@ class GenerateText(OnCorpora):
         stages = {"text": self.clone(GatherText), "examples": self.clone(MakeExamples)}
         return super().requires() | stages
 
-    def build(self, out: StageFolder) -> Mapping[str, Any]:
+    def build(self, out: StageFolder) -> Facts:
         import torch
 
         from ists.training.generating import Rewriter, corpus_families, refill, rewriter_examples
@@ -107,11 +91,9 @@ class GenerateText(OnCorpora):
         rng, corpora, is_allowed = random.Random(self.seed), self.corpora(), self.training_filter()
         families = [*read_families(self.input()["text"]), *corpus_families(corpora)]
         families = [family for family in families if all(map(is_allowed, family.texts))]
-        examples = rewriter_examples(
-            families, corpora, read_examples(self.input()["examples"]), rng
-        )
+        edits = read_examples(self.input()["examples"])
         rewriter = Rewriter(self.rewriter, self.effort, rng)
-        out.write("losses", LOSSES, rewriter.learn(list(examples)))
+        out.write("losses", rewriter.learn(list(rewriter_examples(families, corpora, edits, rng))))
         rewriter.add_to(families)
         del rewriter
         refill(families, self.filler, self.effort, rng)
@@ -137,7 +119,7 @@ class DrawPairs(OnCorpora):
             for pair in pairs
             if is_allowed(pair.a) and is_allowed(pair.b)
         ]
-        out.write("pairs", PAIRS, pairs + gold_pairs(corpora, self.effort))
+        out.write("pairs", pairs + gold_pairs(corpora, self.effort))
 
 
 def read_families(folder: StageFolder) -> list[TextFamily]:
@@ -147,7 +129,6 @@ def read_families(folder: StageFolder) -> list[TextFamily]:
     return [TextFamily(**row) for row in rows]
 
 
-def _write_families(out: StageFolder, families: Iterable[TextFamily]) -> dict[str, int]:
-    rows = list(map(vars, families))
-    out.write("families", FAMILIES, rows)
-    return dict(Counter(row["source"] for row in rows))
+def _write_families(out: StageFolder, families: list[TextFamily]) -> Facts:
+    out.write("families", families)
+    return Counter(family.source for family in families)

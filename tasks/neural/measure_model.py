@@ -1,14 +1,13 @@
 """MeasureModel: a new model's links and similarity, on the held-out part or on the test sets."""
 
-from dataclasses import astuple
 from pathlib import Path
 
-from ists.columns import INTEGER, REAL, TEXT, described
+from ists.columns import TEXT, columns_of, described
 from ists.errors import IstsError
 from ists.systems.loading import load_aligner
-from tasks.cache.checked_parameters import OneOf
-from tasks.cache.stage import Stage
-from tasks.cache.stage_folder import StageFolder
+from ists.training.decoders import Band
+from ists.training.measuring import Measurement, measure
+from tasks.cache import OneOf, Stage, StageFolder
 from tasks.neural.calibrate import Calibrate
 from tasks.neural.read_scored import ReadScored
 from tasks.neural.recipe import SYSTEMS, RecipeStage
@@ -17,20 +16,10 @@ from tasks.prepare.alignment_tables import read_alignments
 
 _MODEL = TEXT, "`new`, or `start` for the model that it was trained on from."
 FIGURES = described(
-    "A row for each model, domain and measure.",
-    model=_MODEL,
-    domain=(TEXT, "The domain of the pairs."),
-    measure=(TEXT, "An F1 of the official metric on gold or own chunks, or `pearson`."),
-    pairs=(INTEGER, "The number of pairs."),
-    value=(REAL, "The figure."),
+    "A row for each model, domain and measure.", model=_MODEL, **columns_of(Measurement)
 )
 RELIABILITY = described(
-    "A row for each model and band of link confidence.",
-    model=_MODEL,
-    lowest=(REAL, "The band's lower edge."),
-    links=(INTEGER, "The number of links in it."),
-    confidence=(REAL, "Their mean confidence."),
-    right=(REAL, "The share of them whose relation is the gold one."),
+    "A row for each model and band of link confidence.", model=_MODEL, **columns_of(Band)
 )
 
 
@@ -47,15 +36,17 @@ class MeasureModel(RecipeStage):
                 "With --gold all the networks learn from the held-out pairs too, so those can't "
                 "measure them. Add --measure test, or leave --gold out."
             )
-        kinds = {"model": Calibrate, "gold": SplitGold, "scored": ReadScored}
+        kinds: dict[str, type[Stage]] = {
+            "model": Calibrate,
+            "gold": SplitGold,
+            "scored": ReadScored,
+        }
         return {name: self.clone(kind) for name, kind in kinds.items()}
 
     def extra_modules(self) -> tuple[str, ...]:
         return (f"ists.systems.{self.system}",)
 
     def build(self, out: StageFolder) -> None:
-        from ists.training.measuring import measure
-
         gold, scored = (read_alignments(self.input()[name]) for name in ("gold", "scored"))
         folders = {"new": self.input()["model"].path / "model"}
         if isinstance(start := self.start_of(self.system), Path):
@@ -63,7 +54,7 @@ class MeasureModel(RecipeStage):
         figures, bands = [], []
         for name, folder in folders.items():
             measured, reliability = measure(load_aligner(folder), gold, scored)
-            figures += [(name, *astuple(figure)) for figure in measured]
-            bands += [(name, *astuple(band)) for band in reliability]
-        out.write("figures", FIGURES, figures)
-        out.write("reliability", RELIABILITY, bands)
+            figures += [(name, *figure) for figure in measured]
+            bands += [(name, *band) for band in reliability]
+        out.write("figures", figures)
+        out.write("reliability", bands)

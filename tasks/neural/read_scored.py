@@ -1,22 +1,16 @@
 """ReadScored: the corpus's sentence-level pairs, as the part to learn from or one to measure on."""
 
-from collections.abc import Mapping
-from pathlib import PurePosixPath
 from typing import Any
-
-import luigi
 
 from ists.alignment import Alignment
 from ists.study.corpus import TEST_ONLY, is_held_out, without_sentences_of
-from ists.study.formats.sts import read_sts
+from ists.study.evaluation.judged_sets import PARTS
 from ists.training.examples import sentence_of
-from tasks.cache.stage import Stage
-from tasks.cache.stage_folder import StageFolder
+from tasks.cache import Facts, OneOf, Stage, StageFolder
 from tasks.neural.split_gold import SplitGold
-from tasks.prepare.alignment_tables import ALIGNMENT_TABLES, read_alignments, write_alignments
+from tasks.prepare.alignment_tables import ALIGNMENT_TABLES, read_pooled, write_alignments
 from tasks.prepare.fetch_corpus import FetchCorpus
 from tasks.prepare.parameters import OnCorpus
-from tasks.prepare.read_corpus import naming_originals
 
 _LONGEST = 150
 # Microsoft Research's terms for it allow no commercial use.
@@ -30,7 +24,7 @@ class ReadScored(OnCorpus, Stage):
     """
 
     tables = ALIGNMENT_TABLES
-    part = luigi.ChoiceParameter(default="fit", choices=("fit", "held-out", "test"))
+    part = OneOf(PARTS)
 
     def requires(self) -> dict[str, Any]:
         apart = [self.clone(SplitGold, part="test")] if self.part != "test" else []
@@ -39,14 +33,12 @@ class ReadScored(OnCorpus, Stage):
             apart += [self.clone(part=part) for part in ("held-out", "test")]
         return {"files": self.clone(FetchCorpus, domain="all", split="sts"), "apart": apart}
 
-    def build(self, out: StageFolder) -> Mapping[str, Any]:
-        files, pairs = self.input()["files"], []
-        for name in (PurePosixPath(row["file"]) for row in files.rows("files")):
-            domain = name.name.split(".")[0]
+    def build(self, out: StageFolder) -> Facts:
+        pairs = []
+        for name, scored in self.requires()["files"].scored_pairs().items():
+            domain = name.rpartition("/")[2].split(".")[0]
             if domain != _LEFT_OUT and (domain in TEST_ONLY) == (self.part == "test"):
-                source = str(name.relative_to("sts").with_suffix("")).removesuffix(".test")
-                with naming_originals(self.requires()["files"]):
-                    scored = read_sts(files.path / name)
+                source = name.removeprefix("sts/").removesuffix(".tsv").removesuffix(".test")
                 pairs += [
                     Alignment(f"{source}/{p.id}", sentence_of(p.a), sentence_of(p.b), (), p.score)
                     for p in scored
@@ -54,8 +46,7 @@ class ReadScored(OnCorpus, Stage):
         if self.part != "test":
             pairs = [p for p in pairs if is_held_out(p) == (self.part == "held-out")]
         usable = [p for p in pairs if all(0 < len(s.tokens) <= _LONGEST for s in (p.a, p.b))]
-        apart = [pair for folder in self.input()["apart"] for pair in read_alignments(folder)]
-        kept = without_sentences_of(usable, apart)
+        kept = without_sentences_of(usable, read_pooled(self.input()["apart"]))
         write_alignments(out, kept)
         return {
             "kept": len(kept),

@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-from collections.abc import Mapping
 from functools import cache, cached_property
 from pathlib import Path
 from typing import ClassVar
@@ -10,15 +9,12 @@ from typing import ClassVar
 import luigi
 
 from ists.columns import INTEGER, REAL, TEXT, described
-from ists.digest import digest_of, file_digest
 from ists.errors import IstsError
-from ists.study.evaluation.written import written_files
 from ists.study.fetch.corpora import SAMPLE, SEMEVAL
 from ists.systems.model_file import read_model_file, shipped_models
 from ists.systems.networks import GRAPH_VERSION
-from tasks.cache.checked_parameters import Amount, Count, Names, OneOf
-from tasks.cache.stage import Stage
-from tasks.prepare.parameters import Annotated
+from tasks.cache import Amount, Count, Names, OneOf, Stage
+from tasks.prepare.parameters import WithAnnotator
 from tasks.prepare.read_judged import PUBLIC, OnJudgements
 
 SYSTEMS = ("neural", "deep")
@@ -32,7 +28,7 @@ LOSSES = described(
 )
 
 
-class Recipe(Annotated, OnJudgements):
+class Recipe(WithAnnotator, OnJudgements):
     start = Names(
         (), default=(AUTO,), description="scratch, distilled, shipped, model folders, or auto"
     )
@@ -84,11 +80,6 @@ class RecipeStage(Recipe, Stage):
         unused = set(Recipe.get_param_names()).difference(self.uses)
         parameters = self.to_str_params(only_significant=True)
         return {name: value for name, value in parameters.items() if name not in unused}
-
-
-def written_digest() -> Mapping[str, str]:
-    """The `outside_inputs` of a stage that reads the written families."""
-    return {"written": digest_of(list(map(file_digest, written_files())))}
 
 
 def source_commit() -> str:

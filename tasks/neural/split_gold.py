@@ -2,28 +2,23 @@
 
 from dataclasses import replace
 
-import luigi
-
 from ists.errors import ResourceError
 from ists.study.corpus import is_held_out
-from tasks.cache.stage import Stage
-from tasks.cache.stage_folder import StageFolder
+from ists.study.evaluation.judged_sets import PARTS
+from tasks.cache import OneOf, Stage, StageFolder
 from tasks.prepare.alignment_tables import ALIGNMENT_TABLES, read_alignments, write_alignments
 from tasks.prepare.parameters import OnCorpus
-from tasks.prepare.read_corpus import ReadCorpus
+from tasks.prepare.read_corpus import by_domain
 
 
 class SplitGold(OnCorpus, Stage):
     """A pair's id becomes `<domain>/<id>`. The part `test` is the corpus's own test data."""
 
     tables = ALIGNMENT_TABLES
-    part = luigi.ChoiceParameter(default="fit", choices=("fit", "held-out", "test"))
+    part = OneOf(PARTS)
 
     def requires(self) -> dict[str, Stage]:
-        split = "test" if self.part == "test" else "train"
-        return {
-            d: self.clone(ReadCorpus, domain=d, split=split) for d in self.source.domains(split)
-        }
+        return by_domain(self, "test" if self.part == "test" else "train")
 
     def build(self, out: StageFolder) -> None:
         gold = [

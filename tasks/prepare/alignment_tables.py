@@ -1,13 +1,14 @@
-"""Alignments as three tidy tables: `pairs`, `chunks` and `links`. Positions count from 0."""
+"""Alignments as tidy tables: `pairs`, `links`, `chunks` and `tokens`. Positions count from 0."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import pyarrow as pa
 
-from ists.alignment import Alignment, Chunk, Link, Pair, Sentence
+from ists.alignment import Alignment, Chunk, Link, Sentence, Word
 from ists.columns import INTEGER, INTEGERS, REAL, TEXT, TEXTS, Column, described
-from tasks.cache.stage_folder import StageFolder
+from tasks.cache import StageFolder
 
 PAIR_ID = TEXT, "The sentence pair's id, which is unique within one domain and split."
 DOMAIN = TEXT, "The domain of the sentence pair."
@@ -42,6 +43,20 @@ CHUNKS = described(
     side=SIDE,
     chunk=(INTEGER, "The chunk's number in its sentence, from 0."),
     **CHUNK_EXTENT,
+)
+
+TOKENS = described(
+    "A row for each token of each sentence, with what the annotator says of it.",
+    pair_id=PAIR_ID,
+    side=SIDE,
+    position=(INTEGER, "The token's position in its sentence, from 0."),
+    token=(TEXT, "The token as the corpus spells it."),
+    normal=(TEXT, "The token in lower case, except in named entities."),
+    tag=(TEXT, "Its part of speech, as a Penn Treebank tag."),
+    lemma=(TEXT, "Its lemma."),
+    entity=(TEXT, "The type of the named entity that it is part of, or empty."),
+    head=(INTEGER, "The position of the token that governs it, or -1 for a root."),
+    dependency=(TEXT, "Its relation to that token, in the annotator's labels."),
 )
 
 
@@ -88,73 +103,78 @@ GOLD_TABLES = alignment_tables(
 )
 
 
+def sentences_of(pairs: Iterable[Alignment]) -> dict[tuple[str, str], Sentence]:
+    """Each sentence, by its pair's id and its side."""
+    return {(pair.id, side): getattr(pair, side) for pair in pairs for side in "ab"}
+
+
 def write_alignments(
-    out: StageFolder,
-    alignments: Sequence[Alignment],
-    tables: Mapping[str, pa.Schema] = ALIGNMENT_TABLES,
-    **similarities: Sequence[float | None],
+    out: StageFolder, alignments: Sequence[Alignment], **more: Iterable[Any]
 ) -> None:
-    """A column of similarities that is not given holds the alignments' own."""
-    default = [x.similarity for x in alignments]
-    columns = [
-        similarities.get(n, default) for n in tables["pairs"].names if n.endswith("similarity")
-    ]
+    """Each column of similarities holds the alignments' own, unless `more` has its values."""
+    names = [name for name in out.tables["pairs"].names if name.endswith("similarity")]
+    columns = [more.get(name, [x.similarity for x in alignments]) for name in names]
     pairs = (
         (x.id, x.a.text, x.b.text, x.a.tokens, x.b.tokens, *scores)
         for x, *scores in zip(alignments, *columns, strict=True)
     )
     links = (
-        (
-            x.id,
-            k.a,
-            k.b,
-            x.a.text_at(k.a),
-            x.b.text_at(k.b),
-            k.relation,
-            k.tags,
-            k.score,
-            k.confidence,
-        )
+        (x.id, k.a, k.b, *link_texts(x, k.a, k.b), k.relation, k.tags, k.score, k.confidence)
         for x in alignments
         for k in x.links
     )
-    out.write("pairs", tables["pairs"], pairs)
-    out.write("links", tables["links"], links)
-    write_chunks(out, alignments)
+    out.write("pairs", pairs)
+    out.write("links", links)
+    write_chunks(out, alignments, lambda sentence: sentence.chunks or ())
 
 
-def write_chunks(out: StageFolder, pairs: Sequence[Pair | Alignment]) -> None:
+def link_texts(pair: Alignment, a: tuple[int, ...], b: tuple[int, ...]) -> tuple[str, str]:
+    return pair.a.text_at(a), pair.b.text_at(b)
+
+
+def write_chunks(
+    out: StageFolder, pairs: Iterable[Alignment], chunks_of: Callable[[Sentence], Iterable[Chunk]]
+) -> None:
     rows = (
-        (pair.id, side, n, c.start, c.end, sentence.text_at(c.positions), c.label, c.rule)
-        for pair in pairs
-        for side, sentence in (("a", pair.a), ("b", pair.b))
-        for n, c in enumerate(sentence.chunks or ())
+        (*place, n, *chunk_extent(sentence, chunk))
+        for place, sentence in sentences_of(pairs).items()
+        for n, chunk in enumerate(chunks_of(sentence))
     )
-    out.write("chunks", CHUNKS, rows)
+    out.write("chunks", rows)
 
 
-def read_chunks(folder: StageFolder) -> dict[tuple[str, str], tuple[Chunk, ...]]:
-    """Each sentence's chunks, by pair id and side (`a` or `b`)."""
-    chunks = defaultdict(list)
-    for row in folder.rows("chunks"):
-        chunk = Chunk(row["start"], row["end"], row["label"], row["rule"])
-        chunks[row["pair_id"], row["side"]].append(chunk)
-    return {sentence: tuple(spans) for sentence, spans in chunks.items()}
+def chunk_extent(sentence: Sentence, chunk: Chunk) -> tuple[int | str, ...]:
+    return chunk.start, chunk.end, sentence.text_at(chunk.positions), chunk.label, chunk.rule
 
 
-def read_alignments(folder: StageFolder) -> list[Alignment]:
-    chunks = read_chunks(folder)
-    links = defaultdict(list)
-    for row in folder.rows("links"):
-        a, b, tags = (tuple(row[name]) for name in ("a_positions", "b_positions", "tags"))
-        links[row["pair_id"]].append(Link(a, b, row["type"], row["score"], tags, row["confidence"]))
+def read_alignments(*folders: StageFolder) -> list[Alignment]:
+    """The pairs of the first folder. A later one adds the words, or replaces the chunks."""
+
+    def rows(table: str) -> list[dict[str, Any]]:
+        return next((folder.rows(table) for folder in folders[::-1] if folder.has(table)), [])
+
+    links, chunks, words = (defaultdict[Any, tuple[Any, ...]](tuple) for _ in range(3))
+    for x in rows("links"):
+        a, b, tags = (tuple(x[name]) for name in ("a_positions", "b_positions", "tags"))
+        links[x["pair_id"]] += (Link(a, b, x["type"], x["score"], tags, x["confidence"]),)
+    for x in rows("chunks"):
+        chunks[x["pair_id"], x["side"]] += (Chunk(x["start"], x["end"], x["label"], x["rule"]),)
+    for x in rows("tokens"):
+        word = Word(x["token"], x["tag"], x["lemma"], x["entity"], x["head"], x["dependency"])
+        words[x["pair_id"], x["side"]] += (word,)
+
+    def sentence(pair: dict[str, Any], side: str) -> Sentence:
+        place = pair["pair_id"], side
+        return Sentence(tuple(pair[f"{side}_tokens"]), chunks.get(place), words.get(place))
+
     return [
         Alignment(
-            row["pair_id"],
-            Sentence(tuple(row["a_tokens"]), chunks.get((row["pair_id"], "a"))),
-            Sentence(tuple(row["b_tokens"]), chunks.get((row["pair_id"], "b"))),
-            tuple(links[row["pair_id"]]),
-            row["similarity"],
+            x["pair_id"], sentence(x, "a"), sentence(x, "b"), links[x["pair_id"]], x["similarity"]
         )
-        for row in folder.rows("pairs")
+        for x in rows("pairs")
     ]
+
+
+def read_pooled(folders: Iterable[StageFolder]) -> list[Alignment]:
+    """The pairs of one folder after another."""
+    return [pair for folder in folders for pair in read_alignments(folder)]

@@ -1,18 +1,20 @@
 """FetchCorpus: a checked copy of the files for one part of a corpus."""
 
 import shutil
-from collections.abc import Mapping
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
 
-import luigi
 import pyarrow as pa
 
 from ists.columns import TEXT, described
-from ists.errors import ResourceError
+from ists.errors import FormatError, ResourceError
 from ists.study.corpus import SPLITS
-from tasks.cache.checked_parameters import OneOf
-from tasks.cache.stage import Stage
-from tasks.cache.stage_folder import StageFolder
-from tasks.prepare.parameters import OnCorpus
+from ists.study.formats.sts import ScoredPair, read_sts
+from tasks.cache import OneOf, Stage, StageFolder
+from tasks.prepare.parameters import OnSplit
+
+T = TypeVar("T")
 
 FILES = described(
     "A row for each file that was copied into the stage's folder.",
@@ -22,11 +24,10 @@ FILES = described(
 )
 
 
-class FetchCorpus(OnCorpus, Stage):
+class FetchCorpus(OnSplit, Stage):
     """The files keep the corpus's layout. `sentences` is D_S; `sts` is every scored pair."""
 
-    domain = luigi.Parameter(default="headlines", description="for the split sts, `all` too")
-    split = OneOf((*SPLITS, "sentences", "sts"))
+    split = OneOf((*SPLITS, "sentences", "sts"), description="sts also takes the domain all")
     tables = {"files": FILES}
 
     def file_names(self) -> list[str]:
@@ -43,7 +44,7 @@ class FetchCorpus(OnCorpus, Stage):
             f"or choose from: {', '.join(usable) or '-'}."
         )
 
-    def outside_inputs(self) -> Mapping[str, str]:
+    def outside_inputs(self) -> dict[str, str]:
         return {name: self.source.digest(name) for name in self.file_names()}
 
     def build(self, out: StageFolder) -> None:
@@ -53,4 +54,17 @@ class FetchCorpus(OnCorpus, Stage):
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(self.source.path(name), copy)
             rows.append((name, copy.stat().st_size, digest))
-        out.write("files", FILES, rows)
+        out.write("files", rows)
+
+    def read(self, reader: Callable[[Path], T]) -> T:
+        """Errors name the user's own file, which is the one to mend, and not the cached copy."""
+        copy = self.output().path
+        try:
+            return reader(copy)
+        except FormatError as error:
+            message = str(error).replace(str(copy), str(self.source.folder or copy))
+            raise FormatError(message) from error
+
+    def scored_pairs(self) -> dict[str, list[ScoredPair]]:
+        """The pairs of each STS file, by its name."""
+        return self.read(lambda folder: {x: read_sts(folder / x) for x in self.file_names()})

@@ -9,8 +9,12 @@ import luigi
 
 from ists.errors import IstsError, ResourceError
 from ists.paths import outputs_folder
+from ists.study.chunking.annotators import resolve_annotator
+from ists.study.corpus import SPLITS
 from ists.study.fetch.corpora import SAMPLE, SEMEVAL, CorpusSource, fetch, manifest, mirror_folder
 from ists.study.lexicon.spec import LexiconSpec
+from ists.study.runs import POOLED
+from tasks.cache import Alias, OneOf, Resolving
 
 logger = logging.getLogger("ists")
 
@@ -55,12 +59,10 @@ class CorpusParameter(luigi.Parameter[str]):
 
 class AnnotatorParameter(luigi.Parameter[str]):
     def normalize(self, x: Any) -> str:
-        from ists.study.chunking.annotators import resolve_annotator
-
         return resolve_annotator(x)
 
 
-class OnCorpus(luigi.Task):
+class OnCorpus(Resolving):
     corpus = CorpusParameter(default="auto", description="semeval, sample, auto or a folder")
 
     @cached_property
@@ -68,11 +70,25 @@ class OnCorpus(luigi.Task):
         return corpus_source(self.corpus)
 
 
-class Annotated(OnCorpus):
+class OnSplit(OnCorpus):
+    domain = luigi.Parameter(default="headlines")
+    split = OneOf((*SPLITS, "sentences"), description="sentences is D_S")
+
+
+class OnTrainDomain(OnCorpus):
+    train_domain = luigi.Parameter(default=POOLED, description="a domain, or all")
+    domain = Alias("train_domain")
+
+
+class OnAllDomains(OnCorpus):
+    domain = luigi.Parameter(default=POOLED, description="a domain, or all")
+
+
+class WithAnnotator(OnCorpus):
     annotator = AnnotatorParameter(default="auto", description="stanza, spacy or auto")
 
 
-class Lexical(Annotated):
+class WithLexicon(WithAnnotator):
     vectors = luigi.Parameter(default="default", description="a GloVe or word2vec file")
     ppdb = luigi.Parameter(default="default", description="a PPDB package, or a list of word pairs")
 

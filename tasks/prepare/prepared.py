@@ -1,62 +1,48 @@
 """What a system's stages build on: annotated, chunked pairs, and the lexical resources."""
 
-from collections.abc import Mapping
 from dataclasses import asdict
 
 from ists.alignment import Alignment
-from ists.errors import IstsError
-from tasks.cache.stage import Stage
-from tasks.cache.stage_folder import StageFolder
-from tasks.prepare.alignment_tables import read_chunks
-from tasks.prepare.parameters import Lexical, OnCorpus
+from ists.study.chunking.chunkers import load_chunker
+from ists.study.runs import GOLD
+from ists.systems.preparation import Preparation
+from tasks.cache import Stage, StageFolder
+from tasks.prepare.alignment_tables import read_alignments
+from tasks.prepare.parameters import OnCorpus, WithLexicon
 from tasks.prepare.postprocess_chunks import PostprocessChunks
-from tasks.prepare.preprocess import Preprocess
-from tasks.prepare.read_new_sentences import reader
-from tasks.prepare.runs import GOLD, POOLED
-from tasks.prepare.word_table import read_annotated, with_chunks
+from tasks.prepare.preprocess import annotated
 
 
-def prepared(task: OnCorpus, domain: str, split: str, chunker: str) -> dict[str, Stage]:
-    """The stages for a split, with the corpus and annotator of `task`. `chunker` may be gold."""
-    if (chunker, split) == (GOLD, "sentences"):
-        raise IstsError("Sentence-scored pairs have no gold chunks. Choose shallow, rules or task.")
-    stages: dict[str, Stage] = {
-        "corpus": reader(task, domain, split),
-        "words": task.clone(Preprocess, domain=domain, split=split),
-    }
+def prepared(task: OnCorpus, domain: str, split: str, chunker: str) -> list[Stage]:
+    """The stages for `read_alignments`, with the parameters of `task`. `chunker` may be gold."""
+    stages = annotated(task, domain, split)
     if chunker != GOLD:
-        stages["chunks"] = task.clone(
-            PostprocessChunks, domain=domain, split=split, chunker=chunker
-        )
+        stages.append(task.clone(PostprocessChunks, domain=domain, split=split, chunker=chunker))
     return stages
 
 
-def read_prepared(inputs: Mapping[str, StageFolder]) -> list[Alignment]:
-    """The pairs with their gold links or similarity, their words, and the chosen chunks."""
-    pairs = read_annotated(inputs["corpus"], inputs["words"])
-    return with_chunks(pairs, read_chunks(inputs["chunks"])) if "chunks" in inputs else pairs
-
-
-def named_domains(task: OnCorpus, domain: str, split: str) -> list[str]:
-    """`domain`, or for `all` each one that has the split."""
-    return task.source.domains(split) if domain == POOLED else [domain]
-
-
-def gold_stages(task: OnCorpus, domain: str, split: str) -> dict[str, dict[str, Stage]]:
+def gold_stages(task: OnCorpus, domain: str, split: str) -> dict[str, list[Stage]]:
     """For one domain or `all`, the stages that give annotated pairs with gold chunks."""
-    return {name: prepared(task, name, split, GOLD) for name in named_domains(task, domain, split)}
+    return {name: annotated(task, name, split) for name in task.source.domains(split, domain)}
 
 
-def read_gold(inputs: Mapping[str, Mapping[str, StageFolder]]) -> dict[tuple[str, str], Alignment]:
+def read_gold(inputs: dict[str, list[StageFolder]]) -> dict[tuple[str, str], Alignment]:
     """The gold pairs, by domain and pair id."""
-    return {(d, pair.id): pair for d, folders in inputs.items() for pair in read_prepared(folders)}
+    return {
+        (d, pair.id): pair for d, folders in inputs.items() for pair in read_alignments(*folders)
+    }
 
 
-class LexicalModel(Lexical, Stage):
+class LexicalModel(WithLexicon, Stage):
     """A stage that trains a model on lexical resources."""
 
     is_model = True
 
-    def outside_inputs(self) -> Mapping[str, str]:
+    def outside_inputs(self) -> dict[str, str]:
         """The model says where a user's own lexical files lie, so here their paths do matter."""
         return asdict(self.lexicon_spec)
+
+    def preparation(self) -> Preparation:
+        """The stage requires `TrainChunker` as `chunker`."""
+        chunker = load_chunker(self.input()["chunker"].path / "chunker")
+        return Preparation(self.annotator, self.lexicon_spec, chunker)

@@ -1,9 +1,5 @@
 """TrainChunker: one of the three chunkers, in the subfolder `chunker/`."""
 
-from collections.abc import Mapping
-from functools import cached_property
-from typing import Any
-
 import luigi
 
 from ists.columns import described
@@ -11,13 +7,18 @@ from ists.study.chunking.chunkers import CHUNKERS, RULES, SHALLOW, TASK, Chunker
 from ists.study.chunking.shallow_parser import f1_on
 from ists.study.chunking.task_chunker import chunk_out_of_fold, train_task_chunker
 from ists.study.fetch.language import conll2000
-from tasks.cache.stage import Stage
-from tasks.cache.stage_folder import StageFolder
-from tasks.prepare.alignment_tables import CHUNK_EXTENT, DOMAIN, PAIR_ID, SIDE
-from tasks.prepare.parameters import Annotated
-from tasks.prepare.preprocess import Preprocess
-from tasks.prepare.read_corpus import ReadCorpus
-from tasks.prepare.word_table import read_annotated
+from tasks.cache import Facts, Stage, StageFolder
+from tasks.prepare.alignment_tables import (
+    CHUNK_EXTENT,
+    DOMAIN,
+    PAIR_ID,
+    SIDE,
+    chunk_extent,
+    read_alignments,
+    sentences_of,
+)
+from tasks.prepare.parameters import WithAnnotator
+from tasks.prepare.preprocess import annotated
 
 OUT_OF_FOLD = described(
     "For the `task` chunker, a row for each chunk that it gives a training sentence in "
@@ -29,7 +30,7 @@ OUT_OF_FOLD = described(
 )
 
 
-class TrainChunker(Annotated, Stage):
+class TrainChunker(WithAnnotator, Stage):
     """`shallow` learns from CoNLL-2000, `task` from the gold training chunks of all domains.
 
     `task` also chunks its own training sentences by cross-validation, as the table `out_of_fold`.
@@ -38,23 +39,17 @@ class TrainChunker(Annotated, Stage):
     chunker = luigi.ChoiceParameter(default=TASK, choices=CHUNKERS)
     tables = {"out_of_fold": OUT_OF_FOLD}
 
-    @cached_property
-    def keyed_parameters(self) -> dict[str, str]:
-        """The corpus and the annotator count only through what `task` requires."""
-        return {"chunker": self.chunker}
+    unkeyed = ("corpus", "annotator")  # they count only through what `task` requires
 
     def area(self) -> str:
         return super().area() if self.chunker == TASK else "common"
 
-    def requires(self) -> dict[str, Any]:
-        domains = self.source.domains("train") if self.chunker == TASK else []
-        return {
-            domain: [self.clone(s, domain=domain, split="train") for s in (ReadCorpus, Preprocess)]
-            # With no training data at all, asking for a domain gives the error that says so.
-            for domain in domains or (["headlines"] if self.chunker == TASK else [])
-        }
+    def requires(self) -> dict[str, list[Stage]]:
+        # With no training data at all, asking for a domain gives the error that says so.
+        domains = (self.source.domains() or ["headlines"]) if self.chunker == TASK else []
+        return {domain: annotated(self, domain, "train") for domain in domains}
 
-    def build(self, out: StageFolder) -> Mapping[str, Any] | None:
+    def build(self, out: StageFolder) -> Facts | None:
         if self.chunker == RULES:
             Chunker(RULES).save(out.path / "chunker")
             return None
@@ -64,17 +59,16 @@ class TrainChunker(Annotated, Stage):
             assert chunker.crf is not None
             return {"conll2000_test_f1": round(f1_on(chunker.crf, conll2000("test")), 4)}
         gold = {
-            (domain, pair.id, side): sentence
+            (domain, *place): sentence
             for domain, folders in self.input().items()
-            for pair in read_annotated(*folders)
-            for side, sentence in (("a", pair.a), ("b", pair.b))
+            for place, sentence in sentences_of(read_alignments(*folders)).items()
         }
         sentences = list(gold.values())
         Chunker(TASK, train_task_chunker(sentences)).save(out.path / "chunker")
         rows = (
-            (*place, c.start, c.end, gold[place].text_at(c.positions), c.label, c.rule)
+            (*place, *chunk_extent(gold[place], chunk))
             for place, chunks in zip(gold, chunk_out_of_fold(sentences), strict=True)
-            for c in chunks
+            for chunk in chunks
         )
-        out.write("out_of_fold", OUT_OF_FOLD, rows)
+        out.write("out_of_fold", rows)
         return {"sentences": len(sentences)}

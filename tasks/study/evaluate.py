@@ -1,8 +1,5 @@
 """Evaluate: the official figures of one run, from the `.wa` file that it wrote."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from ists.columns import TEXT, described
 from ists.study.evaluation.figure_columns import (
     F1_COLUMNS,
@@ -14,8 +11,7 @@ from ists.study.evaluation.figure_columns import (
 )
 from ists.study.evaluation.metric import count_pairs, pearson, pool
 from ists.study.formats.wa import read_wa
-from tasks.cache.stage import Stage
-from tasks.cache.stage_folder import StageFolder
+from tasks.cache import Facts, Stage, StageFolder
 from tasks.prepare.alignment_tables import (
     GOLD_SIMILARITY,
     PAIR_ID,
@@ -59,7 +55,7 @@ class Evaluate(RunStage):
             "sentence_scores": self.clone(SentenceScores, **test),
         }
 
-    def build(self, out: StageFolder) -> Mapping[str, Any]:
+    def build(self, out: StageFolder) -> Facts:
         inputs = self.input()
         gold = read_alignments(inputs["gold"])
         counts = count_pairs(gold, read_wa(inputs["predictions"].path / "predictions.wa"))
@@ -75,7 +71,7 @@ class Evaluate(RunStage):
         figures = {**pool(counts).to_dict(), "pearson": correlation, "pairs": len(gold)}
         changed = self.changed_settings.items()  # the annotator's default, `auto`, never stays
         settings = " ".join(f"{name}={value}" for name, value in changed if name != "annotator")
-        out.write("scores", SCORES, [{**self.param_kwargs, "settings": settings, **figures}])
-        out.write("pair_counts", PAIR_COUNTS, map(as_row, counts))
-        out.write("similarities", SIMILARITIES, similarities)
+        out.write("scores", [{**self.param_kwargs, "settings": settings, **figures}])
+        out.write("pair_counts", map(as_row, counts))
+        out.write("similarities", similarities)
         return figures

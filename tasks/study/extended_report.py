@@ -1,7 +1,6 @@
 """ExtendedReport: the report, with the learning curve, the search for the λ and the ablations."""
 
 import json
-from collections.abc import Iterator
 from dataclasses import asdict, replace
 from functools import cached_property
 from typing import Any
@@ -10,12 +9,11 @@ import luigi
 
 from ists.report.schemas import EXTENDED_TABLES
 from ists.report.study import Arm, Study
-from ists.study.evaluation.metric import PairCounts
+from ists.study.runs import GOLD, PAPER_FEATURES
 from ists.systems.joint.features import GROUPS
-from tasks.prepare.runs import GOLD, PAPER_FEATURES
 from tasks.study.curve_point import CurvePoint
 from tasks.study.evaluate import Evaluate
-from tasks.study.pair_counts import from_row
+from tasks.study.pair_counts import read_counts
 from tasks.study.report import Report
 
 
@@ -54,39 +52,24 @@ class ExtendedReport(Report):
         }
 
     def requires(self) -> dict[str, Any]:
-        return super().requires() | {
-            "curve": self.points,
-            "papers_curve": self.papers_curve,
-            "ablations": self.ablations,
-        }
+        return super().requires() | {"extended": [self.points, self.papers_curve, self.ablations]}
 
     def study(self) -> Study:
-        searches = {point.requires()["lambdas"]: point for point in self.points}
-        curve = dict(run for point in self.points for run in _curve_runs(point))
+        curve, trials = {}, {}
+        for point in self.points:
+            # How many it trained on, even where its parameter only says all.
+            place = {"domain": point.domain, "gold_pairs": point.output().facts["gold_pairs"]}
+            trials[point.requires()["lambdas"]] = place
+            for row in point.output().rows("scores"):
+                arm = {name: row[name] for name in ("sentence_domain", "control")}
+                curve[Arm(*place.values(), **arm), point.seed] = read_counts(point, **arm)
         for (point, sentence_domain), evaluate in self.papers_curve.items():
-            arm = Arm(point.domain, _gold_pairs(point), sentence_domain, PAPER_FEATURES)
-            curve[arm, point.seed] = _pair_counts(evaluate)
-        trials = [
-            {"domain": point.domain, "gold_pairs": _gold_pairs(point), **row}
-            for search, point in searches.items()
-            for row in search.output().rows("trials")
-        ]
-        ablations = {name: _pair_counts(evaluate) for name, evaluate in self.ablations.items()}
-        return replace(super().study(), curve=curve, lambda_trials=trials, ablations=ablations)
-
-
-def _curve_runs(point: CurvePoint) -> Iterator[tuple[tuple[Arm, int], list[PairCounts]]]:
-    folder = point.output()
-    gold_pairs, rows = _gold_pairs(point), folder.rows("pair_counts")
-    for arm in ((row["sentence_domain"], row["control"]) for row in folder.rows("scores")):
-        counts = [from_row(row) for row in rows if (row["sentence_domain"], row["control"]) == arm]
-        yield (Arm(point.domain, gold_pairs, *arm), point.seed), counts
-
-
-def _gold_pairs(point: CurvePoint) -> int:
-    """How many it trained on, even where its parameter only says all."""
-    return int(point.output().record()["facts"]["gold_pairs"])
-
-
-def _pair_counts(evaluate: Evaluate) -> list[PairCounts]:
-    return list(map(from_row, evaluate.output().rows("pair_counts")))
+            gold_pairs = point.output().facts["gold_pairs"]
+            papers = Arm(point.domain, gold_pairs, sentence_domain, PAPER_FEATURES)
+            curve[papers, point.seed] = read_counts(evaluate)
+        return replace(
+            super().study(),
+            curve=curve,
+            lambda_trials=[x | row for k, x in trials.items() for row in k.output().rows("trials")],
+            ablations={name: read_counts(evaluate) for name, evaluate in self.ablations.items()},
+        )

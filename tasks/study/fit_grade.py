@@ -3,8 +3,7 @@
 import luigi
 
 from ists.training.grade.fitting import fit, write_weights
-from tasks.cache.stage import Stage
-from tasks.cache.stage_folder import StageFolder
+from tasks.cache import Stage, StageFolder
 from tasks.prepare.read_judged import OnJudgements
 from tasks.study.gather_evidence import GatherEvidence, read_examples
 
@@ -25,5 +24,5 @@ class FitGrade(OnJudgements, Stage):
 
     def build(self, out: StageFolder) -> None:
         examples = [example for folder in self.input() for example in read_examples(folder)]
-        weights = fit(examples, self.input()[0].record()["facts"]["model"])
+        weights = fit(examples, self.input()[0].facts["model"])
         write_weights(out.path / GRADING_FILE, weights)

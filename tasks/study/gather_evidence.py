@@ -1,7 +1,6 @@
 """What a system, or a pretrained encoder, finds in each answer that teachers marked."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, astuple, replace
+from dataclasses import asdict, replace
 from typing import Any
 
 import luigi
@@ -12,9 +11,7 @@ from ists.grading.records import Caution, Evidence, PointGrade
 from ists.progress import track
 from ists.study.evaluation.judged_sets import PARTS, GradedAnswer
 from ists.training.grade.examples import Example, examples_from, misspelt, sample_of
-from tasks.cache.checked_parameters import Count, OneOf
-from tasks.cache.stage import Stage
-from tasks.cache.stage_folder import StageFolder
+from tasks.cache import Count, Facts, OneOf, Stage, StageFolder
 from tasks.prepare.read_judged import ANSWERS, OnJudgements, ReadJudged, read_answers
 from tasks.study.measured_systems import OnSystem
 
@@ -55,11 +52,11 @@ class GatherEvidence(OnMarkedAnswers, OnSystem):
 
     tables = {"answers": ANSWERS, "cases": CASES}
 
-    def build(self, out: StageFolder) -> Mapping[str, Any]:
+    def build(self, out: StageFolder) -> Facts:
         model, answers = self.model(), self.answers()
         examples = list(track(examples_from(model, answers), "Reading", len(answers), "answer"))
-        out.write("answers", ANSWERS, (astuple(example.answer) for example in examples))
-        out.write("cases", CASES, (asdict(example.evidence) for example in examples))
+        out.write("answers", (example.answer for example in examples))
+        out.write("cases", (asdict(example.evidence) for example in examples))
         return {"model": model.name}
 
 
@@ -81,8 +78,8 @@ class AnswerCosines(OnMarkedAnswers, Stage):
 
         answers = self.answers()
         values = cosines(self.pretrained, [(row.answer, row.reference) for row in answers])
-        out.write("answers", ANSWERS, map(astuple, answers))
-        out.write("cosines", COSINES, ([x] for x in values.tolist()))
+        out.write("answers", answers)
+        out.write("cosines", ([x] for x in values.tolist()))
 
 
 def read_examples(folder: StageFolder) -> list[Example]:

@@ -1,18 +1,14 @@
 """GradeFigures and CosineFigures: agreement with teachers' marks, for a system and for the peer."""
 
-from dataclasses import astuple
-
 import luigi
 import pyarrow as pa
 
-from ists.columns import REAL, TEXT, described
+from ists.columns import columns_of, described
 from ists.grading.weights import sigmoid
 from ists.study.evaluation.judged_figures import Figure
 from ists.training.grade.figures import agreement, grade_figures, grades_of, misspelling_figures
 from ists.training.grade.fitting import logistic
-from tasks.cache.checked_parameters import Count, OneOf
-from tasks.cache.stage import Stage
-from tasks.cache.stage_folder import StageFolder
+from tasks.cache import Count, OneOf, Stage, StageFolder
 from tasks.prepare.read_judged import OnJudgements, read_answers
 from tasks.study.gather_evidence import (
     MARKED_SETS,
@@ -22,15 +18,7 @@ from tasks.study.gather_evidence import (
     read_examples,
 )
 
-FIGURES = described(
-    "A row for each figure.",
-    section=(TEXT, "The set that it was measured on."),
-    measure=(TEXT, "What it measures."),
-    pairs=(pa.int64(), "The number of pairs or answers behind it."),
-    value=(REAL, "The figure."),
-    low=(REAL, "The lower end of its 95% bootstrap interval."),
-    high=(REAL, "The upper end of that interval."),
-)
+FIGURES = described("A row for each figure.", **columns_of(Figure, pa.int64()))
 _MISSPELT = 4  # answers to each of SciEntsBank's questions
 
 
@@ -55,9 +43,7 @@ class GradeFigures(OnMarks, Stage):
         figures = [
             x for rows in sets for x in grade_figures([e.answer for e in rows], grades_of(rows))
         ]
-        out.write(
-            "figures", FIGURES, map(astuple, [*figures, *misspelling_figures(sets[0], misspelt)])
-        )
+        out.write("figures", [*figures, *misspelling_figures(sets[0], misspelt)])
 
 
 class CosineFigures(OnMarks, Stage):
@@ -68,11 +54,9 @@ class CosineFigures(OnMarks, Stage):
     tables = {"figures": FIGURES}
 
     def requires(self) -> list[list[Stage]]:
+        parts = ("held-out", self.part)
         return [
-            [
-                self.clone(AnswerCosines, marked_set=name, part=part)
-                for part in ("held-out", self.part)
-            ]
+            [self.clone(AnswerCosines, marked_set=name, part=x) for x in parts]
             for name in MARKED_SETS
         ]
 
@@ -82,7 +66,7 @@ class CosineFigures(OnMarks, Stage):
             curve = logistic(_features(held_out), [row.mark for row in read_answers(held_out)])
             shares = [sigmoid(sum(curve[x] * row[x] for x in row)) for row in _features(measured)]
             figures += agreement(read_answers(measured), shares)
-        out.write("figures", FIGURES, map(astuple, figures))
+        out.write("figures", figures)
 
 
 def _features(folder: StageFolder) -> list[dict[str, float]]:

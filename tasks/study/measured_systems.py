@@ -1,6 +1,5 @@
 """What can be measured on people's judgements: any system or trained model, and two peers."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 import luigi
@@ -10,7 +9,7 @@ from ists.errors import IstsError
 from ists.systems import system_names
 from ists.systems.loading import load_aligner, published_model
 from ists.systems.model_file import model_digest, read_model_file, shipped_models
-from tasks.cache.stage import Stage
+from tasks.cache import Stage
 
 COSINE, ENTAILMENT = PEERS = ("cosine", "entailment")
 
@@ -23,7 +22,7 @@ class OnSystem(Stage):
     def model(self) -> Model:
         return Model(load_aligner(self.system))
 
-    def outside_inputs(self) -> Mapping[str, str]:
+    def outside_inputs(self) -> dict[str, str]:
         """The shipped weights count too, since a system without a verdict borrows `neural`'s."""
         folder = self._folder()
         return {"model": model_digest(folder) if folder else "", **self.footprint.weights()}

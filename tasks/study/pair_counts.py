@@ -1,22 +1,17 @@
 """The table `pair_counts`, from which the official figures and their intervals are sums."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from ists.columns import REAL, Column, described
-from ists.study.evaluation.metric import METRICS, Overlap, PairCounts
+from ists.study.evaluation.metric import METRICS, PairCounts
+from tasks.cache import Stage
 from tasks.prepare.alignment_tables import PAIR_ID
-
-_MEASURES = [metric.removesuffix("_f1") for metric in METRICS]
-_WEIGHTS = {side: [f"{side}_{n}" for n in ("total", *_MEASURES)] for side in ("system", "gold")}
 
 
 def _weight_columns(side: str, links: str, ratio: str) -> dict[str, Column]:
-    total, *matched = _WEIGHTS[side]
+    total = f"{side}_total"
     meaning = "The part of it that is matched for `{}`. Its sum over that of `{}` is the {}."
     return {total: (REAL, f"The summed weight of the token pairs in the {links} links.")} | {
-        name: (REAL, meaning.format(metric, total, ratio))
-        for name, metric in zip(matched, METRICS, strict=True)
+        f"{side}_{metric.removesuffix('_f1')}": (REAL, meaning.format(metric, total, ratio))
+        for metric in METRICS
     }
 
 
@@ -31,13 +26,11 @@ PAIR_COUNTS = described(
 
 
 def as_row(counts: PairCounts) -> tuple[str | float, ...]:
-    system, gold = counts.system, counts.gold
-    return (counts.id, system.total, *system.matched, gold.total, *gold.matched)
+    return (counts.id, *counts.system, *counts.gold)
 
 
-def from_row(row: Mapping[str, Any]) -> PairCounts:
-    system, gold = (
-        Overlap(row[total], tuple(row[name] for name in matched))
-        for total, *matched in _WEIGHTS.values()
-    )
-    return PairCounts(row["pair_id"], system, gold)
+def read_counts(stage: Stage, **wanted: str) -> list[PairCounts]:
+    """From the rows that have the `wanted` values."""
+    rows = (row for row in stage.output().rows("pair_counts") if wanted.items() <= row.items())
+    values = (tuple(row[name] for name in COUNT_COLUMNS) for row in rows)
+    return [PairCounts(x[0], x[1 : 2 + len(METRICS)], x[2 + len(METRICS) :]) for x in values]

@@ -1,14 +1,11 @@
 """Predict: one run's alignments of a test set, as tables and as `predictions.wa`."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from ists.columns import REAL
 from ists.study.formats.wa import write_wa
 from ists.systems import system_names
-from tasks.cache.stage_folder import StageFolder
+from tasks.cache import Stage, StageFolder
 from tasks.prepare.alignment_tables import PREDICTED_SIMILARITY, alignment_tables, write_alignments
-from tasks.study.run_parameters import RunStage, own_procedure
+from tasks.study.run_parameters import RunStage, procedure_of
 
 PREDICTIONS = alignment_tables(
     "A row for each predicted link, and for each chunk that the system left unaligned.",
@@ -23,22 +20,19 @@ class Predict(RunStage):
     """A system never sees the gold links, nor the gold chunks on the system track."""
 
     tables = PREDICTIONS | {
-        name: schema
-        for procedure in filter(None, map(own_procedure, system_names()))
-        for name, schema in procedure.tables.items()
+        name: schema for x in system_names() for name, schema in procedure_of(x).tables.items()
     }
 
-    def requires(self) -> dict[str, Any]:
-        return {"model": self.procedure.model() or [], "test_set": self.procedure.test_set()}
+    def requires(self) -> list[Stage]:
+        return list(filter(None, (self.procedure.model(), *self.procedure.test_set())))
 
     def extra_modules(self) -> tuple[str, ...]:
         return (type(self.procedure).__module__, f"ists.systems.{self.system}")
 
-    def outside_inputs(self) -> Mapping[str, str]:
+    def outside_inputs(self) -> dict[str, str]:
         return self.footprint.weights()
 
     def build(self, out: StageFolder) -> None:
-        inputs = self.input()
-        alignments = self.procedure.align(inputs["model"] or None, inputs["test_set"], out)
-        write_alignments(out, [alignment.with_unaligned() for alignment in alignments], PREDICTIONS)
+        alignments = list(self.procedure.align(out))
+        write_alignments(out, [alignment.with_unaligned() for alignment in alignments])
         write_wa(out.path / "predictions.wa", alignments)

@@ -1,16 +1,11 @@
 """ReasonFigures: how often a stated kind of difference is right, on the written families."""
 
-from collections.abc import Mapping
-from dataclasses import astuple
-
-import numpy as np
 from rapidfuzz.distance import Indel
 
 from ists.alignment import OTHER
-from ists.digest import file_digest
-from ists.study.evaluation.judged_figures import figure
-from ists.study.evaluation.written import Change, Family, written_families, written_files
-from tasks.cache.stage_folder import StageFolder
+from ists.study.evaluation.judged_figures import rate
+from ists.study.evaluation.written import Change, Family, written_digest, written_families
+from tasks.cache import StageFolder
 from tasks.study.grade_figures import FIGURES
 from tasks.study.measured_systems import OnSystem
 
@@ -24,18 +19,14 @@ class ReasonFigures(OnSystem):
 
     tables = {"figures": FIGURES}
 
-    def outside_inputs(self) -> Mapping[str, str]:
-        families = {path.name: file_digest(path) for path in written_files()}
-        return {**families, **super().outside_inputs()}
+    def outside_inputs(self) -> dict[str, str]:
+        return written_digest() | super().outside_inputs()
 
     def build(self, out: StageFolder) -> None:
         model, families = self.model(), written_families("held-out")
         changes = [(family, change) for family in families for change in family.changes]
-        results = list(
-            model.compare_many(
-                (_original(x, change), change.text, x.context) for x, change in changes
-            )
-        )
+        pairs = ((_original(x, change), change.text, x.context) for x, change in changes)
+        results = list(model.compare_many(pairs))
         rewordings = model.compare_many(
             (x.wordings[0], text, x.context) for x in families for text in x.wordings[1:]
         )
@@ -51,12 +42,7 @@ class ReasonFigures(OnSystem):
             "changes: a kind is stated": [bool(kinds) for kinds in stated],
             "stated kinds: right": right,
         }
-        figures = [
-            row
-            for measure, hits in measures.items()
-            for row in figure(_SECTION, measure, [[hit] for hit in hits], np.mean)
-        ]
-        out.write("figures", FIGURES, map(astuple, figures))
+        out.write("figures", (x for name in measures for x in rate(_SECTION, name, measures[name])))
 
 
 def _original(family: Family, change: Change) -> str:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, astuple, replace
+from dataclasses import asdict, astuple
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -16,32 +16,22 @@ from ists.digest import file_digest
 from ists.errors import IstsError
 from ists.report.external import external_digests, read_external
 from ists.report.schemas import TABLES
-from ists.report.study import (
-    NOT_A_BENCHMARK,
-    POOLED,
-    Outcome,
-    Row,
-    Setup,
-    Study,
-    published_file,
-    result_rows,
-)
+from ists.report.study import Outcome, Row, Study, published_file, result_rows
 from ists.study.chunking.annotators import annotator_identity
 from ists.study.corpus import SPLITS, wa_name
 from ists.study.evaluation.error_analysis import split_overlap
-from ists.study.fetch.corpora import SAMPLE, manifest
-from tasks.cache.stage import Stage
-from tasks.cache.stage_folder import StageFolder
+from ists.study.fetch.corpora import manifest
+from ists.study.runs import GOLD, POOLED, Run
+from tasks.cache import Facts, Stage, StageFolder
 from tasks.joint.decode_gold_scores import DecodeGoldScores
 from tasks.joint.experiment import HANDED_ON, PAPER_COSINES
 from tasks.joint.search_alpha import SearchAlpha
 from tasks.prepare.alignment_tables import read_alignments
-from tasks.prepare.read_corpus import ReadCorpus
+from tasks.prepare.read_corpus import ReadCorpus, by_domain
 from tasks.prepare.read_new_sentences import NEW, ReadNewSentences
-from tasks.prepare.runs import GOLD, Run
 from tasks.study.evaluate import Evaluate
 from tasks.study.evaluate_chunks import EvaluateChunks
-from tasks.study.pair_counts import from_row
+from tasks.study.pair_counts import read_counts
 from tasks.study.run_parameters import HandingOn
 
 
@@ -71,14 +61,10 @@ class FolderParameter(luigi.Parameter[str]):
 
 
 def _run(given: Any) -> Run:
-    if isinstance(given, str):
-        raise TypeError("A run is a list or an object.")
-    if not isinstance(given, Run):
-        given = Run(**given) if isinstance(given, dict) else Run(*given)
-    *names, seed = astuple(given)
-    if not all(isinstance(name, str) for name in names) or not isinstance(seed, int):
+    listed = astuple(given) if isinstance(given, Run) else given
+    run = Run(*listed) if isinstance(listed, list | tuple) else Run(**given)
+    if list(map(type, astuple(run))) != [*[str] * 6, int]:
         raise TypeError("A run is six names and a seed.")
-    run: Run = given
     return run
 
 
@@ -92,20 +78,17 @@ class Report(HandingOn):
     tables = TABLES
 
     @cached_property
-    def evaluations(self) -> dict[Setup, Evaluate]:
+    def evaluations(self) -> dict[Run, Evaluate]:
         baseline = [Run("baseline", GOLD, "", "", d) for d in self.source.domains("test")]
-        runs = map(asdict, self.runs or baseline)
-        return {Setup(**run): self.clone(Evaluate, **run) for run in runs}
+        return {run: self.clone(Evaluate, **asdict(run)) for run in self.runs or baseline}
 
     @cached_property
-    def row_evaluations(self) -> dict[Setup, Evaluate]:
+    def row_evaluations(self) -> dict[Run, Evaluate]:
         return {setup: self.evaluations[setup] for setup in result_rows(self.evaluations)}
 
     def requires(self) -> dict[str, Any]:
         inputs: dict[str, Any] = {"runs": list(self.evaluations.values())}
-        for split in SPLITS:
-            domains = self.source.domains(split)
-            inputs[split] = {d: self.clone(ReadCorpus, domain=d, split=split) for d in domains}
+        inputs |= {split: by_domain(self, split) for split in SPLITS}
         systems = {setup.system for setup in self.evaluations}
         if systems != {"baseline"}:  # alone it is a quick check, not worth training chunkers for
             inputs["chunks"] = self.clone(EvaluateChunks)
@@ -113,7 +96,7 @@ class Report(HandingOn):
             inputs |= {"alpha": self.clone(SearchAlpha), "pilot": self.clone(DecodeGoldScores)}
         return inputs
 
-    def outside_inputs(self) -> Mapping[str, str]:
+    def outside_inputs(self) -> dict[str, str]:
         templates = sorted(Path(ists.report.__file__).with_name("templates").glob("[!.]*"))
         external = external_digests(Path(self.external)) if self.external else {}
         return {
@@ -138,19 +121,13 @@ class Report(HandingOn):
             )
         )
 
-    def build(self, out: StageFolder) -> Mapping[str, Any]:
+    def build(self, out: StageFolder) -> Facts:
         from ists.report.write import write_report
 
         study = self.study()
         for name, table in write_report(study, out.path).items():
-            out.write(name, table.schema, table)
+            out.write(name, table)
         return {"runs": len(study.outcomes), "annotator": study.annotator}
-
-    def settings_used(self) -> dict[str, str]:
-        """The settings, and the identities of the lexical resources if any run read them."""
-        lexical = any("vectors" in stage.outside_inputs() for stage in self.ancestors)
-        resources = self.lexicon_spec.identities() if lexical else {}
-        return self.settings_behind | resources
 
     def study(self) -> Study:
         inputs = self.input()
@@ -165,37 +142,40 @@ class Report(HandingOn):
             outcomes += read_external(Path(self.external), gold, own_systems)
         tested = {outcome.setup.test_domain for outcome in outcomes}
         gold = {domain: pairs for domain, pairs in gold.items() if domain in tested}
-        chunks = inputs.get("chunks")
-        study = Study(
+        lexical = any("vectors" in stage.outside_inputs() for stage in self.ancestors)
+        search = inputs["alpha"].facts if "alpha" in inputs else {}
+        return Study(
             corpus=self.source.label,
             annotator=annotator_identity(self.annotator),
             gold=gold,
             outcomes=outcomes,
-            caveat=NOT_A_BENCHMARK if self.corpus == SAMPLE else "",
+            caveat=self.source.caveat,
             official_domains=self.official_domains,
-            settings=self.settings_used(),
+            settings=self.settings_behind | (self.lexicon_spec.identities() if lexical else {}),
             thresholds=_read_thresholds(self.evaluations),
             overlap={d: split_overlap(train[d], gold[d]) for d in gold if d in train},
             sentence_data=list(_read_sentence_data(self.ancestors, train)),
-            chunk_scores=chunks.rows("chunk_scores") if chunks else [],
-            chunk_errors=chunks.rows("rule_errors") if chunks else [],
-            ali_errors=_read_ali_errors(self.ancestors),
+            chunk_scores=self._rows("EvaluateChunks", "chunk_scores"),
+            chunk_errors=self._rows("EvaluateChunks", "rule_errors"),
+            # There is no r if too few pairs had a sentence score.
+            alphas=[] if search.get("pearson") is None else [search],
+            pilots=self._rows("DecodeGoldScores", "scores"),
+            ali_errors=self._rows("ChooseThresholds", "errors"),
             losses=_read_models(rows, "losses", "epoch"),
             weights=_read_models(rows, "weights", "label", "feature", "weight"),
         )
-        if "alpha" not in inputs:
-            return study
-        search = inputs["alpha"].record()["facts"]
-        alphas = [] if search["pearson"] is None else [search]  # too few pairs had a sentence score
-        return replace(study, alphas=alphas, pilots=inputs["pilot"].rows("scores"))
+
+    def _rows(self, family: str, table: str) -> list[Row]:
+        """From the first such stage behind the report, if there is one."""
+        return next((x.output().rows(table) for x in self.ancestors if x.task_family == family), [])
 
 
-def _read_outcome(setup: Setup, evaluate: HandingOn, *, with_predictions: bool) -> Outcome:
+def _read_outcome(setup: Run, evaluate: HandingOn, *, with_predictions: bool) -> Outcome:
     scores, predicted = evaluate.output(), evaluate.input()["predictions"]
     changed = evaluate.changed_settings
     return Outcome(
         setup,
-        [from_row(row) for row in scores.rows("pair_counts")],
+        read_counts(evaluate),
         predicted.path / "predictions.wa",
         origin="|".join(f"{k}:{v}" for k, v in {**changed, "key": evaluate.key}.items()),
         pearson=scores.rows("scores")[0]["pearson"],
@@ -208,7 +188,7 @@ def _read_outcome(setup: Setup, evaluate: HandingOn, *, with_predictions: bool) 
     )
 
 
-def _read_thresholds(evaluations: Mapping[Setup, Stage]) -> dict[str, Row]:
+def _read_thresholds(evaluations: Mapping[Run, Stage]) -> dict[str, Row]:
     """Each set of the multi-chunk aligner's thresholds that one of these runs used."""
     thresholds = {}
     for setup, evaluate in evaluations.items():
@@ -217,14 +197,8 @@ def _read_thresholds(evaluations: Mapping[Setup, Stage]) -> dict[str, Row]:
         for stage in evaluate.ancestors:
             if stage.task_family == "TrainMultichunk":
                 origin = origins.get(stage.param_kwargs["thresholds"], "given")
-                thresholds[origin] = stage.output().record()["facts"]["thresholds"]
+                thresholds[origin] = stage.output().facts["thresholds"]
     return thresholds
-
-
-def _read_ali_errors(stages: Sequence[Stage]) -> list[Row]:
-    """The errors of the first search for thresholds, if there was one."""
-    searches = [stage for stage in stages if stage.task_family == "ChooseThresholds"]
-    return searches[0].output().rows("errors") if searches else []
 
 
 def _read_sentence_data(
@@ -233,7 +207,7 @@ def _read_sentence_data(
     for stage in stages:
         is_new = isinstance(stage, ReadNewSentences)
         if is_new or (isinstance(stage, ReadCorpus) and stage.split == "sentences"):
-            domain, facts = stage.param_kwargs["domain"], stage.output().record()["facts"]
+            domain, facts = stage.param_kwargs["domain"], stage.output().facts
             overlap = split_overlap(train.get(domain, ()), read_alignments(stage.output()))
             yield facts | {
                 "domain": domain + NEW if is_new else domain,
@@ -243,25 +217,23 @@ def _read_sentence_data(
 
 
 def _read_models(
-    evaluations: Mapping[Setup, Stage], table: str, *columns: str
+    evaluations: Mapping[Run, Stage], table: str, *columns: str
 ) -> dict[str, list[Row]]:
     """The table, from each stage behind these runs that has it with values in these columns.
 
     A stage is named for the run that it serves.
     """
     behind = {
-        setup: [stage for stage in evaluate.ancestors if table in stage.output().record()["rows"]]
+        setup: [stage for stage in evaluate.ancestors if stage.output().has(table)]
         for setup, evaluate in evaluations.items()
     }
     # The last of a run's stages is its own model. One before that may be another run's.
-    names: dict[str, tuple[str, Stage]] = {}
-    for setup, stages in behind.items():
-        if stages:
-            names.setdefault(stages[-1].key, (setup.model, stages[-1]))
-    for setup, stages in behind.items():
-        for stage in stages:
-            names.setdefault(stage.key, (f"{stage.task_family} of {setup.model}", stage))
-    tables = {name: stage.output().rows(table) for name, stage in names.values()}
+    named = [(run.model, stages[-1]) for run, stages in behind.items() if stages]
+    named += [(f"{x.task_family} of {run.model}", x) for run in behind for x in behind[run]]
+    first: dict[str, tuple[str, Stage]] = {}
+    for name, stage in named:
+        first.setdefault(stage.key, (name, stage))
+    tables = {name: stage.output().rows(table) for name, stage in first.values()}
     return {
         name: rows
         for name, rows in tables.items()

@@ -4,20 +4,13 @@ from collections.abc import Mapping
 from dataclasses import asdict, fields, replace
 from functools import cache, cached_property
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 import luigi
 from luigi.cmdline_parser import CmdlineParser
 
 from ists.errors import IstsError
-from ists.systems import system_names, system_package
-from ists.systems.model_file import shipped_models
-from tasks.cache.checked_parameters import Alias, Count, OneOf
-from tasks.cache.source_code import source_of
-from tasks.cache.stage import Stage
-from tasks.joint.experiment import HANDED_ON, PAPER_COSINES, AllSystems
-from tasks.prepare.procedure import Procedure
-from tasks.prepare.runs import (
+from ists.study.runs import (
     CHUNKER_VARIANTS,
     GOLD,
     PAPER_FEATURES,
@@ -27,13 +20,14 @@ from tasks.prepare.runs import (
     UNROUNDED,
     Run,
 )
+from ists.systems import system_names, system_package
+from ists.systems.model_file import shipped_models
+from tasks.cache import Alias, Count, OneOf, Stage
+from tasks.cache.checked_parameters import flag_of
+from tasks.cache.source_code import source_of
+from tasks.joint.experiment import HANDED_ON, PAPER_COSINES, AllSystems
+from tasks.prepare.procedure import Procedure
 from tasks.study.train_system import TrainSystem
-
-
-class Untrained(Procedure):
-    @classmethod
-    def resolve(cls, run: Run) -> Run:
-        return replace(run, train_domain="", variant="", seed=0)
 
 
 class Trained(Procedure):
@@ -44,28 +38,16 @@ class Trained(Procedure):
         return replace(run, train_domain=run.train_domain or POOLED, variant="")
 
     def model(self) -> Stage:
-        stage: Stage = self.task.clone(TrainSystem)
-        return stage
+        return self.task.clone(TrainSystem)
 
 
 @cache
 def procedure_of(system: str) -> type[Procedure]:
-    if procedure := own_procedure(system):
-        return procedure
-    if system in shipped_models():
-        return _named("tasks.study.shipped_procedure")
-    return Trained if hasattr(system_package(system), "train") else Untrained
-
-
-def own_procedure(system: str) -> type[Procedure] | None:
-    module = f"tasks.{system}.procedure"
-    return _named(module) if source_of(module) else None
-
-
-def _named(module: str) -> type[Procedure]:
-    """Loaded by name, so that its code is in the keys of its own runs only."""
-    procedure: type[Procedure] = import_module(module).PROCEDURE
-    return procedure
+    """Its module is loaded by name, so that its code is in the keys of its own runs only."""
+    shipped = ["tasks.study.shipped_procedure"] if system in shipped_models() else []
+    for module in filter(source_of, (f"tasks.{system}.procedure", *shipped)):
+        return cast(type[Procedure], import_module(module).PROCEDURE)
+    return Trained if hasattr(system_package(system), "train") else Procedure
 
 
 class HandingOn(AllSystems, Stage):
@@ -89,8 +71,7 @@ class HandingOn(AllSystems, Stage):
 
     def ignored(self, given: Mapping[str, Any]) -> list[str]:
         """The `given` parameters that are not at their default, and yet change nothing."""
-        declared = dict(self.get_params())
-        asked = self.respelt({name: declared[name].normalize(x) for name, x in given.items()})
+        declared, asked = dict(self.get_params()), self.values_of(given)
         ignored = [
             name
             for name, value in asked.items()
@@ -170,8 +151,7 @@ class RunStage(HandingOn):
 
 def refuse_ignored(names: list[str], run: str) -> None:
     if names:
-        flags = " and ".join("--" + name.replace("_", "-") for name in names)
-        them = "them" if names[1:] else "it"
+        flags, them = " and ".join(map(flag_of, names)), "them" if names[1:] else "it"
         raise IstsError(f"{flags} would have no effect on {run}. Leave {them} out.")
 
 

@@ -1,15 +1,15 @@
 """A run of a model in the package, whose raw links the judge settles."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
-from ists.alignment import Alignment, Pair, Sentence
+from ists.alignment import Alignment
 from ists.comparing.judge import judged
-from tasks.cache.stage import Stage
-from tasks.cache.stage_folder import StageFolder
-from tasks.prepare.alignment_tables import read_alignments
+from ists.study.corpus import unchunked
+from ists.study.runs import GOLD, POOLED, Run
+from tasks.cache import Stage, StageFolder
 from tasks.prepare.procedure import Procedure
 from tasks.prepare.read_corpus import ReadCorpus
-from tasks.prepare.runs import GOLD, POOLED, Run
 
 
 class Shipped(Procedure):
@@ -17,22 +17,16 @@ class Shipped(Procedure):
 
     @classmethod
     def resolve(cls, run: Run) -> Run:
-        return replace(run, train_domain=POOLED, variant="", seed=0)
+        return replace(run.row, train_domain=POOLED)
 
-    def test_set(self) -> Stage:
-        stage: Stage = self.task.clone(ReadCorpus, domain=self.run.test_domain, split="test")
-        return stage
+    def test_set(self) -> list[Stage]:
+        return [self.task.clone(ReadCorpus, domain=self.run.test_domain, split="test")]
 
-    def pairs(self, test_set: StageFolder) -> list[Pair]:
-        pairs = [gold.pair for gold in read_alignments(test_set)]
-        if self.run.chunks == GOLD:
-            return pairs
-        return [Pair(pair.id, Sentence(pair.a.tokens), Sentence(pair.b.tokens)) for pair in pairs]
+    def pairs(self) -> list[Alignment]:
+        return super().pairs() if self.run.chunks == GOLD else unchunked(super().pairs())
 
-    def align(
-        self, model: StageFolder | None, test_set: StageFolder, out: StageFolder
-    ) -> list[Alignment]:
-        return list(judged(super().align(model, test_set, out)))
+    def align(self, out: StageFolder) -> Iterable[Alignment]:
+        return judged(super().align(out))
 
 
 PROCEDURE = Shipped

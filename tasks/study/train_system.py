@@ -3,24 +3,19 @@
 import luigi
 
 from ists.systems import system_package
-from tasks.cache.checked_parameters import Alias, Count
-from tasks.cache.stage import Stage
-from tasks.cache.stage_folder import StageFolder
-from tasks.prepare.parameters import Annotated
+from tasks.cache import Count, Stage, StageFolder
+from tasks.prepare.parameters import OnTrainDomain, WithAnnotator
 from tasks.prepare.prepared import gold_stages, read_gold
-from tasks.prepare.runs import POOLED
 
 
-class TrainSystem(Annotated, Stage):
+class TrainSystem(WithAnnotator, OnTrainDomain, Stage):
     """Calls `train(alignments, folder, seed)` with annotated gold pairs and an empty folder."""
 
     system = luigi.Parameter()
-    train_domain = luigi.Parameter(default=POOLED)
     seed = Count(default=0, minimum=0)
-    domain = Alias("train_domain")
     is_model = True
 
-    def requires(self) -> dict[str, dict[str, Stage]]:
+    def requires(self) -> dict[str, list[Stage]]:
         return gold_stages(self, self.train_domain, "train")
 
     def extra_modules(self) -> tuple[str, ...]:

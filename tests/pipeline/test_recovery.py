@@ -16,8 +16,9 @@ ONE_RUN = ("Evaluate", *QUICK, "--train-domain", "headlines", "--sentence-domain
 KILLER = """
 import os, pathlib, signal, sys
 import luigi.cmdline
-from pipeline import Evaluate, defaults
+from pipeline.defaults import preload
 from tasks.cache.stage_folder import StageFolder
+from tasks.study.evaluate import Evaluate
 
 seal = StageFolder.seal
 
@@ -30,7 +31,7 @@ def die_or_seal(self, record):
 
 StageFolder.seal = die_or_seal
 task = Evaluate(corpus="sample", sentence_domain="headlines")
-task.key, defaults._libraries(), defaults._spacy(), defaults._lexicon(task.lexicon_spec)
+task.key, preload(task.lexicon_spec, with_spacy=True)
 for _ in range(20):
     if not os.fork():
         luigi.cmdline.luigi_run(["--module", "pipeline", *sys.argv[1:]])

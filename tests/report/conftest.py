@@ -4,11 +4,12 @@ from dataclasses import replace
 import pytest
 
 from ists.alignment import Alignment, Chunk, Link, Sentence
-from ists.report.study import NOT_A_BENCHMARK, Arm, Outcome, Setup, Study
+from ists.report.study import Arm, Outcome, Study
 from ists.report.write import write_report
 from ists.study.evaluation.error_analysis import SplitOverlap
 from ists.study.evaluation.metric import count_pairs
 from ists.study.formats.wa import write_wa
+from ists.study.runs import Run
 from ists.systems.joint.learning import EXTRA_STEPS, PSEUDO_LABELS, SENTENCE_LOSS
 
 H, I, AS = "headlines", "images", "answers-students"  # noqa: E741
@@ -69,20 +70,20 @@ def make_study(tmp_path_factory):
 @pytest.fixture(scope="session")
 def full_study(make_study):
     """The shape of the real one: D_S helps on headlines, and changes nothing on images."""
-    missed = {Setup("baseline", "gold", "", "", domain): 0.8 for domain in (H, I, AS)}
+    missed = {Run("baseline", "gold", "", "", domain): 0.8 for domain in (H, I, AS)}
     missed |= {
-        Setup("joint", "gold", H, "", H, seed=2): 0.6,
-        Setup("joint", "gold", H, "", H, seed=1): 0.5,
-        Setup("joint", "gold", H, "", H, "unrounded", seed=1): 0.7,
-        Setup("joint", "gold", H, H, H): 0.1,
-        Setup("joint", "gold", I, "", I): 0.3,
-        Setup("joint", "gold", I, I, I): 0.3,
-        Setup("multichunk", "gold", "all", "", AS): 0.2,
-        Setup("multichunk", "system", "all", "", H): 0.4,
+        Run("joint", "gold", H, "", H, seed=2): 0.6,
+        Run("joint", "gold", H, "", H, seed=1): 0.5,
+        Run("joint", "gold", H, "", H, "unrounded", seed=1): 0.7,
+        Run("joint", "gold", H, H, H): 0.1,
+        Run("joint", "gold", I, "", I): 0.3,
+        Run("joint", "gold", I, I, I): 0.3,
+        Run("multichunk", "gold", "all", "", AS): 0.2,
+        Run("multichunk", "system", "all", "", H): 0.4,
     }
     for own, other in ((I, H), (H, I)):
         for sentences, test in ((other, other), ("", other), (other, own)):
-            missed[Setup("joint", "gold", own, sentences, test)] = 0.5
+            missed[Run("joint", "gold", own, sentences, test)] = 0.5
     weights = [{"label": "EQUI", "feature": f"feature_{n}", "weight": n / 10} for n in range(20)]
     weights.append({"label": "OPPO", "feature": "antonym", "weight": -3.0})
     chunker = {"chunker": "shallow", "postprocessed": True, "domain": H, "split": "train"}
@@ -124,7 +125,7 @@ def make_extended(make_study):
         }
         dropped = {"": 0.2, "lexicon": 0.7, "length": 0.2}
         ablations = {(H, group): counts(share) for group, share in dropped.items()}
-        runs = {Setup("joint", "gold", H, sentences, H): 0.5 for sentences in ("", H)}
+        runs = {Run("joint", "gold", H, sentences, H): 0.5 for sentences in ("", H)}
         return make_study(runs, curve=curve, ablations=ablations)
 
     return make
@@ -148,6 +149,8 @@ def full_report(full_study, report_of):
 def awkward_report(make_study, report_of):
     """One domain, an unknown system, and names that mean something in every output format."""
     domain = "=1+1 <b>R&D|$x_1$ 100% 法律 \x1b[31m" + "long-name-" * 6
-    missed = {Setup(system, "gold", "", "", domain): 0.5 for system in ("new_one", "x" * 90)}
+    missed = {Run(system, "gold", "", "", domain): 0.5 for system in ("new_one", "x" * 90)}
     word = "</text></svg><script>document.title='broken'</script>"
-    return report_of(make_study(missed, word, corpus="sample", caveat=NOT_A_BENCHMARK))
+    return report_of(
+        make_study(missed, word, corpus="sample", caveat="Sample corpus: not a benchmark.")
+    )

@@ -57,14 +57,17 @@ def test_missing_pairs_count_against_recall_and_are_remarked_on(gold, folder):
     (outcome,) = read_external(folder, gold)
     assert [pair.id for pair in outcome.counts] == [pair.id for pair in gold["law"]]
     assert pool(outcome.counts).ali_f1 == pytest.approx(2 * 0.75 / 1.75)
-    assert outcome.remarks == ("law.wa lacks 10 of the 40 pairs; their links count as missed.",)
+    assert outcome.remarks == (
+        "law.wa: 10 pairs missing from the system's file, which lowers recall "
+        f"(id {', '.join(pair.id for pair in gold['law'][:5])}, ...).",
+    )
 
 
 def test_other_tokens_are_remarked_on(gold, folder):
     first, *rest = gold["law"]
     longer = replace(first, a=replace(first.a, tokens=(*first.a.tokens, "today")))
     write_wa(folder / "law.wa", [longer, *rest])
-    assert "other tokens than gold in 1 of the 40" in read_external(folder, gold)[0].remarks[0]
+    assert "1 pair with tokens that differ from gold's" in read_external(folder, gold)[0].remarks[0]
 
 
 def test_a_file_that_fits_no_test_set_or_the_wrong_one_is_refused(gold, folder, make_gold):

@@ -5,7 +5,7 @@ import pytest
 
 from ists.report.findings import all_findings, cautions
 from ists.report.results import Results
-from ists.report.study import PAPER_FEATURES, Setup
+from ists.study.runs import PAPER_FEATURES, Run
 
 
 def findings_of(study):
@@ -23,8 +23,8 @@ def findings_of(study):
 def test_the_verdict_on_sentence_data_follows_the_test(make_study, missed_with_sentences, headline):
     study = make_study(
         {
-            Setup("joint", "gold", "law", "", "law"): 0.5,
-            Setup("joint", "gold", "law", "law", "law"): missed_with_sentences,
+            Run("joint", "gold", "law", "", "law"): 0.5,
+            Run("joint", "gold", "law", "law", "law"): missed_with_sentences,
         }
     )
     found = findings_of(study)
@@ -44,7 +44,7 @@ def test_a_mixed_verdict_names_each_domain_and_the_papers_gain(full_study):
 
 def test_a_higher_figure_is_not_called_a_win_without_the_test(make_study):
     shares = {"first": 0.29, "second": 0.3, "third": 0.9}
-    study = make_study({Setup(name, "gold", "", "", "law"): s for name, s in shares.items()})
+    study = make_study({Run(name, "gold", "", "", "law"): s for name, s in shares.items()})
     first, second, _ = Results(study).tidy["results"]
     assert first["type_score_f1"] > second["type_score_f1"]
     finding = findings_of(study)["systems"]
@@ -54,14 +54,14 @@ def test_a_higher_figure_is_not_called_a_win_without_the_test(make_study):
 
 def test_an_unclear_lead_on_most_tracks_is_still_named(make_study):
     shares = {"first": 0.29, "second": 0.3}
-    missed = {Setup(s, "gold", "", "", d): m for s, m in shares.items() for d in ("law", "tax")}
+    missed = {Run(s, "gold", "", "", d): m for s, m in shares.items() for d in ("law", "tax")}
     headline = findings_of(make_study(missed))["systems"].headline
     assert headline.startswith("first has the highest Type+Score on 2 of the 2 tracks")
     assert headline.endswith("on none of them.")
 
 
 def test_a_clear_lead_is_called_one(make_study):
-    study = make_study({Setup(s, "gold", "", "", "law"): m for s, m in (("a", 0.9), ("b", 0.1))})
+    study = make_study({Run(s, "gold", "", "", "law"): m for s, m in (("a", 0.9), ("b", 0.1))})
     headline = findings_of(study)["systems"].headline
     assert headline.startswith("b has the highest") and headline.endswith("system on 1 of them.")
 
@@ -76,16 +76,14 @@ def test_only_runs_on_the_same_test_set_and_chunks_are_compared(full_study):
 
 
 def test_a_shortfall_against_the_paper_is_stated(make_study):
-    missed = {
-        Setup("joint", "gold", d, "", d): m for d, m in (("headlines", 0.9), ("images", 0.05))
-    }
+    missed = {Run("joint", "gold", d, "", d): m for d, m in (("headlines", 0.9), ("images", 0.05))}
     finding = findings_of(make_study(missed, official_domains=frozenset(("headlines", "images"))))
     assert "below 1 and above 1 of the 2" in finding["published"].headline
     assert "lies above its interval. It falls short on Ali" in finding["published"].details[0]
 
 
 def test_the_verdict_on_sentence_data_gives_the_means_over_seeds(make_study):
-    runs = [Setup("joint", "gold", "law", d, "law", seed=s) for d in ("", "law") for s in (0, 1)]
+    runs = [Run("joint", "gold", "law", d, "law", seed=s) for d in ("", "law") for s in (0, 1)]
     _, detail = findings_of(make_study(dict.fromkeys(runs, 0.5)))["sentence_data"].details
     assert "Over 2 seeds on law with gold chunks, Type+Score goes from 0." in detail
 
@@ -128,7 +126,7 @@ def test_the_paper_s_claim_is_judged_on_the_paper_s_model(make_study, missed_wit
     missed = {}
     for domain, share in zip(("headlines", "images"), missed_with_sentences, strict=True):
         for sentences, papers_share in (("", 0.5), (domain, share)):
-            ours = Setup("joint", "gold", domain, sentences, domain)
+            ours = Run("joint", "gold", domain, sentences, domain)
             missed[ours] = 0.3
             missed |= {
                 replace(ours, variant=PAPER_FEATURES, seed=n): papers_share for n in range(3)

@@ -4,9 +4,9 @@ from statistics import fmean, stdev
 
 import pytest
 
-from ists.report.study import Setup
 from ists.study.evaluation.metric import METRICS, score
 from ists.study.formats.wa import read_wa
+from ists.study.runs import Run
 
 IDS = ["system", "chunks", "train_domain", "sentence_domain", "test_domain"]
 
@@ -78,7 +78,7 @@ def test_the_papers_other_figures_stand_beside_ours(full_report):
 
 
 def test_a_users_domain_that_is_called_headlines_gets_no_published_figure(make_study, report_of):
-    report = report_of(make_study({Setup("baseline", "gold", "", "", "headlines"): 0.5}))
+    report = report_of(make_study({Run("baseline", "gold", "", "", "headlines"): 0.5}))
     for name in ("results.csv", "summary.txt", "report.html"):
         assert "0.5461" not in text(report, name)
         assert "not a benchmark" not in text(report, name)
@@ -138,8 +138,8 @@ def test_every_latex_row_has_all_of_its_columns(full_report):
 
 def test_names_that_differ_only_in_case_keep_their_own_predictions(make_study, report_of):
     runs = {
-        Setup("Theirs", "gold", "", "", "law"): 0.1,
-        Setup("theirs", "gold", "", "", "law"): 0.9,
+        Run("Theirs", "gold", "", "", "law"): 0.1,
+        Run("theirs", "gold", "", "", "law"): 0.9,
     }
     names = report_of(make_study(runs))[1]["results"]["predictions"].to_pylist()
     assert len({name.casefold() for name in names}) == 2

@@ -15,7 +15,7 @@ from ists.systems.network.inputs import encode  # noqa: E402
 from ists.systems.network.reading import PIECES_FILE, TOKENIZER_FILE, Reader  # noqa: E402
 from ists.training.encoder import FourBitEmbedding, Shape  # noqa: E402
 from ists.training.export import _in_8_bits, export_network, network_in_model  # noqa: E402
-from ists.training.network import Batch, Network, weights_of  # noqa: E402
+from ists.training.network import Batch, Network  # noqa: E402
 from tests.jitter import unjittered_read  # noqa: E402
 
 pytestmark = pytest.mark.slow
@@ -93,8 +93,8 @@ def test_every_output_is_that_of_torch_and_the_weights_come_back(plain, tmp_path
     export_network(network.eval(), PIECES, tmp_path)
     rounded = network_in_model(tmp_path)
     assert_alike(rounded, tmp_path, 0.1)
-    restored = weights_of(rounded)
-    for name, weights in weights_of(network).items():
+    restored = rounded.state_dict()
+    for name, weights in network.state_dict().items():
         if not (plain and name == "positions"):  # which plain layers never read
             assert (restored[name] - weights).abs().max() <= weights.abs().max() / 127, name
 

@@ -19,8 +19,8 @@ from ists.training.distilling import shrunk  # noqa: E402
 from ists.training.encoder import FourBitEmbedding, in_four_bits  # noqa: E402
 from ists.training.finishing import finish  # noqa: E402
 from ists.training.fitting import link_loss  # noqa: E402
+from ists.training.network import load_student  # noqa: E402
 from ists.training.pretrained import pretrained_network  # noqa: E402
-from tasks.neural.distil import student_in  # noqa: E402
 
 GOLD = read_split(resources_folder() / "sample", "images", "train")
 TEXTS = [
@@ -111,7 +111,7 @@ def test_the_teacher_learns_links_and_marks(tiny):
 
 def test_finishing_learns_the_links_and_holds_the_rest():
     weights = resources_folder() / "distilled" / "neural.safetensors"
-    network = student_in(weights, shipped_word_pieces())
+    network = load_student(weights, shipped_word_pieces())
     reader = Reader(shipped_word_pieces() / TOKENIZER_FILE)
     batch = Pairs(TEXTS, reader).batch(ALL[::2])
     start, before = network(batch), gold_loss(network, reader)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Annotated
 
 from ists.alignment import Alignment, Sentence
 from ists.study.chunking.rule_chunker import chunk_by_rules, phrase_types
@@ -11,11 +12,11 @@ from ists.text.word_classes import words_of
 
 @dataclass(frozen=True)
 class ChunkScores:
-    precision: float
-    recall: float
-    f1: float
-    pairs: int
-    pairs_both_right: int
+    precision: Annotated[float, "The share of the chunker's chunks that are right."]
+    recall: Annotated[float, "The share of the gold chunks that it found."]
+    f1: Annotated[float, "The harmonic mean of the two."]
+    pairs: Annotated[int, "The number of sentence pairs."]
+    pairs_both_right: Annotated[int, "The pairs in which every chunk of both sentences is right."]
 
 
 def score_chunks(gold: Sequence[Alignment], system: Sequence[Alignment]) -> ChunkScores:
@@ -37,10 +38,10 @@ def _spans(sentence: Sentence) -> set[tuple[int, int]]:
 
 @dataclass(frozen=True)
 class ChunkError:
-    cause: str
-    boundaries: int
-    pairs: int  # that have such an error
-    example: str  # the tokens around the first, with a bar at the boundary
+    cause: Annotated[str, "The kind of error, judged by the phrases beside the boundary."]
+    boundaries: Annotated[int, "The number of missing or needless boundaries with this cause."]
+    pairs: Annotated[int, "The number of sentence pairs that have one."]
+    example: Annotated[str, "The tokens around the first, with a bar at the boundary."]
 
 
 def rule_chunker_errors(gold: Sequence[Alignment]) -> list[ChunkError]:

@@ -1,17 +1,14 @@
 """The three chunkers, and the folder in which one is stored."""
 
 import json
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
 from pathlib import Path
 
-from ists.alignment import Chunk, Pair, Sentence
-from ists.digest import digest_of, file_digest
+from ists.alignment import Chunk, Sentence
+from ists.digest import file_digest
 from ists.errors import ModelError
 from ists.study.chunking import crf as crf_module
 from ists.study.chunking import shallow_parser
-from ists.study.chunking.annotators import load_annotator
 from ists.study.chunking.chunk_rules import apply_rules
 from ists.study.chunking.crf import Crf
 from ists.study.chunking.rule_chunker import chunk_by_rules
@@ -22,7 +19,6 @@ from ists.text.word_classes import words_of
 
 SHALLOW, RULES, TASK = CHUNKERS = ("shallow", "rules", "task")
 FORMAT_VERSION = 1
-_BATCH = 64
 
 _DESCRIPTION, _MODEL = "chunker.json", "chunker.crfsuite"
 
@@ -37,17 +33,6 @@ class Chunker:
     def chunk(self, sentence: Sentence) -> Sentence:
         """The sentence with its final chunks, which cover every token."""
         return replace(sentence, chunks=postprocess(self.kind, self.parse(sentence), sentence))
-
-    def prepare(self, pairs: Iterable[Pair], annotator: str) -> Iterator[list[Pair]]:
-        """Batches of the pairs, with annotation and chunks computed where they are missing."""
-        waiting = iter(pairs)
-        while batch := list(islice(waiting, _BATCH)):
-            sides = [side for pair in batch for side in (pair.a, pair.b)]
-            if bare := [side for side in sides if side.words is None]:
-                annotated = load_annotator(annotator).annotate(bare)
-                sides = [next(annotated) if side.words is None else side for side in sides]
-            chunked = (side if side.chunks else self.chunk(side) for side in sides)
-            yield [Pair(pair.id, next(chunked), next(chunked)) for pair in batch]
 
     def parse(self, sentence: Sentence) -> tuple[Chunk, ...]:
         """The chunks before post-processing."""
@@ -94,6 +79,5 @@ def conll_chunker() -> Chunker:
     def train(folder: Path) -> None:
         Chunker(SHALLOW, shallow_parser.train_shallow_parser(conll2000("train"))).save(folder)
 
-    code = [file_digest(Path(str(module.__file__))) for module in (shallow_parser, crf_module)]
-    identity = f"conll2000-{digest_of(code)[:12]}"
-    return load_chunker(converted("chunkers", identity, [_DESCRIPTION, _MODEL], train))
+    code = shallow_parser.__file__, crf_module.__file__
+    return load_chunker(converted("chunkers", "conll2000", code, train))

@@ -79,7 +79,7 @@ def resample(runs: Sequence[Sequence[PairCounts]], resamples: int = RESAMPLES) -
     pair_ids = tuple(pair.id for pair in runs[0])
     if any(tuple(pair.id for pair in run) != pair_ids for run in runs):
         raise ValueError("Runs that are resampled together need the same pairs in the same order.")
-    counts = np.hstack([_matrix(run) for run in runs])
+    counts = np.hstack([[x.system + x.gold for x in run] for run in runs], dtype=np.float64)
     totals, drawn, swapped = (
         np.hsplit(sums, len(runs))
         for sums in (
@@ -162,22 +162,13 @@ def _coin_tosses(generator: np.random.Generator, rows: int, size: int) -> _Array
     return generator.integers(2, size=(rows, size), dtype=np.bool_).astype(np.float64)
 
 
-def _matrix(counts: Sequence[PairCounts]) -> _Array:
-    return np.array(
-        [(c.system.total, *c.system.matched, c.gold.total, *c.gold.matched) for c in counts],
-        dtype=np.float64,
-    )
-
-
 def _f1(sums: _Array) -> _Array:
     precision, recall = (_divide(side[:, 1:], side[:, :1]) for side in np.hsplit(sums, 2))
     return _divide(2 * precision * recall, precision + recall)
 
 
 def _divide(top: _Array, bottom: _Array) -> _Array:
-    quotient = np.zeros_like(top)
-    np.divide(top, bottom, out=quotient, where=bottom > 0)
-    return quotient
+    return np.divide(top, bottom, out=np.zeros_like(top), where=bottom > 0)
 
 
 def _middle(samples: _Array) -> Interval:

@@ -12,7 +12,7 @@ KEPT, CHANGED = "kept", "changed"
 # Changes of one sort, where a set names it.
 ADDED, NEGATED, OPPOSED = "added", "negated", "opposed"
 
-Row = tuple[str, str, str, str, str]  # the part, the id, the text before and after, the label
+Row = tuple[str, ...]  # the part, and then a `JudgedPair`'s fields from its id on
 
 _EDIT_TYPES = {
     "hallucinated_fact_insertion": ADDED,
@@ -26,6 +26,7 @@ _HARMLESS_INTENTIONS = {
     "Lang-improve-readability-Simplify",
 }
 _ACCEPTED_BY, _MOST_REFUSED = 0.6, 8
+# The shipped weights learnt from Swords as this cuts it. `split_sentences` cuts in more places.
 _SENTENCE_BREAK = re.compile(r"(?<=[a-z]{3}[.!?])\s+(?=[A-Z\"])|(?<=[.!?]\")\s+|\n\s*\n")
 
 

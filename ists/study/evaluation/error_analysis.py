@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from statistics import fmean
+from typing import Annotated
 
 from ists.alignment import NOALI, RELATIONS, Alignment, Link, Sentence
 from ists.study.corpus import sentence_key
-from ists.study.evaluation.metric import METRICS, PUNCTUATION, PairCounts, pool, token_pairs
+from ists.study.evaluation.metric import PUNCTUATION, PairCounts, TokenPairs, pool, token_pairs
 from ists.text.word_lists import data_lines
-
-_TYPE_SCORE = METRICS.index("type_score_f1")
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,38 +21,43 @@ class LinkMatch:
     partner: Link | None
     same_tokens: bool
 
+    def differences(self) -> list[str]:
+        """Those of `tokens`, `type` and `score` in which the partner differs, if there is one."""
+        link, other = self.link, self.partner or self.link
+        same_type = (link.relation, set(link.tags)) == (other.relation, set(other.tags))
+        same = {"tokens": self.same_tokens, "type": same_type, "score": link.score == other.score}
+        return [name for name, is_same in same.items() if not is_same]
+
 
 @dataclass(frozen=True, slots=True)
 class LinkErrors:
-    gold: int
-    predicted: int
-    missed: int  # gold links that share no token pair with the prediction
-    spurious: int  # predicted links that share none with gold
-    other_tokens: int  # gold links found with too many or too few tokens
-    other_type: int  # gold links found with another relation
+    gold: Annotated[int, "The number of gold links."]
+    predicted: Annotated[int, "The number of predicted links."]
+    missed: Annotated[int, "Gold links that share no token pair with a predicted one."]
+    spurious: Annotated[int, "Predicted links that share no token pair with a gold one."]
+    other_tokens: Annotated[int, "Gold links that were found with too many or too few tokens."]
+    other_type: Annotated[int, "Gold links that were found with another type."]
 
 
 @dataclass(frozen=True, slots=True)
 class ScoreErrors:
-    """The scores given to those gold links of one relation that were found."""
-
-    relation: str
-    links: int
-    too_low: int
-    too_high: int
-    mean_error: float  # predicted less gold
-    mean_absolute_error: float
+    relation: Annotated[str, "The gold type."]
+    links: Annotated[int, "The gold links of that type that were found."]
+    too_low: Annotated[int, "Those that were scored too low by half a point or more."]
+    too_high: Annotated[int, "Those that were scored too high by half a point or more."]
+    mean_error: Annotated[float, "The mean of the predicted score less the gold score."]
+    mean_absolute_error: Annotated[float, "The mean size of that difference."]
 
 
 @dataclass(frozen=True, slots=True)
 class ErrorKinds:
     """What can be counted of Li and Srikumar's section 6.1, in gold links."""
 
-    equi_as_spe: int
-    preposition_only: int  # missed or mistyped, with sides that differ only in prepositions
-    no_common_word: int  # missed or mistyped, with sides that share no word but prepositions
-    too_low: int  # found, and scored too low
-    equi_too_low: int
+    equi_as_spe: Annotated[int, "`EQUI` links that were predicted as `SPE1` or `SPE2`."]
+    preposition_only: Annotated[int, "Missed or mistyped links that differ only in prepositions."]
+    no_common_word: Annotated[int, "Missed or mistyped links that share no word but prepositions."]
+    too_low: Annotated[int, "Links that were found, and scored too low."]
+    equi_too_low: Annotated[int, "Those of them that are `EQUI`."]
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,23 +149,16 @@ def _words(sentence: Sentence, positions: Sequence[int]) -> set[str]:
     return {sentence.tokens[i].lower() for i in positions} - {"a", "an", "the", *PUNCTUATION}
 
 
-def _matches(
-    links: dict[tuple[int, int], Link], other: dict[tuple[int, int], Link]
-) -> list[LinkMatch]:
+def _matches(links: TokenPairs, other: TokenPairs) -> list[LinkMatch]:
     shared: dict[Link, list[Link | None]] = defaultdict(list)
     for token_pair, link in links.items():
         shared[link].append(other.get(token_pair))
-    others = list(other.values())
-    matches = []
+    sizes, matches = Counter[Link | None](other.values()), []
     for link, partners in shared.items():
         partner = max(filter(None, partners), key=partners.count, default=None)
-        whole = partner is not None and partners.count(partner) == len(partners)
-        matches.append(LinkMatch(link, partner, whole and _count(others, partner) == len(partners)))
+        same_tokens = partners.count(partner) == len(partners) == sizes[partner]
+        matches.append(LinkMatch(link, partner, same_tokens))
     return matches
-
-
-def _count(links: Sequence[Link], wanted: Link | None) -> int:
-    return sum(link is wanted for link in links)
 
 
 def _score_errors(partnered: Sequence[tuple[Link, Link]]) -> tuple[ScoreErrors, ...]:
@@ -186,9 +183,9 @@ def _score_errors(partnered: Sequence[tuple[Link, Link]]) -> tuple[ScoreErrors, 
 def _lowest(counts: Sequence[PairCounts], how_many: int) -> list[tuple[str, float]]:
     """The imperfect pairs of lowest Type+Score F1. Of equals, those with more at stake lead."""
     imperfect = [
-        (pool([pair]).type_score_f1, -pair.gold.total - pair.system.total, place, pair.id)
+        (pool([pair]).type_score_f1, -pair.gold[0] - pair.system[0], place, pair.id)
         for place, pair in enumerate(counts)
-        if any(side.total - side.matched[_TYPE_SCORE] > 1e-9 for side in (pair.gold, pair.system))
+        if any(total - matched > 1e-9 for total, *_, matched in (pair.gold, pair.system))
     ]
     return [(pair_id, f1) for f1, _, _, pair_id in sorted(imperfect)[:how_many]]
 

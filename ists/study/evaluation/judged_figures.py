@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,23 +28,23 @@ Statistic = Callable[[Array], float]
 
 @dataclass(frozen=True, slots=True)
 class Prediction:
-    """What a system says of a pair. None where it can't say."""
+    """What a system says of a pair."""
 
-    similarity: float
-    same_probability: float
-    verdict: str
-    differs: bool
-    placed: bool | None = None  # a difference lies on the words that were damaged
+    similarity: Annotated[float, "From 0 to 5."]
+    same_probability: Annotated[float, "The probability that the two texts mean the same."]
+    verdict: Annotated[str, "`same`, `conflict`, `different`, or which text says more."]
+    differs: Annotated[bool, "Whether it reports a difference."]
+    placed: Annotated[bool | None, "In DEMETR, whether one lies on the damaged words."] = None
 
 
 @dataclass(frozen=True, slots=True)
 class Figure:
-    section: str
-    measure: str
-    pairs: int
-    value: float
-    low: float
-    high: float
+    section: Annotated[str, "The set that it was measured on."]
+    measure: Annotated[str, "What it measures."]
+    pairs: Annotated[int, "The number of pairs or answers behind it."]
+    value: Annotated[float, "The figure."]
+    low: Annotated[float, "The lower end of its 95% bootstrap interval."]
+    high: Annotated[float, "The upper end of that interval."]
 
 
 def damaged_spans(pair: JudgedPair) -> list[tuple[int, int]]:
@@ -62,9 +62,6 @@ def figures(pairs: Sequence[JudgedPair], predictions: Sequence[Prediction]) -> I
         name = {"demetr": pair.label, SCORED: f"{SCORED}/{pair.id}"}.get(pair.corpus, pair.corpus)
         sets[name].append((pair, prediction))
 
-    def share(section: str, measure: str, values: Sequence[bool | None]) -> Iterator[Figure]:
-        yield from figure(section, measure, [[x] for x in values if x is not None], np.mean)
-
     def area(section: str, measure: str, corpus: str, label: str) -> Iterator[Figure]:
         rows = [[pair.label == label, x.same_probability] for pair, x in sets[corpus]]
         yield from figure(section, measure, rows, roc_area, [pair.id for pair, _ in sets[corpus]])
@@ -73,26 +70,25 @@ def figures(pairs: Sequence[JudgedPair], predictions: Sequence[Prediction]) -> I
         yield from area(section, "area under the ROC curve", corpus, KEPT)
         changes = [x.verdict != "same" for pair, x in sets[corpus] if pair.label != KEPT]
         rewordings = [x.verdict == "same" for pair, x in sets[corpus] if pair.label == KEPT]
-        yield from share(section, "changes: not same", changes)
-        yield from share(section, "rewordings: same", rewordings)
-    yield from share("BUMP", "one error: not same", [x.verdict != "same" for _, x in sets["bump"]])
+        yield from rate(section, "changes: not same", changes)
+        yield from rate(section, "rewordings: same", rewordings)
+    yield from rate("BUMP", "one error: not same", [x.verdict != "same" for _, x in sets["bump"]])
     yield from area("NQ301, as pairs", "area under the ROC curve", ASKED, "correct")
     for name in sorted(name for name in sets if name.startswith(f"{SCORED}/")):
         rows = [[float(pair.label), x.similarity] for pair, x in sets[name]]
         yield from figure("Similarity", f"Pearson, {name.partition('/')[2]}", rows, correlation)
 
     for kind in FOUND:
-        yield from share(
-            "DEMETR", f"{kind}: a difference is found", [x.differs for _, x in sets[kind]]
-        )
+        differ = [x.differs for _, x in sets[kind]]
+        yield from rate("DEMETR", f"{kind}: a difference is found", differ)
     placed = [x.placed for kind in FOUND for _, x in sets[kind] if x.differs]
-    yield from share("DEMETR", "found, and on the damaged words", placed)
+    yield from rate("DEMETR", "found, and on the damaged words", placed)
     added, undamaged = ([x for _, x in sets[name]] for name in ("addition", UNDAMAGED))
-    yield from share("DEMETR", "addition: not same", [x.verdict != "same" for x in added])
-    yield from share(
+    yield from rate("DEMETR", "addition: not same", [x.verdict != "same" for x in added])
+    yield from rate(
         "DEMETR", "sound: any difference (lower is better)", [x.differs for x in undamaged]
     )
-    yield from share("DEMETR", "sound: same", [x.verdict == "same" for x in undamaged])
+    yield from rate("DEMETR", "sound: same", [x.verdict == "same" for x in undamaged])
 
     paws, families = sets["paws"], [pair.id for pair, _ in sets["paws"]]
     for name in ("same_probability", "similarity"):
@@ -104,7 +100,7 @@ def figures(pairs: Sequence[JudgedPair], predictions: Sequence[Prediction]) -> I
     )
 
     right = [_STANCE_OF.get(x.verdict, "neutral") == pair.label for pair, x in sets["entailment"]]
-    yield from share("Entailment", "the verdict gives the right class", right)
+    yield from rate("Entailment", "the verdict gives the right class", right)
 
 
 def figure(
@@ -125,6 +121,11 @@ def figure(
         samples = [statistic(table.repeat(times[family], axis=0)) for times in draws]
     low, high = np.nanquantile(samples, (0.025, 0.975))
     yield Figure(section, measure, len(table), *(round(float(x), 6) for x in (value, low, high)))
+
+
+def rate(section: str, measure: str, hits: Iterable[bool | None]) -> Iterator[Figure]:
+    """The share that is true, of those that are known."""
+    return figure(section, measure, [[x] for x in hits if x is not None], np.mean)
 
 
 def roc_area(table: Array) -> float:

@@ -7,14 +7,16 @@ import csv
 import json
 import zipfile
 import zlib
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from ists.study.corpus import sentence_key
 from ists.study.evaluation import edit_sets
+from ists.study.evaluation.edit_sets import Row
 from ists.study.fetch.corpora import fetch, manifest
 
 PARTS = ("fit", "held-out", "test")
@@ -33,25 +35,8 @@ DAMAGE = {
     "hypernym": "major_id3_hypernym",
     "misspelt": "minor_id26_misspelled",
 }
-_PAWS_LABELS = {"1": "paraphrase", "0": "other"}
-_PROTOCOLS = ("base", "edit_premise", "edit_other", "contrast")
-_PAWS, _SCIENTSBANK, _SAF = "paws/dev.tsv", "scientsbank/semeval-3way.zip", "saf/SAF2_0.zip"
+_SCIENTSBANK, _SAF = "scientsbank/semeval-3way.zip", "saf/SAF2_0.zip"
 _NQ301, _NQ301_GOLD = "nq301/human.tsv", "nq301/references.jsonl"
-_EDIT_READERS = {
-    **{
-        f"summedits/{name}.json": edit_sets.summedits
-        for name in ("sales_call", "sales_email", "qmsumm", "scitldr")
-    },
-    **{f"swords/{name}.json.gz": edit_sets.swords for name in ("dev", "test")},
-    "arxivedits/train.json": edit_sets.arxivedits,
-    "bump/task2.json": edit_sets.bump,
-}
-PAIR_FILES = (
-    *_EDIT_READERS,
-    *(f"demetr/{name}.json" for name in DAMAGE.values()),
-    _PAWS,
-    *(f"entailment/{name}.tsv" for name in _PROTOCOLS),
-)
 ANSWER_FILES = (_SCIENTSBANK, _SAF, _NQ301, _NQ301_GOLD)
 
 _ANSWER_FOLDERS = {
@@ -69,33 +54,36 @@ class JudgedPair:
     """The label is `sound` or a key of `DAMAGE`; `paraphrase` or `other`; or an entailment class.
 
     In the sets of small edits it is one of those in `edit_sets`.
-    In DEMETR `a` is the reference, and `undamaged` the translation from which `b` was made.
     """
 
-    corpus: str  # demetr, paws, entailment, summedits, swords, arxivedits or bump
-    id: str  # pairs about one sentence share it
-    a: str
-    b: str
-    label: str
-    undamaged: str = ""
-    context: str | None = None
+    corpus: Annotated[str, "The set that it comes from."]
+    id: Annotated[str, "Pairs about one original text share this."]
+    a: Annotated[str, "The first text: the reference, the premise or the original."]
+    b: Annotated[str, "The second text."]
+    label: Annotated[str, "What people judged, or the kind of damage that was done."]
+    undamaged: Annotated[str, "In DEMETR, the translation from which `b` was made."] = ""
+    context: Annotated[str | None, "The question that both texts answer, if any."] = None
 
 
 @dataclass(frozen=True, slots=True)
 class GradedAnswer:
-    corpus: str  # scientsbank, saf or nq301
-    question_id: str
-    question: str
-    reference: str
-    answer: str
-    mark: float  # 0 to 1
-    label: str  # the markers' own word for it
-    other_references: tuple[str, ...] = ()  # in NQ301, further gold answers
+    corpus: Annotated[str, "The set that it comes from."]
+    question_id: Annotated[str, "The question's id within its set."]
+    question: Annotated[str, "The question's words."]
+    reference: Annotated[str, "The reference answer."]
+    answer: Annotated[str, "The answer that was marked."]
+    mark: Annotated[float, "Its mark, from 0 to 1."]
+    label: Annotated[str, "The markers' own word for the mark."]
+    other_references: Annotated[tuple[str, ...], "Further answers that count as right."] = ()
 
 
 def judged_pairs(part: str, folder: Path | None = None) -> list[JudgedPair]:
     """The pairs of one part, from the public files or from a folder that is laid out alike."""
-    pairs = [*_demetr(folder), *_paws(folder), *_entailment(folder), *_edits(folder)]
+    pairs = [
+        (where, JudgedPair(name.partition("/")[0], *fields))
+        for name, read in PAIR_FILES.items()
+        for where, *fields in read(_path(name, folder))
+    ]
     later = PARTS[PARTS.index(part) + 1 :]
     banned = {key for where, pair in pairs if where in later for key in _keys(pair)}
     return [pair for where, pair in pairs if where == part and banned.isdisjoint(_keys(pair))]
@@ -103,7 +91,7 @@ def judged_pairs(part: str, folder: Path | None = None) -> list[JudgedPair]:
 
 def graded_answers(part: str, folder: Path | None = None) -> list[GradedAnswer]:
     """The answers of the three sets. A SAF mark is a share of its question's highest."""
-    answers = []
+    answers: list[GradedAnswer] = []
     for (corpus, folders), name in zip(_ANSWER_FOLDERS.items(), (_SCIENTSBANK, _SAF), strict=True):
         with zipfile.ZipFile(_path(name, folder)) as archive:
             for member in sorted(archive.namelist()):
@@ -120,58 +108,54 @@ def _keys(pair: JudgedPair) -> tuple[str, str]:
     return sentence_key(pair.a), sentence_key(pair.b)
 
 
-def _demetr(folder: Path | None) -> Iterator[tuple[str, JudgedPair]]:
+def _demetr(label: str, path: Path) -> Iterator[Row]:
     """Even ids are the test, and three in ten of the odd ones are held out."""
-    for n, (label, name) in enumerate(DAMAGE.items()):
-        for row in json.loads(_path(f"demetr/{name}.json", folder).read_bytes()):
-            number, translation = row["id"], row["mt_sent"]
-            part = "test" if number % 2 == 0 else PARTS[number % 20 in (1, 7, 13)]
-            undamaged = JudgedPair("demetr", str(number), row["eng_sent"], translation, UNDAMAGED)
-            if n == 0:
-                yield part, undamaged
-            if row["pert_check"]:
-                yield (
-                    part,
-                    replace(undamaged, b=row["pert_sent"], label=label, undamaged=translation),
-                )
+    for row in json.loads(path.read_bytes()):
+        number, translation = row["id"], row["mt_sent"]
+        part = "test" if number % 2 == 0 else PARTS[number % 20 in (1, 7, 13)]
+        if label == next(iter(DAMAGE)):  # every file has the same translations
+            yield part, str(number), row["eng_sent"], translation, UNDAMAGED
+        if row["pert_check"]:
+            yield part, str(number), row["eng_sent"], row["pert_sent"], label, translation
 
 
-def _paws(folder: Path | None) -> Iterator[tuple[str, JudgedPair]]:
+def _paws(path: Path) -> Iterator[Row]:
     """A tenth is the test and a tenth is held out. Pairs that share a sentence stay together."""
     from scipy.cluster.hierarchy import DisjointSet
 
-    pairs = [
-        JudgedPair(
-            "paws", row["id"], row["sentence1"], row["sentence2"], _PAWS_LABELS[row["label"]]
-        )
-        for row in _rows(_path(_PAWS, folder), csv.QUOTE_NONE)
-    ]
-    families = DisjointSet(key for pair in pairs for key in _keys(pair))
-    for pair in pairs:
-        families.merge(*_keys(pair))
-    for pair in pairs:
-        family = min(families.subset(sentence_key(pair.a)))
-        yield _part_of(family, 10), replace(pair, id=str(zlib.crc32(family.encode())))
+    rows = [(x["sentence1"], x["sentence2"], x["label"]) for x in _rows(path, csv.QUOTE_NONE)]
+    families = DisjointSet(sentence_key(text) for row in rows for text in row[:2])
+    for a, b, _ in rows:
+        families.merge(sentence_key(a), sentence_key(b))
+    for a, b, label in rows:
+        family = zlib.crc32(min(families.subset(sentence_key(a))).encode())
+        yield _part_of(family % 10), str(family), a, b, "paraphrase" if label == "1" else "other"
 
 
-def _part_of(key: str, one_in: int) -> str:
-    return {0: "test", 1: "held-out"}.get(zlib.crc32(key.encode()) % one_in, "fit")
-
-
-def _entailment(folder: Path | None) -> Iterator[tuple[str, JudgedPair]]:
+def _entailment(path: Path) -> Iterator[Row]:
     """One premise in forty goes to the test with its pairs, and one in forty is held out."""
-    for protocol in _PROTOCOLS:
-        for row in _rows(_path(f"entailment/{protocol}.tsv", folder), csv.QUOTE_MINIMAL):
-            a, b, label = row["sentence1"], row["sentence2"], row["gold_label"]
-            part = _part_of(sentence_key(a), 40)
-            if label and sentence_key(a) and sentence_key(b):
-                yield part, JudgedPair("entailment", row["promptID"], a.strip(), b.strip(), label)
+    for row in _rows(path, csv.QUOTE_MINIMAL):
+        a, b, label = row["sentence1"].strip(), row["sentence2"].strip(), row["gold_label"]
+        if label and sentence_key(a) and sentence_key(b):
+            yield _part_of(zlib.crc32(sentence_key(a).encode()) % 40), row["promptID"], a, b, label
 
 
-def _edits(folder: Path | None) -> Iterator[tuple[str, JudgedPair]]:
-    for name, read in _EDIT_READERS.items():
-        for part, *fields in read(_path(name, folder)):
-            yield part, JudgedPair(name.partition("/")[0], *fields)
+def _part_of(lot: int) -> str:
+    return {0: "test", 1: "held-out"}.get(lot, "fit")
+
+
+_PROTOCOLS = ("base", "edit_premise", "edit_other", "contrast")
+_SUMMARIES = ("sales_call", "sales_email", "qmsumm", "scitldr")
+# Each file's reader. Its folder names the set.
+PAIR_FILES: dict[str, Callable[[Path], Iterator[Row]]] = {
+    **{f"demetr/{name}.json": partial(_demetr, label) for label, name in DAMAGE.items()},
+    "paws/dev.tsv": _paws,
+    **{f"entailment/{name}.tsv": _entailment for name in _PROTOCOLS},
+    **{f"summedits/{name}.json": edit_sets.summedits for name in _SUMMARIES},
+    **{f"swords/{name}.json.gz": edit_sets.swords for name in ("dev", "test")},
+    "arxivedits/train.json": edit_sets.arxivedits,
+    "bump/task2.json": edit_sets.bump,
+}
 
 
 def _nq301(folder: Path | None) -> Iterator[tuple[str, GradedAnswer]]:
@@ -198,24 +182,18 @@ def _rows(path: Path, quoting: Any) -> list[dict[str, str]]:
         return list(csv.DictReader(stream, delimiter="\t", quoting=quoting))
 
 
-def _answers(corpus: str, content: bytes) -> list[GradedAnswer]:
+def _answers(corpus: str, content: bytes) -> Iterator[GradedAnswer]:
     from defusedxml.ElementTree import fromstring
 
     root = fromstring(content)
     asked = (corpus, root.get("id"), root.findtext("questionText").strip())
     reference = root.findtext("referenceAnswers/referenceAnswer").strip()
-    marked = [
-        (x.text, float(x.get("accuracy") == "correct"), x.get("accuracy"))
-        if corpus == "scientsbank"
-        else (
-            x.findtext("response"),
-            float(x.findtext("score")),
-            x.findtext("verification_feedback"),
-        )
-        for x in root.iter("studentAnswer")
-    ]
-    highest = max([mark for _, mark, _ in marked], default=0) or 1
-    return [
-        GradedAnswer(*asked, reference, (text or "").strip(), mark / highest, label.lower())
-        for text, mark, label in marked
-    ]
+    answers = list(root.iter("studentAnswer"))
+    highest = max((float(x.findtext("score", 0)) for x in answers), default=0) or 1
+    for x in answers:
+        if corpus == "scientsbank":
+            text, mark, label = x.text, float(x.get("accuracy") == "correct"), x.get("accuracy")
+        else:
+            text, label = x.findtext("response"), x.findtext("verification_feedback")
+            mark = float(x.findtext("score")) / highest
+        yield GradedAnswer(*asked, reference, (text or "").strip(), mark, label.lower())

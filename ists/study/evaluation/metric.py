@@ -4,11 +4,16 @@ import statistics
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
 
 from ists.alignment import MAX_SCORE, Alignment, Link
 
 METRICS = ("ali_f1", "type_f1", "score_f1", "type_score_f1")
 PUNCTUATION = frozenset(".,:'`?;\"-")
+_IDS_SHOWN = 5
+
+TokenPairs = dict[tuple[int, int], Link]  # with the link that joins them
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,21 +29,15 @@ class Scores:
         return {name: getattr(self, name) for name in METRICS}
 
 
-@dataclass(frozen=True, slots=True)
-class Overlap:
-    """The weight of one side's token pairs, and how much of it the other side matches."""
+class PairCounts(NamedTuple):
+    """What one sentence pair adds to precision (`system`) and to recall (`gold`).
 
-    total: float
-    matched: tuple[float, ...]  # in the order of METRICS
-
-
-@dataclass(frozen=True, slots=True)
-class PairCounts:
-    """What one sentence pair adds to precision (`system`) and to recall (`gold`)."""
+    Each is the weight of that side's token pairs, and then the part matched for each of METRICS.
+    """
 
     id: str
-    system: Overlap
-    gold: Overlap
+    system: tuple[float, ...]
+    gold: tuple[float, ...]
 
 
 def score(gold: Sequence[Alignment], system: Sequence[Alignment]) -> Scores:
@@ -67,27 +66,21 @@ def pool(counts: Sequence[PairCounts]) -> Scores:
     )
 
 
-def token_pairs(alignment: Alignment | None, gold: Alignment | None) -> dict[tuple[int, int], Link]:
+def token_pairs(alignment: Alignment | None, gold: Alignment | None) -> TokenPairs:
     """Each linked pair of tokens, less punctuation as gold spells it. The later link holds."""
-    if alignment is None:
-        return {}
-    skip_a = _punctuation(gold.a.tokens if gold else ())
-    skip_b = _punctuation(gold.b.tokens if gold else ())
+    skip_a, skip_b = (
+        {i for i, token in enumerate(tokens) if token in PUNCTUATION}
+        for tokens in ((gold.a.tokens, gold.b.tokens) if gold else ((), ()))
+    )
     return {
         (i, j): link
-        for link in alignment.links
-        for i in link.a
-        if i not in skip_a
-        for j in link.b
-        if j not in skip_b
+        for link in (alignment.links if alignment else ())
+        for i, j in product(link.a, link.b)
+        if i not in skip_a and j not in skip_b
     }
 
 
-def _punctuation(tokens: Iterable[str]) -> set[int]:
-    return {i for i, token in enumerate(tokens) if token in PUNCTUATION}
-
-
-def _overlap(links: dict[tuple[int, int], Link], other: dict[tuple[int, int], Link]) -> Overlap:
+def _overlap(links: TokenPairs, other: TokenPairs) -> tuple[float, ...]:
     partners_a = Counter(i for i, _ in links)
     partners_b = Counter(j for _, j in links)
     total = ali = typed = scored = both = 0.0
@@ -103,12 +96,11 @@ def _overlap(links: dict[tuple[int, int], Link], other: dict[tuple[int, int], Li
         typed += weight * same_type
         scored += weight * same_score
         both += weight * same_type * same_score
-    return Overlap(total, (ali, typed, scored, both))
+    return total, ali, typed, scored, both
 
 
-def _ratios(overlaps: Sequence[Overlap]) -> list[float]:
-    total = sum(overlap.total for overlap in overlaps)
-    sums = (sum(overlap.matched[k] for overlap in overlaps) for k in range(len(METRICS)))
+def _ratios(overlaps: Sequence[tuple[float, ...]]) -> list[float]:
+    total, *sums = (sum(x[k] for x in overlaps) for k in range(1 + len(METRICS)))
     return [matched / total if total else 0.0 for matched in sums]
 
 
@@ -119,9 +111,6 @@ def pearson(predicted: Iterable[float | None], gold: Iterable[float | None]) -> 
     if len(both) < 3 or len(set(xs)) == 1 or len(set(ys)) == 1:
         return None
     return statistics.correlation(xs, ys)
-
-
-_IDS_SHOWN = 5
 
 
 def mismatches(gold: Sequence[Alignment], system: Sequence[Alignment]) -> Iterator[str]:

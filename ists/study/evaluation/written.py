@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from ists.digest import digest_of, file_digest
 from ists.errors import ResourceError
 from ists.paths import resources_folder
 
@@ -31,6 +32,10 @@ class Family:
     changes: tuple[Change, ...]
     additions: tuple[str, ...]  # each says more than the wordings
     omissions: tuple[str, ...]  # each says less
+
+    @property
+    def changed_texts(self) -> list[str]:
+        return [*(change.text for change in self.changes), *self.additions, *self.omissions]
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,11 @@ def written_files() -> list[Path]:
             "Run this in a checkout of the repository."
         )
     return paths
+
+
+def written_digest() -> dict[str, str]:
+    """For the key of a stage that reads the files."""
+    return {"written": digest_of(list(map(file_digest, written_files())))}
 
 
 def written_families(part: str) -> list[Family]:

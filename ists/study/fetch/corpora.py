@@ -15,10 +15,10 @@ from ists.errors import ResourceError
 from ists.paths import cache_folder, resources_folder
 from ists.study.corpus import chunk_names, domains_in, wa_name
 from ists.study.fetch.download import download
+from ists.study.runs import POOLED
 
 SEMEVAL = "semeval"
 SAMPLE = "sample"
-ALL_DOMAINS = "all"
 
 # Its only scored pairs, STS 2015, contain every test pair.
 _NO_CLEAN_SENTENCE_DATA = ("answers-students",)
@@ -93,6 +93,11 @@ class CorpusSource:
         name = re.sub(r"[^\w-]+", "_", Path(self.spec).name) or "corpus"
         return f"own-{name}" if name in (SEMEVAL, SAMPLE) else name
 
+    @property
+    def caveat(self) -> str:
+        """It stands wherever figures on the corpus show."""
+        return "Sample corpus: not a benchmark." if self.spec == SAMPLE else ""
+
     @cached_property
     def names(self) -> tuple[str, ...]:
         """Every file, relative to the corpus folder."""
@@ -102,12 +107,10 @@ class CorpusSource:
         paths = (path for top in ("ists", "sts", "ppdb") for path in (folder / top).rglob("[!.]*"))
         return tuple(sorted(p.relative_to(folder).as_posix() for p in paths if p.is_file()))
 
-    def domains(self, split: str = "train") -> list[str]:
-        """The domains with gold alignments in a split: the task's three first, in its order."""
-        names = domains_in(self.names, split)
-        return [d for d in _DOMAIN_ORDER if d in names] + [
-            d for d in names if d not in _DOMAIN_ORDER
-        ]
+    def domains(self, split: str = "train", named: str = POOLED) -> list[str]:
+        """The `named` one, or all with gold alignments in a split: the task's own first."""
+        names = domains_in(self.names, split) if named == POOLED else [named]
+        return sorted(names, key=lambda name: (*_DOMAIN_ORDER, name).index(name))
 
     def alignment_files(self, domain: str, split: str) -> list[str]:
         if wa_name(domain, split) not in self.names:
@@ -118,10 +121,10 @@ class CorpusSource:
             )
         return [wa_name(domain, split), *(n for n in chunk_names(domain, split) if n in self.names)]
 
-    def sts_files(self, domain: str = ALL_DOMAINS) -> list[str]:
+    def sts_files(self, domain: str = POOLED) -> list[str]:
         """Files of sentence-scored pairs, `sts/<year>/<domain>[.anything].tsv`, oldest first."""
         files = [name for name in self.names if name.startswith("sts/") and name.endswith(".tsv")]
-        return [name for name in files if domain in (ALL_DOMAINS, Path(name).name.split(".")[0])]
+        return [name for name in files if domain in (POOLED, Path(name).name.split(".")[0])]
 
     def sentence_file(self, domain: str) -> str | None:
         """D_S: the domain's oldest scored pairs, which for SemEval are the paper's."""

@@ -1,10 +1,10 @@
-"""Downloads that are retried, resumed and checked, and never used half-written."""
+"""Filling the cache. Downloads are retried, resumed and checked, and never used half-written."""
 
 import hashlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from ists.atomic import folder_lock
+from ists.atomic import atomic_folder, folder_lock
 from ists.errors import ResourceError
 
 _CONNECT_SECONDS = 8
@@ -43,6 +43,24 @@ def download(urls: Sequence[str], destination: Path, checksum: str | None = None
                 partial.replace(destination)
                 return
     raise ResourceError(f"{destination.name} can't be downloaded. Tried {'; '.join(failures)}.")
+
+
+def fill_once(
+    folder: Path, is_whole: Callable[[Path], bool], fill: Callable[[Path], object]
+) -> Path:
+    """A folder of the cache, which `fill` has filled now or in an earlier run."""
+    try:
+        if not is_whole(folder):
+            with folder_lock(folder):
+                if not is_whole(folder):  # or another run filled it while this one waited
+                    with atomic_folder(folder) as scratch:
+                        fill(scratch)
+    except OSError as error:
+        raise ResourceError(
+            f"{folder} can't be written ({error.strerror or error}). "
+            "Free some space, or set ISTS_CACHE to a folder that you can write to."
+        ) from error
+    return folder
 
 
 def with_retries(attempt: Callable[[], object]) -> None:

@@ -4,16 +4,17 @@ import logging
 import shutil
 import subprocess
 import tempfile
-import zipfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
 from pathlib import Path
 from xml.etree import ElementTree
+from zipfile import BadZipFile
 
-from ists.atomic import atomic_folder, folder_lock
 from ists.errors import ResourceError
 from ists.paths import cache_folder
-from ists.study.fetch.download import download
+from ists.study.fetch.download import download, fill_once
 
 logger = logging.getLogger("ists")
 
@@ -36,10 +37,6 @@ class Resource:
     index: str = ""  # the URL of an index in NLTK's form, which has the archives' checksums
 
     @property
-    def parts(self) -> list[str]:
-        return list(dict.fromkeys(name.split("/")[0] for name in self.files))
-
-    @property
     def folder(self) -> Path:
         return cache_folder() / "language" / self.name
 
@@ -49,20 +46,8 @@ class Resource:
 
 def fetch_resource(resource: Resource) -> Path:
     """The resource's folder in the cache, filled from the first source that has it."""
-    folder = resource.folder
-    if resource.is_in(folder / resource.subfolder):
-        return folder
-    try:
-        with folder_lock(folder):
-            if not resource.is_in(folder / resource.subfolder):
-                with atomic_folder(folder) as scratch:
-                    _fill(resource, scratch)
-    except OSError as error:
-        raise ResourceError(
-            f"{resource.title} can't be stored in {folder} ({error.strerror or error}). "
-            "Free some space, or set ISTS_CACHE to a folder that you can write to."
-        ) from error
-    return folder
+    parts = resource.subfolder
+    return fill_once(resource.folder, lambda x: resource.is_in(x / parts), partial(_fill, resource))
 
 
 def _fill(resource: Resource, scratch: Path) -> None:
@@ -78,7 +63,7 @@ def _fill(resource: Resource, scratch: Path) -> None:
         with tempfile.TemporaryDirectory(dir=scratch, prefix=".") as work:
             try:
                 parts = _find_parts(resource, source(resource, Path(work)))
-            except (ResourceError, zipfile.BadZipFile, ElementTree.ParseError) as error:
+            except (ResourceError, shutil.ReadError, BadZipFile, ElementTree.ParseError) as error:
                 tried.append(f"  {title}: {error}")
                 continue
             for part, path in parts.items():
@@ -94,7 +79,7 @@ def _fill(resource: Resource, scratch: Path) -> None:
 def _from_installed(resource: Resource, work: Path) -> list[Path]:
     places = [place for place in resource.installed() if place.exists()]
     for archive in (place for place in places if place.is_file()):
-        _unpack(archive, work)
+        shutil.unpack_archive(archive, work, "zip")
     return [work, *(place for place in places if place.is_dir())]
 
 
@@ -106,7 +91,7 @@ def _from_maker(resource: Resource, work: Path) -> list[Path]:
         archive = cache_folder() / "downloads" / name
         download([url], archive, checksum or listed.get(name))
         try:
-            _unpack(archive, work)
+            shutil.unpack_archive(archive, work, "zip")
         finally:
             archive.unlink()
     return [work]
@@ -128,49 +113,29 @@ def _from_conda(resource: Resource, work: Path) -> list[Path]:
     command = [program, "create", "--yes", "--quiet", "--no-deps", "--prefix", str(work / "env")]
     command += ["--override-channels", "--channel", "conda-forge", resource.conda_package]
     try:
-        done = subprocess.run(
-            command,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
-            timeout=_CONDA_SECONDS,
-        )
+        done = subprocess.run(command, input=b"", capture_output=True, timeout=_CONDA_SECONDS)
     except (subprocess.TimeoutExpired, OSError) as error:
         raise ResourceError(f"{Path(program).name} did not finish ({error})") from error
     if done.returncode:
-        last = (done.stderr.strip() or done.stdout.strip() or "no message").splitlines()[-1]
-        raise ResourceError(f"{Path(program).name} failed ({last.strip()})")
+        last = (done.stderr.strip() or done.stdout.strip() or b"no message").splitlines()[-1]
+        raise ResourceError(f"{Path(program).name} failed ({last.decode(errors='replace')})")
     return [work]
 
 
 def _find_parts(resource: Resource, places: Sequence[Path]) -> dict[str, Path]:
     parts = {}
-    for part in resource.parts:
-        files = [name for name in resource.files if name.startswith(f"{part}/")]
-        candidates = (path for place in places for path in (place, *place.rglob(part)))
-        for path in candidates:
-            if path.name == part and all((path.parent / name).is_file() for name in files):
-                parts[part] = path
-                break
-        else:
+    for part, files in groupby(resource.files, lambda name: name.partition("/")[0]):
+        names = list(files)
+        folders = (x for place in places for x in (place, *place.rglob(part)) if x.name == part)
+        whole = [x for x in folders if all((x.parent / name).is_file() for name in names)]
+        if not whole:
             raise ResourceError(f"{part} not found")
+        parts[part] = whole[0]
     return parts
-
-
-def _unpack(archive: Path, folder: Path) -> None:
-    with zipfile.ZipFile(archive) as opened:
-        opened.extractall(folder)
 
 
 def _copy(source: Path, destination: Path) -> None:
     """Fresh files: NLTK refuses hard-linked and group-writable ones, which conda's are."""
-    for path in source.rglob("*"):
-        if path.is_file():
-            copy = destination / path.relative_to(source)
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, copy)
-            copy.chmod(0o644)
-    for folder in (destination.parent, destination, *destination.rglob("*")):
-        if folder.is_dir():
-            folder.chmod(0o755)
+    shutil.copytree(source, destination, copy_function=shutil.copyfile)
+    for path in (destination.parent, destination, *destination.rglob("*")):
+        path.chmod(0o755 if path.is_dir() else 0o644)

@@ -1,9 +1,10 @@
 """The task's `.wa` alignment files. They look like XML and are not, so they are read by line."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 from ists.alignment import MAX_SCORE, NOALI, RELATIONS, TAGS, Alignment, Link, Sentence
 from ists.atomic import atomic_file
@@ -12,6 +13,7 @@ from ists.study.formats.sentence_files import read_lines
 
 _OPENING = re.compile(r'<sentence\s+id="([^"]+)"')
 _TOKEN = re.compile(r"([0-9]{1,9})\s+(\S.*?)(?:\s+:.*)?$")
+_SCORE = re.compile(r"([0-9]+\.?[0-9]*|\.[0-9]+)(e-[0-9]+)?")
 _SECTIONS = ("source", "translation", "alignment")
 _READ_RELATIONS = (*RELATIONS, NOALI, "ALIC")  # ALIC is from the 2015 edition
 _LINK_FORM = "Write it as in '1 2 <==> 3 // EQUI // 5 // comment'."
@@ -19,10 +21,19 @@ _LINK_FORM = "Write it as in '1 2 <==> 3 // EQUI // 5 // comment'."
 
 def read_wa(path: Path) -> list[Alignment]:
     """Every pair in the file, with links as written. Sentences come without chunks."""
-    reader = _Reader(path)
-    for number, line in enumerate(read_lines(path), start=1):
-        reader.read(number, line.strip())
-    return reader.finish()
+    alignments: dict[str, Alignment] = {}
+    lines = (_Line(path, n, x.strip()) for n, x in enumerate(read_lines(path), 1) if x.strip())
+    for line in lines:
+        if opening := _OPENING.match(line.text):
+            if opening[1] in alignments:
+                raise line.error(f"pair id {opening[1]!r} is used twice", "Give each its own id.")
+            alignments[opening[1]] = _pair(opening[1], line, lines)
+        elif not line.text.startswith(("//", "#", "<?xml")):
+            remedy = 'A .wa file is a series of blocks that start with <sentence id="1" status="">.'
+            raise line.error(f"{line.text[:40]!r} stands outside any pair", remedy)
+    if not alignments:
+        raise FormatError.at(path, None, "there are no pairs", "Check that it is a .wa file.")
+    return list(alignments.values())
 
 
 def write_wa(path: Path, alignments: Iterable[Alignment]) -> None:
@@ -63,123 +74,67 @@ def _format_link(link: Link, a: Sentence, b: Sentence) -> str:
     )
 
 
-@dataclass
-class _Block:
-    """A `<sentence>` block that is being read."""
+class _Line(NamedTuple):
+    path: Path
+    number: int
+    text: str
 
-    id: str
-    line: int
-    comments: list[str] = field(default_factory=list)
-    source: list[str] = field(default_factory=list)
-    translation: list[str] = field(default_factory=list)
-    links: list[tuple[int, Link]] = field(default_factory=list)
+    def error(self, problem: str, remedy: str) -> FormatError:
+        return FormatError.at(self.path, self.number, problem, remedy)
 
 
-class _Reader:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.alignments: dict[str, Alignment] = {}
-        self.block: _Block | None = None
-        self.section = ""
-        self.number = 0
-
-    def error(self, problem: str, remedy: str, line: int | None = None) -> FormatError:
-        return FormatError.at(self.path, line or self.number, problem, remedy)
-
-    def read(self, number: int, line: str) -> None:
-        self.number = number
-        if not line:
-            return
-        if opening := _OPENING.match(line):
-            self.require_closed()
-            if opening[1] in self.alignments:
-                raise self.error(f"pair id {opening[1]!r} is used twice", "Give each its own id.")
-            self.block = _Block(opening[1], number)
-        elif self.block is None:
-            if not line.startswith(("//", "#", "<?xml")):
-                raise self.error(
-                    f"{line[:40]!r} stands outside any pair",
-                    'A .wa file is a series of blocks that start with <sentence id="1" status="">.',
-                )
-        elif line == "</sentence>":
-            self.close(self.block)
-        elif line.startswith("<") and line.strip("</>") in _SECTIONS:
-            self.section = "" if line.startswith("</") else line.strip("<>")
-        elif line.startswith("//"):
-            self.block.comments.append(line[2:])
-        elif self.section == "alignment":
-            self.block.links.append((number, self.link(line)))
-        elif self.section:
-            self.token(line, getattr(self.block, self.section))
+def _pair(pair_id: str, opening: _Line, lines: Iterator[_Line]) -> Alignment:
+    """It takes the `lines` up to `</sentence>`."""
+    sections: dict[str, list[_Line]] = {name: [] for name in _SECTIONS}
+    comments, section = list[str](), ""
+    for line in takewhile(lambda line: not _OPENING.match(line.text), lines):
+        if (text := line.text) == "</sentence>":
+            # Some systems leave the token lists out; the two comment lines hold the same tokens.
+            written = zip(_SECTIONS[:2], [*comments, "", ""], strict=False)
+            a, b = (Sentence(tuple(_tokens(sections[k])) or tuple(x.split())) for k, x in written)
+            return Alignment(pair_id, a, b, tuple(_link(x, a, b) for x in sections["alignment"]))
+        if text.startswith("<") and text.strip("</>") in _SECTIONS:
+            section = "" if text.startswith("</") else text.strip("</>")
+        elif text.startswith("//"):
+            comments.append(text[2:])
+        elif section:
+            sections[section].append(line)
         else:
             remedy = "Move it inside <source>, <translation> or <alignment>, or remove it."
-            raise self.error(f"{line[:40]!r} is in no section", remedy)
+            raise line.error(f"{text[:40]!r} is in no section", remedy)
+    remedy = "Add </sentence>, or check that the file was not cut short."
+    raise opening.error(f"pair {pair_id!r} is never closed", remedy)
 
-    def token(self, line: str, tokens: list[str]) -> None:
-        match = _TOKEN.match(line)
-        if not match or int(match[1]) != len(tokens) + 1:
-            expected = len(tokens) + 1
-            raise self.error(
-                f"expected token {expected}, found {line[:40]!r}",
-                f"Write it as '{expected} word : '.",
-            )
-        tokens.append(match[2])
 
-    def link(self, line: str) -> Link:
-        fields = [part.strip() for part in line.split("//", 3)]
-        if len(fields) < 3 or fields[0].count("<==>") != 1:
-            raise self.error(f"{line[:40]!r} is not a link", _LINK_FORM)
-        a, b = (self.positions(side) for side in fields[0].split("<==>"))
-        labels = fields[1].split("_")
-        relations = [label for label in labels if label not in TAGS]
-        if len(relations) != 1 or relations[0] not in _READ_RELATIONS:
-            remedy = f"Use one of {', '.join((*RELATIONS, NOALI))}, with _FACT or _POL if needed."
-            raise self.error(f"{fields[1][:40]!r} is not a link type", remedy)
-        tags = tuple(tag for tag in TAGS if tag in labels)
-        return Link(a, b, relations[0], self.score(fields[2]), tags)
+def _tokens(lines: Iterable[_Line]) -> Iterator[str]:
+    for n, line in enumerate(lines, start=1):
+        if not (match := _TOKEN.match(line.text)) or int(match[1]) != n:
+            remedy = f"Write it as '{n} word : '."
+            raise line.error(f"expected token {n}, found {line.text[:40]!r}", remedy)
+        yield match[2]
 
-    def positions(self, side: str) -> tuple[int, ...]:
-        if not re.fullmatch(r"[0-9]{1,9}(\s+[0-9]{1,9})*", side.strip()):
-            raise self.error(f"{side.strip()[:40]!r} is not a list of token numbers", _LINK_FORM)
-        return tuple(int(number) - 1 for number in side.split() if int(number))
 
-    def score(self, text: str) -> float:
-        if text == "NIL":
-            return 0.0
-        if (
-            re.fullmatch(r"([0-9]+\.?[0-9]*|\.[0-9]+)(e-[0-9]+)?", text)
-            and float(text) <= MAX_SCORE
-        ):
-            return float(text)
-        raise self.error(f"{text[:40]!r} is not a score", "Use a number from 0 to 5, or NIL.")
+def _link(line: _Line, a: Sentence, b: Sentence) -> Link:
+    fields = [part.strip() for part in line.text.split("//", 3)]
+    if len(fields) < 3 or fields[0].count("<==>") != 1:
+        raise line.error(f"{line.text[:40]!r} is not a link", _LINK_FORM)
+    first, second = map(str.strip, fields[0].split("<==>"))
+    positions = _positions(line, first, a, "first"), _positions(line, second, b, "second")
+    labels, score = fields[1].split("_"), "0" if fields[2] == "NIL" else fields[2]
+    relations = [label for label in labels if label not in TAGS]
+    if len(relations) != 1 or relations[0] not in _READ_RELATIONS:
+        remedy = f"Use one of {', '.join((*RELATIONS, NOALI))}, with _FACT or _POL if needed."
+        raise line.error(f"{fields[1][:40]!r} is not a link type", remedy)
+    if not _SCORE.fullmatch(score) or float(score) > MAX_SCORE:
+        raise line.error(f"{score[:40]!r} is not a score", "Use a number from 0 to 5, or NIL.")
+    return Link(*positions, relations[0], float(score), tuple(x for x in TAGS if x in labels))
 
-    def close(self, block: _Block) -> None:
-        # Some systems leave the token lists out; the two comment lines hold the same tokens.
-        written = [*block.comments, "", ""]
-        a = Sentence(tuple(block.source or written[0].split()))
-        b = Sentence(tuple(block.translation or written[1].split()))
-        for line, link in block.links:
-            for name, positions, sentence in (("first", link.a, a), ("second", link.b, b)):
-                if positions and max(positions) >= len(sentence.tokens):
-                    raise self.error(
-                        f"the link names token {max(positions) + 1} of the {name} sentence, "
-                        f"which has {len(sentence.tokens)}",
-                        "Correct the token numbers.",
-                        line,
-                    )
-        links = tuple(link for _, link in block.links)
-        self.alignments[block.id] = Alignment(block.id, a, b, links)
-        self.block, self.section = None, ""
 
-    def require_closed(self) -> None:
-        if self.block is not None:
-            remedy = "Add </sentence>, or check that the file was not cut short."
-            raise self.error(f"pair {self.block.id!r} is never closed", remedy, self.block.line)
-
-    def finish(self) -> list[Alignment]:
-        self.require_closed()
-        if not self.alignments:
-            raise FormatError.at(
-                self.path, None, "there are no pairs", "Check that it is a .wa file."
-            )
-        return list(self.alignments.values())
+def _positions(line: _Line, text: str, sentence: Sentence, side: str) -> tuple[int, ...]:
+    if not re.fullmatch(r"[0-9]{1,9}(\s+[0-9]{1,9})*", text):
+        raise line.error(f"{text[:40]!r} is not a list of token numbers", _LINK_FORM)
+    numbers, length = list(map(int, text.split())), len(sentence.tokens)
+    if max(numbers) > length:
+        problem = f"the link names token {max(numbers)} of the {side} sentence, which has {length}"
+        raise line.error(problem, "Correct the token numbers.")
+    return tuple(number - 1 for number in numbers if number)

@@ -9,12 +9,12 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 
-from ists.atomic import atomic_folder, folder_lock
-from ists.digest import file_digest
-from ists.errors import FormatError, ResourceError
+from ists.digest import digest_of, file_digest
+from ists.errors import FormatError
 from ists.paths import cache_folder
+from ists.study.fetch.download import fill_once
 
 # Raise it when `text_lines` changes what it yields, so that old conversions are not used.
 FORMAT_VERSION = 1
@@ -60,40 +60,20 @@ def text_lines(path: Path) -> Iterator[tuple[int, str]]:
                 yield number, (line if line.isascii() else _decoded(line)).strip(" \t\n")
 
 
-def as_read_by(module_file: str, identity: str) -> str:
-    """The identity of a conversion, so that an edit to its reader converts the file again."""
-    return f"{identity}-{file_digest(Path(module_file))[:8]}"
+def converted(kind: str, identity: str, code: Sequence[Any], write: Callable[[Path], None]) -> Path:
+    """A folder in the cache that `write` has filled. An edit to the `code` files fills another."""
 
+    def sizes(folder: Path) -> Path:
+        """An empty file, whose name holds the sizes of the others."""
+        files = sorted(folder.glob("[!.]*.*"))
+        return folder / "-".join(["sizes", *(str(x.stat().st_size) for x in files)])
 
-def converted(
-    kind: str, identity: str, files: Sequence[str], write: Callable[[Path], None]
-) -> Path:
-    """A folder in the cache that `write` has filled with `files`, now or in an earlier run."""
-    folder = cache_folder() / kind / f"{identity}-v{FORMAT_VERSION}"
+    def fill(folder: Path) -> None:
+        write(folder)
+        sizes(folder).touch()
 
-    def whole() -> bool:
-        try:
-            return (folder / "sizes").read_text(encoding="ascii") == _sizes(folder, files)
-        except (OSError, ValueError):
-            return False
-
-    try:
-        if not whole():
-            with folder_lock(folder):
-                if not whole():
-                    with atomic_folder(folder) as scratch:
-                        write(scratch)
-                        (scratch / "sizes").write_text(_sizes(scratch, files), encoding="ascii")
-    except OSError as error:
-        raise ResourceError(
-            f"{folder} can't be written ({error.strerror or error}). "
-            "Free some space, or set ISTS_CACHE to a folder that you can write to."
-        ) from error
-    return folder
-
-
-def _sizes(folder: Path, files: Sequence[str]) -> str:
-    return " ".join(str((folder / name).stat().st_size) for name in files)
+    name = f"{identity}-{digest_of([file_digest(Path(x)) for x in code])[:12]}-v{FORMAT_VERSION}"
+    return fill_once(cache_folder() / kind / name, lambda folder: sizes(folder).exists(), fill)
 
 
 def _only_member(path: Path, archive: zipfile.ZipFile) -> str:

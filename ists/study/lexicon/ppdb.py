@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ists.errors import FormatError
 from ists.progress import track
-from ists.study.lexicon.files import as_read_by, converted, text_lines
+from ists.study.lexicon.files import converted, text_lines
 from ists.study.lexicon.spec import LexiconSpec
 
 _SCORES = "scores.json"
@@ -40,9 +40,10 @@ def load_paraphrases(spec: LexiconSpec) -> Paraphrases:
     """The file is read once. After that its conversion serves, with no mirror or network."""
 
     def write(folder: Path) -> None:
-        (folder / _SCORES).write_text(json.dumps(read_scores(spec.ppdb_path())), encoding="utf-8")
+        corpus, name = spec.ppdb_file()
+        (folder / _SCORES).write_text(json.dumps(read_scores(corpus.path(name))), encoding="utf-8")
 
-    folder = converted("ppdb", as_read_by(__file__, spec.identities()["ppdb"]), [_SCORES], write)
+    folder = converted("ppdb", spec.identities()["ppdb"], [__file__], write)
     return Paraphrases(json.loads((folder / _SCORES).read_text(encoding="utf-8")))
 
 

@@ -10,6 +10,8 @@ from ists.study.fetch.language import INFORMATION_CONTENT, SPACY_MODEL, WORDNET_
 
 DEFAULT = "default"
 
+_BUNDLED = (SEMEVAL, SAMPLE)
+
 
 @dataclass(frozen=True)
 class LexiconSpec:
@@ -21,42 +23,30 @@ class LexiconSpec:
     @classmethod
     def for_corpus(cls, corpus: CorpusSource, *, vectors: str, ppdb: str) -> "LexiconSpec":
         """The default PPDB is the corpus's own `ppdb/` file, else the manifest's."""
-        if ppdb == DEFAULT:
-            name = _ppdb_name(corpus)
-            if corpus.spec in (SEMEVAL, SAMPLE):
-                ppdb = corpus.spec
-            else:
-                ppdb = str(corpus.path(name)) if name else SEMEVAL
+        if ppdb == DEFAULT and corpus.spec in _BUNDLED:
+            ppdb = corpus.spec
+        elif ppdb == DEFAULT:
+            ppdb = str(corpus.path(name)) if (name := _ppdb_name(corpus)) else SEMEVAL
         return cls(
             vectors if vectors == DEFAULT else str(_existing("vectors", vectors)),
-            ppdb if ppdb in (SEMEVAL, SAMPLE) else str(_existing("ppdb", ppdb)),
+            ppdb if ppdb in _BUNDLED else str(_existing("ppdb", ppdb)),
         )
 
     def identities(self) -> dict[str, str]:
         """What each resource is, by version or content and never by path. Nothing is fetched."""
-        if self.ppdb in (SEMEVAL, SAMPLE):
-            corpus, name = self._bundled_ppdb()
-            ppdb = corpus.digest(name)
-        else:
-            ppdb = file_digest(_existing("ppdb", self.ppdb))
+        corpus, name = self.ppdb_file()
         return {
             "vectors": vectors_identity(self.vectors),
-            "ppdb": f"sha256-{ppdb[:16]}",
+            "ppdb": f"sha256-{corpus.digest(name)[:16]}",
             "wordnet": f"{WORDNET_VERSION} {INFORMATION_CONTENT}",
         }
 
-    def ppdb_path(self) -> Path:
-        """The PPDB file, fetched if need be."""
-        if self.ppdb in (SEMEVAL, SAMPLE):
-            corpus, name = self._bundled_ppdb()
-            return corpus.path(name)
-        return _existing("ppdb", self.ppdb)
-
-    def _bundled_ppdb(self) -> tuple[CorpusSource, str]:
-        corpus = CorpusSource(self.ppdb)
-        if (name := _ppdb_name(corpus)) is None:
-            raise ResourceError(f"The corpus {self.ppdb} has no ppdb/ file. Name one with --ppdb.")
-        return corpus, name
+    def ppdb_file(self) -> tuple[CorpusSource, str]:
+        """The corpus or folder that holds it, and its name there."""
+        if self.ppdb in _BUNDLED:
+            return (corpus := CorpusSource(self.ppdb)), _ppdb_name(corpus)
+        path = _existing("ppdb", self.ppdb)
+        return CorpusSource(str(path.parent)), path.name
 
 
 def vectors_identity(vectors: str) -> str:
@@ -65,7 +55,7 @@ def vectors_identity(vectors: str) -> str:
     return f"sha256-{file_digest(_existing('vectors', vectors))[:16]}"
 
 
-def _ppdb_name(corpus: CorpusSource) -> str | None:
+def _ppdb_name(corpus: CorpusSource) -> str:
     notes = ("readme", "licen", "copying")
     names = [
         name
@@ -77,7 +67,7 @@ def _ppdb_name(corpus: CorpusSource) -> str | None:
             f"The corpus {corpus.spec} has several PPDB files ({', '.join(names)}). "
             "Choose one with --ppdb."
         )
-    return names[0] if names else None
+    return names[0] if names else ""
 
 
 def _existing(parameter: str, name: str) -> Path:

@@ -5,7 +5,7 @@ import logging
 import re
 import shutil
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ists.errors import FormatError
 from ists.progress import track
 from ists.study.fetch.language import spacy_model_folder
-from ists.study.lexicon.files import as_read_by, converted, open_bytes, text_lines
+from ists.study.lexicon.files import converted, open_bytes, text_lines
 from ists.study.lexicon.spec import DEFAULT, vectors_identity
 
 logger = logging.getLogger("ists")
@@ -67,10 +67,8 @@ def load_vectors(vectors: str) -> Vectors:
 
 def prepare_vectors(vectors: str) -> Path:
     """The folder of the converted vectors."""
-    identity = as_read_by(__file__, vectors_identity(vectors))
-    if vectors == DEFAULT:
-        return converted("vectors", identity, [_ROWS], _index_spacy)
-    return converted("vectors", identity, [_ROWS, _MATRIX], lambda to: _convert(Path(vectors), to))
+    write = _index_spacy if vectors == DEFAULT else partial(_convert, Path(vectors))
+    return converted("vectors", vectors_identity(vectors), [__file__], write)
 
 
 def _normalised(vector: Vector) -> Vector:

@@ -91,11 +91,10 @@ def _padded(text: NDArray[Any], given: NDArray[Any], kinships: NDArray[Any]) -> 
     columns = np.array([0, 0, _NO_WORD, _PADDING, 0, 0], np.int64)[:, None].repeat(length, 1)
     columns[:, : text.shape[1]] = *text, of_word[text[2]]
 
-    diff = word_diff(kinships[None], *(np.array([size]) for size in kinships.shape))
     hints = np.zeros((1, width, HINTS), np.float32)
-    hints[:, a], hints[:, b] = diff.a, diff.b
+    hints[0, a], hints[0, b], between = word_diff(kinships)
     both = np.zeros((1, KINSHIPS + TIES, width, width), np.float32)
-    both[0, :, a, b] = *(kinships >> bit & 1 for bit in range(KINSHIPS)), *diff.ties[0]
+    both[0, :, a, b] = *(kinships >> bit & 1 for bit in range(KINSHIPS)), *between
     kin, ties = np.split(both + both.swapaxes(2, 3), [KINSHIPS], 1)
     return {
         "text": columns[:, None],

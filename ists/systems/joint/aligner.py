@@ -1,7 +1,6 @@
 """A trained joint model: its folder, and all that it needs to align bare tokens."""
 
-import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 
@@ -10,15 +9,13 @@ import pyarrow.parquet as pq
 
 from ists.alignment import Alignment, Pair
 from ists.columns import REAL, TEXT, described
-from ists.study.chunking.annotators import annotator_identity
-from ists.study.chunking.chunkers import load_chunker
 from ists.study.lexicon import load_lexicon
-from ists.study.lexicon.spec import LexiconSpec
 from ists.systems.joint.decoding import predict, rounded
 from ists.systems.joint.features import pair_features
 from ists.systems.joint.model import CHUNK_TAG, LINK_TAGS, FeatureSpace, JointModel
 from ists.systems.joint.settings import Alphas
-from ists.systems.model_file import read_model_file, write_model_file
+from ists.systems.model_file import read_model_file
+from ists.systems.preparation import Preparation, load_preparation
 
 WEIGHTS = described(
     "A row for each weight of the joint model, which conjoins every feature with every type.",
@@ -37,24 +34,10 @@ def weights_table(model: JointModel) -> pa.Table:
     return pa.table([labels, features, model.weights], schema=WEIGHTS)
 
 
-def save_model(
-    folder: Path,
-    model: JointModel,
-    *,
-    chunker: Path,
-    annotator: str,
-    lexicon: LexiconSpec,
-    resources: Mapping[str, str],
-) -> None:
-    shutil.copytree(chunker, folder / "chunker")
+def save_model(folder: Path, model: JointModel, preparation: Preparation) -> None:
+    folder.mkdir()
     pq.write_table(weights_table(model), folder / "weights.parquet")
-    settings = {
-        "scale": model.space.scale,
-        "alphas": asdict(model.alphas),
-        "annotator": annotator,
-        "lexicon": asdict(lexicon),
-    }
-    write_model_file(folder, "joint", resources, settings)
+    preparation.finish_model(folder, "joint", scale=model.space.scale, alphas=asdict(model.alphas))
 
 
 def load_model(folder: Path) -> JointModel:
@@ -73,18 +56,11 @@ def load_model(folder: Path) -> JointModel:
 
 class JointAligner:
     def __init__(self, folder: Path) -> None:
-        described = read_model_file(folder)
-        self.name = described.name
-        self._annotator = described.settings["annotator"]
-        spec = LexiconSpec(**described.settings["lexicon"])
-        described.require_resources(
-            {"annotator": annotator_identity(self._annotator), **spec.identities()}
-        )
-        self._model = load_model(folder)
-        self._lexicon = load_lexicon(spec)
-        self._chunker = load_chunker(folder / "chunker")
+        file = read_model_file(folder)
+        self.name, self._preparation = file.name, load_preparation(folder, file)
+        self._model, self._lexicon = load_model(folder), load_lexicon(self._preparation.lexicon)
 
     def align(self, pairs: Iterable[Pair]) -> Iterator[Alignment]:
-        for batch in self._chunker.prepare(pairs, self._annotator):
+        for batch in self._preparation.batches(pairs):
             features = [pair_features(pair, self._lexicon) for pair in batch]
             yield from map(rounded, predict(self._model, batch, features))

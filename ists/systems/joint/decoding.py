@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ists.alignment import MAX_SCORE, RELATIONS, Alignment, Link, Pair, guideline_score
-from ists.systems.joint.examples import gold_scores, layout_of
+from ists.systems.joint.examples import Dataset, gold_scores, layout_of
 from ists.systems.joint.features import PairFeatures
 from ists.systems.joint.inference import Variables, solver_named
 from ists.systems.joint.model import JointModel, sentence_coefficients, sentence_similarity
@@ -18,7 +18,7 @@ _BATCH = 50
 
 def predict(
     model: JointModel,
-    pairs: Sequence[Pair],
+    pairs: Sequence[Pair | Alignment],
     features: Sequence[PairFeatures],
     solver: str = "assignment",
 ) -> list[Alignment]:
@@ -30,14 +30,11 @@ def predict(
     return alignments
 
 
-def pseudo_label(
-    model: JointModel, scored: Sequence[Alignment], features: Sequence[PairFeatures], solver: str
-) -> list[Alignment]:
+def pseudo_label(model: JointModel, scored: Dataset, solver: str) -> Dataset:
     """Step 3 of Algorithm 1: the model's links for D_S, beside each pair's gold similarity."""
-    predicted = predict(model, [pair.pair for pair in scored], features, solver)
-    return [
-        replace(pair, links=labels.links) for pair, labels in zip(scored, predicted, strict=True)
-    ]
+    predicted = predict(model, scored.alignments, scored.features, solver)
+    both = zip(scored.alignments, predicted, strict=True)
+    return Dataset([replace(pair, links=labels.links) for pair, labels in both], scored.features)
 
 
 def decode_gold_scores(gold: Sequence[Alignment], solver: str) -> list[Alignment]:
@@ -49,8 +46,7 @@ def decode_gold_scores(gold: Sequence[Alignment], solver: str) -> list[Alignment
         # All that one many-to-many link covers ties; the largest keeps the most token pairs.
         links = np.where(shared > 0, scores + shared / 1e4, -1.0)
         alone = np.zeros(len(layout_of(batch).pair_of_chunk))
-        pairs = [alignment.pair for alignment in batch]
-        alignments += _decode(pairs, Variables(links, alone), Alphas(), solver)
+        alignments += _decode(batch, Variables(links, alone), Alphas(), solver)
     return [rounded(alignment) for alignment in alignments]
 
 
@@ -61,7 +57,7 @@ def rounded(alignment: Alignment) -> Alignment:
 
 
 def _decode(
-    pairs: Sequence[Pair], scores: Variables, alphas: Alphas, solver: str
+    pairs: Sequence[Pair | Alignment], scores: Variables, alphas: Alphas, solver: str
 ) -> list[Alignment]:
     layout = layout_of(pairs)
     chosen = solver_named(solver)(layout, scores)

@@ -78,6 +78,9 @@ class Dataset:
         return self.subset(sorted(np.random.default_rng(seed).permutation(size)[:count].tolist()))
 
 
+Weighted = tuple[Dataset, Lambdas]  # with the weights of its losses
+
+
 @dataclass(frozen=True)
 class Examples:
     inputs: Inputs
@@ -88,7 +91,7 @@ class Examples:
     lambdas: Floats  # pair × loss
 
     @classmethod
-    def of(cls, space: FeatureSpace, parts: Sequence[tuple[Dataset, Lambdas]]) -> "Examples":
+    def of(cls, space: FeatureSpace, parts: Sequence[Weighted]) -> "Examples":
         alignments = [gold for data, _ in parts for gold in data.alignments]
         features = [pair for data, _ in parts for pair in data.features]
         columns = [FEATURES.index(name) for name in ("lemma_jaccard", "head_cosine")]

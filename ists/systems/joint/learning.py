@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from math import ceil
+from typing import Annotated
 
 import numpy as np
 
 from ists.progress import track
 from ists.systems.joint.decoding import pseudo_label
-from ists.systems.joint.examples import Dataset, Examples
+from ists.systems.joint.examples import Dataset, Examples, Weighted
 from ists.systems.joint.features import FEATURES, GROUPS, PAPER_FEATURES, TAGS
 from ists.systems.joint.inference import (
     Floats,
@@ -67,13 +68,15 @@ def sentence_loss(
 
 @dataclass(frozen=True)
 class EpochLoss:
-    """Means over the pairs: the three losses unweighted, and the whole objective."""
+    """Means over the training pairs."""
 
-    epoch: int
-    alignment: float
-    chunk: float
-    sentence: float
-    total: float
+    epoch: Annotated[int, "The epoch, from 1."]
+    alignment: Annotated[float, "The structured hinge loss L_a, before its λ."]
+    chunk: Annotated[float, "The chunk score loss L_c, before its λ."]
+    sentence: Annotated[float, "The sentence loss L_s, before its λ. Pairs of D_A count as 0."]
+    total: Annotated[
+        float, "The whole objective: the three losses times their λ, plus the ℓ2 term."
+    ]
 
 
 @dataclass(frozen=True)
@@ -97,7 +100,7 @@ def train_on_alignments(
         drawn.features,
         _features_used(settings),
         scaled="unscaled" not in settings.literal,
-        tagged=TAGS not in settings.dropped,
+        tagged=TAGS not in settings.drop_features,
     )
     start = JointModel(space, np.ones(len(space.names)), Alphas())
     longer = replace(settings, epochs=ceil(settings.epochs * whole / part))
@@ -106,8 +109,8 @@ def train_on_alignments(
 
 def train_jointly(
     start: JointModel,
-    alignment_data: tuple[Dataset, Lambdas],
-    sentence_data: tuple[Dataset, Lambdas],
+    alignment_data: Weighted,
+    sentence_data: Weighted,
     settings: Settings,
 ) -> tuple[JointModel, list[EpochLoss]]:
     """Step 4: go on from the D_A model, on D_A and the pseudo-labelled D_S.
@@ -183,15 +186,15 @@ def objective(model: JointModel, batch: Examples, settings: Settings) -> Objecti
 
 def _features_used(settings: Settings) -> list[str]:
     offered = PAPER_FEATURES if "paper-features" in settings.literal else FEATURES
-    return [name for name in offered if not any(name in GROUPS[g] for g in settings.dropped)]
+    return [name for name in offered if not any(name in GROUPS[g] for g in settings.drop_features)]
 
 
 EXTRA_STEPS, PSEUDO_LABELS, SENTENCE_LOSS = "extra-steps", "pseudo-labels", "sentence-loss"
 
 
 def train_with_controls(
-    alignment_data: tuple[Dataset, Lambdas],
-    sentence_data: Mapping[str, tuple[Dataset, Lambdas]],
+    alignment_data: Weighted,
+    sentence_data: Mapping[str, Weighted],
     alphas: Alphas,
     settings: Settings,
 ) -> Iterator[tuple[str, str, JointModel]]:
@@ -203,8 +206,7 @@ def train_with_controls(
     start = replace(train_on_alignments(*alignment_data, settings)[0], alphas=alphas)
     yield "", "", start
     for n, (name, (scored, lambdas)) in enumerate(sentence_data.items()):
-        labels = pseudo_label(start, scored.alignments, scored.features, settings.solver)
-        labelled = Dataset(labels, scored.features)
+        labelled = pseudo_label(start, scored, settings.solver)
         arms = {
             **({("", EXTRA_STEPS): Lambdas(0, 0, 0)} if n == 0 else {}),
             (name, ""): lambdas,

@@ -1,5 +1,6 @@
 """Why the model made a link: the features behind its score, and behind that of its best rival."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from ists.alignment import NOALI, RELATIONS
 from ists.systems.joint.features import PairFeatures
 from ists.systems.joint.inference import Variables, solve_assignment
-from ists.systems.joint.model import Inputs, JointModel
+from ists.systems.joint.model import JointModel
 
 
 @dataclass(frozen=True)
@@ -18,79 +19,52 @@ class Decision:
     b: int | None
     label: str
     score: float
-    # Each feature's weight times its value, the largest first. A(their sum) is the score.
-    contributions: tuple[tuple[str, float], ...]
+    contributions: dict[str, float]  # each feature's weight times its value; A(sum) is the score
 
     def minus(self, other: "Decision") -> dict[str, float]:
         """What each feature adds to this decision's w·Φ, less what it adds to the other's."""
-        ours, theirs = dict(self.contributions), dict(other.contributions)
+        ours, theirs = self.contributions, other.contributions
         return {name: ours.get(name, 0) - theirs.get(name, 0) for name in ours | theirs}
 
 
-@dataclass(frozen=True)
-class Reason:
-    """The rival is what becomes of a link's chunks in the best alignment without that link."""
-
-    link: Decision
-    rival: tuple[Decision, ...]
-    margin: float  # by which that whole alignment scores lower
-
-
-class ScoredPair:
+class JointReasoning:
     def __init__(self, model: JointModel, features: PairFeatures) -> None:
         self._model, self._inputs = model, model.space.encode([features])
         self._scores = model.scores(self._inputs)
         self._m, self._n = len(features.tags_a), len(features.tags_b)
 
-    def candidates(self) -> list[Decision]:
-        """Each pair of chunks, with its best label."""
-        return [self._link(*best) for best in enumerate(self._scores.links.argmax(axis=1).tolist())]
+    def candidates(self) -> Iterator[tuple[Decision, float]]:
+        """Each pair of chunks with its best label, and its gain over leaving both unaligned."""
+        scores, (a, b) = self._scores, self._inputs.layout.ends
+        for n, label in enumerate(scores.links.argmax(axis=1).tolist()):
+            link = self._decision(n, label)
+            yield link, link.score - scores.alone[a[n]] - scores.alone[b[n]]
 
-    def unaligned(self) -> list[Decision]:
-        """Each chunk, left alone."""
-        return [self._alone(chunk) for chunk in range(self._m + self._n)]
+    def reasons(self) -> Iterator[tuple[Decision, list[Decision], float]]:
+        """Each link of the best alignment, its rivals, and by how much they lower the total score.
 
-    def reasons(self) -> list[Reason]:
-        """A reason for each link of the best alignment."""
+        The rivals are what becomes of a link's chunks in the best alignment without that link.
+        """
         layout, scores = self._inputs.layout, self._scores
-        chosen, reasons = solve_assignment(layout, scores), []
+        chosen = solve_assignment(layout, scores)
         for candidate, label in np.argwhere(chosen.links).tolist():
             barred = scores.links.copy()
             barred[candidate, label] = -1.0  # below every score
             other = solve_assignment(layout, Variables(barred, scores.alone))
-            link = self._link(candidate, label)
-            rival = [x for x in self._decisions(other) if x.a == link.a or x.b == link.b]
+            made = [*np.argwhere(other.links).tolist(), *np.argwhere(other.alone).tolist()]
+            link, others = self._decision(candidate, label), (self._decision(*x) for x in made)
             best, second = (layout.total(solution.times(scores))[0] for solution in (chosen, other))
-            reasons.append(Reason(link, tuple(rival), float(best - second)))
-        return reasons
+            yield link, [x for x in others if x.a == link.a or x.b == link.b], float(best - second)
 
-    def _decisions(self, chosen: Variables) -> list[Decision]:
-        links = [self._link(*made) for made in np.argwhere(chosen.links).tolist()]
-        return links + [self._alone(chunk) for chunk in np.flatnonzero(chosen.alone).tolist()]
-
-    def _link(self, candidate: int, label: int) -> Decision:
-        variable = _nothing(self._scores)
-        variable.links[candidate, label] = 1.0
-        score = float(self._scores.links[candidate, label])
-        parts = _contributions(self._model, self._inputs, variable)
-        return Decision(*divmod(candidate, self._n), RELATIONS[label], score, parts)
-
-    def _alone(self, chunk: int) -> Decision:
-        variable = _nothing(self._scores)
-        variable.alone[chunk] = 1.0
-        a, b = (chunk, None) if chunk < self._m else (None, chunk - self._m)
-        parts = _contributions(self._model, self._inputs, variable)
-        return Decision(a, b, NOALI, float(self._scores.alone[chunk]), parts)
-
-
-def _nothing(like: Variables) -> Variables:
-    return Variables(np.zeros_like(like.links), np.zeros_like(like.alone))
-
-
-def _contributions(
-    model: JointModel, inputs: Inputs, variable: Variables
-) -> tuple[tuple[str, float], ...]:
-    """The gradient of one variable's raw score is its Φ."""
-    products = (model.weights * model.space.gradient(inputs, variable)).tolist()
-    named = ((name, x) for (_, name), x in zip(model.space.names, products, strict=True) if x)
-    return tuple(sorted(named, key=lambda part: -abs(part[1])))
+    def _decision(self, *place: int) -> Decision:
+        """`place` is a candidate and a label, or a chunk that is left alone."""
+        scores, space, n = self._scores, self._model.space, place[0]
+        variable = Variables(np.zeros_like(scores.links), np.zeros_like(scores.alone))
+        (variable.links if place[1:] else variable.alone)[place] = 1.0
+        # The gradient of one variable's raw score is its Φ.
+        products = (self._model.weights * space.gradient(self._inputs, variable)).tolist()
+        parts = {name: x for (_, name), x in zip(space.names, products, strict=True) if x}
+        if place[1:]:
+            return Decision(*divmod(n, self._n), RELATIONS[place[1]], scores.links[place], parts)
+        a, b = (n, None) if n < self._m else (None, n - self._m)
+        return Decision(a, b, NOALI, scores.alone[n], parts)

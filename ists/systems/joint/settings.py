@@ -46,4 +46,4 @@ class Settings:
     seed: int = 0
     literal: tuple[str, ...] = ()
     gold_pairs: int | None = None  # how many of D_A's pairs the seed draws; None is all
-    dropped: tuple[str, ...] = ()  # groups of features
+    drop_features: tuple[str, ...] = ()  # groups of them

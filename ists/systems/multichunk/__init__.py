@@ -7,6 +7,6 @@ from ists.systems.loading import require_trained
 
 
 def load(folder: Path | None) -> Aligner:
-    from ists.systems.multichunk.aligner import SYSTEM, load_multichunk
+    from ists.systems.multichunk.aligner import MultichunkAligner
 
-    return load_multichunk(require_trained(SYSTEM, folder))
+    return MultichunkAligner(require_trained("multichunk", folder))

@@ -1,9 +1,8 @@
 """From token links to chunk links: 1:1 first, then leftover chunks join links by cosine."""
 
-import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import permutations, product
 
 import numpy as np
@@ -89,10 +88,8 @@ class ChunkedPair:
         for link in self.tokens:
             x, y = self._chunk_at[0].get(link.a), self._chunk_at[1].get(link.b)
             if x is not None and y is not None:
-                sides = self.words_at(0, self.chunks[0][x]), self.words_at(1, self.chunks[1][y])
-                tells = is_content(self.words[0][link.a]) or not any(
-                    map(is_content, reduce(operator.iadd, sides, []))
-                )
+                both = self.words_at(0, self.chunks[0][x]) + self.words_at(1, self.chunks[1][y])
+                tells = is_content(self.words[0][link.a]) or not any(map(is_content, both))
                 evidence[x, y] += link.similarity if tells else _STOP_WORD_WEIGHT
         return evidence
 

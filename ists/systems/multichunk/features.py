@@ -214,16 +214,16 @@ def _both(first: str, second: str) -> str:
 
 
 @dataclass(frozen=True)
-class Example:
+class LinkExample:
     span: Span
     label: str  # the gold relation, or NOALI
     features: Features
 
 
-def examples_of(pair: ChunkedPair, gold: Alignment) -> list[Example]:
+def examples_of(pair: ChunkedPair, gold: Alignment) -> list[LinkExample]:
     """Every proposed link, right or wrong, with the relation that gold gives it."""
     spans = map(pair.span, pair.propose())
-    return [Example(span, gold_label(gold, span), link_features(pair, *span)) for span in spans]
+    return [LinkExample(span, gold_label(gold, span), link_features(pair, *span)) for span in spans]
 
 
 def gold_label(gold: Alignment, span: Span) -> str:

@@ -18,7 +18,7 @@ from ists.systems.multichunk.chunk_aligner import (
     within,
 )
 from ists.systems.multichunk.classifier import fit_classifier
-from ists.systems.multichunk.features import Example
+from ists.systems.multichunk.features import LinkExample
 
 FOLDS = 4
 
@@ -30,7 +30,7 @@ class HeldOut:
         self,
         pairs: Sequence[ChunkedPair],
         gold: Sequence[Alignment],
-        examples: Sequence[Sequence[Example]],
+        examples: Sequence[Sequence[LinkExample]],
         seed: int,
     ) -> None:
         self.pairs, self.gold = pairs, gold
@@ -51,7 +51,7 @@ def untyped(gold: Alignment, spans: Sequence[Span]) -> Alignment:
     return replace(gold, links=tuple(Link(a, b, "EQUI", MAX_SCORE) for a, b in spans))
 
 
-def _accepted_out_of_fold(examples: Sequence[Sequence[Example]], seed: int) -> list[set[Span]]:
+def _accepted_out_of_fold(examples: Sequence[Sequence[LinkExample]], seed: int) -> list[set[Span]]:
     folds = [n % FOLDS for n in range(len(examples))]
     random.Random(seed).shuffle(folds)
     accepted: list[set[Span]] = [set() for _ in examples]

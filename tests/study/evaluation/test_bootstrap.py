@@ -5,13 +5,13 @@ import pytest
 
 from ists.study.evaluation import bootstrap
 from ists.study.evaluation.bootstrap import gain_over_seeds, holm, mean_over_seeds, resample
-from ists.study.evaluation.metric import METRICS, Overlap, PairCounts, pool
+from ists.study.evaluation.metric import METRICS, PairCounts, pool
 
 
 def run_of(shares):
     """One link a pair, matched by the given share on both sides."""
     return [
-        PairCounts(str(n), Overlap(1.0, (share,) * 4), Overlap(1.0, (share,) * 4))
+        PairCounts(str(n), (1.0, *[share] * 4), (1.0, *[share] * 4))
         for n, share in enumerate(shares)
     ]
 
@@ -21,7 +21,7 @@ def test_a_resample_is_the_official_metric_of_the_pairs_drawn():
 
     def side():
         total = float(random.integers(0, 6))
-        return Overlap(total, tuple(total * random.random(4)))
+        return (total, *total * random.random(4))
 
     counts = [PairCounts(str(n), side(), side()) for n in range(9)]
     (run,) = resample([counts], resamples=20)
@@ -56,7 +56,7 @@ def test_a_gain_in_a_few_pairs_gets_the_sign_tests_p(gains):
 
 def test_each_metric_is_tested_on_its_own_counts():
     def run(typed):
-        side = Overlap(2.0, (2.0, typed, 2.0, 0.0))
+        side = (2.0, 2.0, typed, 2.0, 0.0)
         return [PairCounts(str(n), side, replace(side, total=3.0)) for n in range(30)]
 
     better, worse = resample([run(2.0), run(1.0)])
@@ -87,7 +87,7 @@ def test_an_interval_does_not_depend_on_the_other_runs():
 
 
 def test_a_run_without_links_scores_zero():
-    empty = [PairCounts("1", Overlap(0, (0,) * 4), Overlap(2, (0,) * 4))]
+    empty = [PairCounts("1", (0, 0, 0, 0, 0), (2, 0, 0, 0, 0))]
     assert resample([empty])[0].interval("ali_f1") == bootstrap.Interval(0, 0)
 
 

@@ -68,12 +68,12 @@ def spec_for(corpus, **names):
 
 
 def test_the_default_is_the_corpus_own_file_else_the_public_one(tmp_path):
-    assert spec_for("sample").ppdb_path().parent.parent.name == "sample"
+    assert spec_for("sample").ppdb_file()[0].folder.name == "sample"
     assert spec_for(tmp_path) == spec_for("semeval")
     (tmp_path / "ppdb").mkdir()
     for name in ("README.md", "mine.tsv"):
         (tmp_path / "ppdb" / name).write_text("a\tb\n")
-    assert spec_for(tmp_path).ppdb_path().name == "mine.tsv"
+    assert spec_for(tmp_path).ppdb_file()[1] == "mine.tsv"
     (tmp_path / "ppdb" / "other.tsv").write_text("a\tb\n")
     with pytest.raises(ResourceError, match="Choose one with --ppdb"):
         spec_for(tmp_path)

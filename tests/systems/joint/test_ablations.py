@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from ists.errors import IstsError
-from ists.systems.joint.cross_validation import Trial, best_lambdas, folds_of, search_lambdas
+from ists.systems.joint.cross_validation import Folds, Trial, best_trial, search_lambdas
 from ists.systems.joint.examples import Dataset
 from ists.systems.joint.features import DESCRIPTIONS, FEATURES, GROUPS
 from ists.systems.joint.learning import (
@@ -47,7 +47,7 @@ def test_every_feature_is_in_one_group_and_a_dropped_one_has_no_weight(data):
     assert Counter(name for group in GROUPS.values() for name in group) == Counter(FEATURES)
     assert GROUPS.keys() == DESCRIPTIONS.keys()
     whole = trained(data, epochs=1)[0].space
-    space = trained(data, epochs=1, dropped=("lexicon", "tags"))[0].space
+    space = trained(data, epochs=1, drop_features=("lexicon", "tags"))[0].space
     assert set(whole.numeric) - set(space.numeric) == set(GROUPS["lexicon"])
     assert len(space.link_tags) == len(space.chunk_tags) == 1 < len(whole.chunk_tags)
 
@@ -71,23 +71,34 @@ def test_each_control_ignores_its_part_of_d_s(data, scored):
 
 
 def test_a_folds_d_s_has_no_held_out_sentence(data, scored):
-    fold = folds_of(data, 3)[0]
-    labelled = fold.pseudo_labelled(trained(data)[0], scored(3.0), "assignment")
-    assert ids(labelled) and ids(labelled) <= ids(fold.rest) == ids(data) - ids(fold.held_out)
+    """Its model is the same whether or not D_S has the held-out pairs."""
+    folds, settings, sentences = Folds(data, 3), Settings(epochs=2), scored(3.0)
+    starts = folds.on_alignments(ALIGNMENT_LAMBDAS, Alphas(), settings)
+    assert ids(folds.rest[0]) == ids(data) - ids(folds.held_out[0])
+
+    def first_weights(pair_ids):
+        part = sentences.subset([n for n, x in enumerate(sentences.alignments) if x.id in pair_ids])
+        models, _ = folds.jointly(starts, ALIGNMENT_LAMBDAS, (part, Lambdas(1, 1, 50)), settings)
+        return models[0].weights
+
+    assert np.array_equal(first_weights(ids(data)), first_weights(ids(folds.rest[0])))
+    assert not np.allclose(first_weights(ids(data)), first_weights(ids(folds.rest[1])))
 
 
 @pytest.mark.slow
 def test_the_search_turns_down_a_sentence_loss_that_misleads(data, scored):
     sentences = {"d": (scored(0.0), Lambdas(0.5, 1, 500))}
     trials = search_lambdas((data, ALIGNMENT_LAMBDAS), sentences, Alphas(), Settings(epochs=60))
-    best, on_sentences = best_lambdas(trials), [t for t in trials if t.sentence_domain]
-    assert trials[0].lambdas == ALIGNMENT_LAMBDAS
-    assert best["d"].sentence == min(trial.lambdas.sentence for trial in on_sentences)
+    on_sentences = trials["d"]
+    assert trials[""][0].lambdas == ALIGNMENT_LAMBDAS
+    assert best_trial(on_sentences).lambdas.sentence == min(
+        trial.lambdas.sentence for trial in on_sentences
+    )
     strongest = max(on_sentences, key=lambda trial: trial.lambdas.sentence)
     assert strongest.sentence_loss == min(trial.sentence_loss for trial in on_sentences)
 
 
 def test_of_equal_trials_the_given_lambdas_stay():
     given, other = Lambdas(1, 1), Lambdas(2, 2)
-    trials = [Trial("", given, 0.5), Trial("", other, 0.5), Trial("d", given, 0.1)]
-    assert best_lambdas([*trials, Trial("d", other, 0.2)]) == {"": given, "d": other}
+    assert best_trial([Trial(given, 0.5), Trial(other, 0.5)]).lambdas == given
+    assert best_trial([Trial(given, 0.1), Trial(other, 0.2)]).lambdas == other

@@ -10,7 +10,7 @@ from ists.study.fetch.corpora import CorpusSource
 from ists.study.formats.sentence_files import parse_chunked
 from ists.systems.joint.alpha import search_alphas
 from ists.systems.joint.decoding import decode_gold_scores, predict, pseudo_label
-from ists.systems.joint.examples import Dataset, Examples, layout_of, project
+from ists.systems.joint.examples import Examples, layout_of, project
 from ists.systems.joint.features import FEATURES
 from ists.systems.joint.inference import Variables, decisions, solve_assignment
 from ists.systems.joint.learning import (
@@ -86,7 +86,7 @@ def test_training_learns_and_sentence_scores_pull_the_similarity(data, scored):
     assert score(GOLD, before).type_f1 > 0.85
 
     low = scored(0.5)
-    labelled = Dataset(pseudo_label(model, low.alignments, low.features, "ilp"), low.features)
+    labelled = pseudo_label(model, low, "ilp")
     joint, _ = train_jointly(model, (data, Lambdas(1, 0)), (labelled, Lambdas(1, 1, 50)), settings)
     after = predict(joint, pairs, data.features)
     assert np.mean([x.similarity for x in after]) < np.mean([x.similarity for x in before]) - 0.5

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from dataclasses import replace
 
 import pyarrow.parquet as pq
 import pytest
@@ -11,8 +10,11 @@ from hypothesis import strategies as st
 
 from ists.alignment import RELATIONS, Pair, Sentence, guideline_score
 from ists.errors import ModelError
+from ists.study.chunking.chunkers import load_chunker
 from ists.study.lexicon.spec import LexiconSpec
 from ists.systems.multichunk import load
+from ists.systems.multichunk.aligner import save_model
+from ists.systems.preparation import Preparation
 
 pytestmark = pytest.mark.slow
 
@@ -89,10 +91,11 @@ def test_the_folder_holds_only_plain_data(folder):
     assert {path.suffix for path in folder.rglob("*.*")} == {".json", ".crfsuite"}
 
 
-def test_a_changed_or_missing_resource_is_an_error(aligner, tmp_path):
+def test_a_changed_or_missing_resource_is_an_error(aligner, folder, tmp_path):
     pairs = tmp_path / "pairs.tsv"
     pairs.write_text("sofa\tcouch\n")
-    replace(aligner.model, lexicon=LexiconSpec(ppdb=str(pairs))).save(tmp_path / "model")
+    own = Preparation("spacy", LexiconSpec(ppdb=str(pairs)), load_chunker(folder / "chunker"))
+    save_model(tmp_path / "model", aligner.classifier, aligner.thresholds, own)
     assert load(tmp_path / "model").name.startswith("multichunk-")
     pairs.write_text("sofa\tsettee\n")
     with pytest.raises(ModelError, match="trained with ppdb"):

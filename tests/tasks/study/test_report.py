@@ -6,7 +6,7 @@ import pytest
 from ists.errors import IstsError
 from ists.paths import resources_folder
 from ists.study.corpus import wa_name
-from tasks.prepare.runs import Run
+from ists.study.runs import Run
 from tasks.study.report import Report
 
 JOINT = Run("joint", "gold", "images", "", "images")
