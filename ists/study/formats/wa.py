@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -86,13 +85,10 @@ class _Line(NamedTuple):
 def _pair(pair_id: str, opening: _Line, lines: Iterator[_Line]) -> Alignment:
     """It takes the `lines` up to `</sentence>`."""
     sections: dict[str, list[_Line]] = {name: [] for name in _SECTIONS}
-    comments, section = list[str](), ""
-    for line in takewhile(lambda line: not _OPENING.match(line.text), lines):
-        if (text := line.text) == "</sentence>":
-            # Some systems leave the token lists out; the two comment lines hold the same tokens.
-            written = zip(_SECTIONS[:2], [*comments, "", ""], strict=False)
-            a, b = (Sentence(tuple(_tokens(sections[k])) or tuple(x.split())) for k, x in written)
-            return Alignment(pair_id, a, b, tuple(_link(x, a, b) for x in sections["alignment"]))
+    comments, section, text = list[str](), "", ""
+    for line in lines:
+        if (text := line.text) == "</sentence>" or _OPENING.match(text):
+            break
         if text.startswith("<") and text.strip("</>") in _SECTIONS:
             section = "" if text.startswith("</") else text.strip("</>")
         elif text.startswith("//"):
@@ -102,8 +98,14 @@ def _pair(pair_id: str, opening: _Line, lines: Iterator[_Line]) -> Alignment:
         else:
             remedy = "Move it inside <source>, <translation> or <alignment>, or remove it."
             raise line.error(f"{text[:40]!r} is in no section", remedy)
-    remedy = "Add </sentence>, or check that the file was not cut short."
-    raise opening.error(f"pair {pair_id!r} is never closed", remedy)
+    # Some systems leave the token lists out; the two comment lines hold the same tokens.
+    written = zip(_SECTIONS[:2], [*comments, "", ""], strict=False)
+    a, b = (Sentence(tuple(_tokens(sections[name])) or tuple(x.split())) for name, x in written)
+    links = tuple(_link(line, a, b) for line in sections["alignment"])
+    if text != "</sentence>":
+        remedy = "Add </sentence>, or check that the file was not cut short."
+        raise opening.error(f"pair {pair_id!r} is never closed", remedy)
+    return Alignment(pair_id, a, b, links)
 
 
 def _tokens(lines: Iterable[_Line]) -> Iterator[str]:

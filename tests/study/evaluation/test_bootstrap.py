@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -57,7 +55,7 @@ def test_a_gain_in_a_few_pairs_gets_the_sign_tests_p(gains):
 def test_each_metric_is_tested_on_its_own_counts():
     def run(typed):
         side = (2.0, 2.0, typed, 2.0, 0.0)
-        return [PairCounts(str(n), side, replace(side, total=3.0)) for n in range(30)]
+        return [PairCounts(str(n), side, (3.0, *side[1:])) for n in range(30)]
 
     better, worse = resample([run(2.0), run(1.0)])
     assert [better.minus(worse, metric).p < 0.001 for metric in METRICS] == [0, 1, 0, 0]
