@@ -7,7 +7,7 @@ import pytest
 from ists.errors import IstsError
 from ists.study.corpus import sentence_key
 from ists.systems.joint.features import GROUPS
-from pipeline.graph import compute_missing, make_task
+from pipeline.graph import compute_missing, make_task, task_class
 from tasks.cache.stage import Stage
 from tasks.prepare.alignment_tables import read_alignments
 from tests.experiment import QUICK, ROOT, SMALL, Workspace, stages_run
@@ -27,7 +27,7 @@ def table(workspace, name):
 
 def task(name, **flags):
     Stage.clear_instance_cache()
-    return make_task(name, {"corpus": "sample", "annotator": "spacy"} | flags)
+    return make_task(task_class(name), {"corpus": "sample", "annotator": "spacy"} | flags)
 
 
 @pytest.mark.slow
@@ -137,7 +137,7 @@ def test_bad_values_are_refused_before_any_work(flags, message):
 def test_a_new_d_s_repeats_no_aligned_sentence(tmp_path, monkeypatch):
     monkeypatch.setenv("ISTS_OUTPUTS", str(tmp_path))
     stage = task("ReadNewSentences", domain="headlines")
-    compute_missing([stage])
+    compute_missing(stage)
 
     def sentences(*folders):
         pairs = (pair for folder in folders for pair in read_alignments(folder))

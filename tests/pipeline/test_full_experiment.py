@@ -83,8 +83,9 @@ def test_every_stage_runs_alone_by_name(warm):
     listed = warm.pipeline("stages", *QUICK).stdout.splitlines()[1:]
     names = sorted({line.split()[0] for line in listed} | {"CrossValidate"})
     script = (
-        "import luigi, pipeline, sys; from pipeline.graph import make_task;"
-        "tasks = [make_task(n, {'corpus': 'sample', 'epochs': '8'}) for n in sys.argv[1:]];"
+        "import luigi, pipeline, sys; from pipeline.graph import make_task, task_class;"
+        "flags = {'corpus': 'sample', 'epochs': '8'};"
+        "tasks = [make_task(task_class(name), flags) for name in sys.argv[1:]];"
         "luigi.build(tasks); sys.exit(not all(task.complete() for task in tasks))"
     )
     assert len(names) > 15

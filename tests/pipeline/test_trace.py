@@ -2,11 +2,13 @@ import re
 
 import pytest
 
-from ists.report.trace import as_text
 from ists.study.chunking.chunk_rules import RULES
 from ists.study.formats.wa import read_wa
 from ists.systems import is_reversed
-from pipeline.inspecting import trace_pair
+from pipeline.graph import make_task
+from pipeline.inspecting import _classes, trace_pair
+from tasks.prepare.alignment_tables import read_alignments
+from tasks.study.predict import Predict
 from tests.experiment import QUICK
 
 pytestmark = pytest.mark.slow
@@ -68,19 +70,20 @@ def test_multichunk_shows_its_token_links_thresholds_and_classifier(finished):
 
 def test_a_network_shows_the_likeliest_classes_of_each_link(studied):
     """The network reads some of these pairs the other way round."""
-    relations = set()
-    for pair_id in range(1, 9):
-        flags = {"corpus": "sample", "system": "neural", "domain": "images"}
-        trace = trace_pair(str(pair_id), flags)
-        assert all(sum(x.values()) == pytest.approx(1, abs=1e-3) for x in trace.reasons.values())
-        for link in trace.predicted.links:
-            if link.relation in ("SPE1", "SPE2") and (link.a, link.b) in trace.reasons:
-                classes = trace.reasons[link.a, link.b]
+    flags = {"corpus": "sample", "system": "neural", "domain": "images"}
+    run, orders = make_task(Predict, flags), set()
+    aligner = run.procedure.aligner()
+    for predicted in read_alignments(run.output())[:8]:
+        by_span = _classes(aligner, predicted.pair)
+        assert all(sum(x.values()) == pytest.approx(1, abs=1e-3) for x in by_span.values())
+        for link in predicted.links:
+            if link.relation in ("SPE1", "SPE2") and (classes := by_span.get((link.a, link.b))):
                 mass = {r: sum(p for x, p in classes.items() if r in x) for r in ("SPE1", "SPE2")}
                 assert max(mass, key=mass.get) == link.relation
-                relations.add((link.relation, is_reversed(trace.gold.a, trace.gold.b)))
-    assert {swapped for _, swapped in relations} == {True, False}
-    assert re.search(r"\] (EQUI 5|S\w+ \d) \d+%", "\n".join(section(as_text(trace), "Classes")))
+                orders.add(is_reversed(predicted.a, predicted.b))
+    assert orders == {True, False}
+    shown = "\n".join(section(trace_pair("8", flags), "Classes"))
+    assert re.search(r"\] (EQUI 5|S\w+ \d) \d+%", shown)
 
 
 @pytest.mark.parametrize(
