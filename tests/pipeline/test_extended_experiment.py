@@ -145,5 +145,5 @@ def test_a_new_d_s_repeats_no_aligned_sentence(tmp_path, monkeypatch):
 
     facts = stage.output().record()["facts"]
     assert facts["kept"] and facts["dropped_for_training_sentence"]
-    aligned = sentences(*stage.input()["train"], *stage.input()["test"])
+    aligned = sentences(*stage.input()["train"].values(), *stage.input()["test"].values())
     assert aligned.isdisjoint(sentences(stage.output()))
