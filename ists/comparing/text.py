@@ -126,9 +126,6 @@ def _tokenised(raw: str) -> Text:
     if any(block.kind == CODE for block in blocks):
         code += [fence.span("code") for fence in FENCE.finditer(raw)]
     plain = without_markup(raw, literals + code)
-    if not (literals or code):
-        spans = tokenize(plain)
-        return Text(raw, spans, token_texts(raw, spans), plain, blocks=tuple(blocks))
     literals = [(start, end) for start, end in literals if plain[start] != HIDDEN]
     spans = sorted(tokenize(filled(plain, literals, " ")) + literals)
     text = Text(raw, spans, token_texts(raw, spans), plain, blocks=tuple(blocks))

@@ -88,6 +88,11 @@ def test_another_arrangement_is_no_change_of_meaning(told, suffix, old, new):
     assert {change.partition(":")[0] for change in told(suffix, old, new)} <= {"moved"}
 
 
+def test_an_asterisk_beside_emphasis_is_kept(told):
+    assert told("txt", "Pass *one* (char *) to it.", "Pass *one* (char) to it.") != []
+    assert told("txt", "Take *all* of lib/*", "Take all of lib/*") == []
+
+
 def test_a_sentence_is_judged_under_its_new_heading(told):
     rule, other = "Storage of 50 GB is included.", "Call us. We answer by day. Write to us."
     old = f"## Free plan\n\n{other}\n\n{rule}\n\n## Paid plan\n\nBills come monthly. Pay by card."

@@ -20,8 +20,10 @@ from ists.text.words import CONTENT, term
 HIDDEN = "\x00"  # the tokeniser passes over it
 
 _ANY = re.compile(r"[*_`\[【#)<>~¹²³⁴-⁹\n•◦▪●‣·\uf0b7]|[0-9][.:]\s")
+# None opens in *.py, **/src, lib/* or (*).
 _EMPHASIS = re.compile(
-    r"(?<![\w*])(\*{1,3}|_{1,3})(?=[^\s*_])(?s:.{1,2000}?)(?<=\S)(\1)(?![\w*])|()(`+)"
+    r"(?<![\w*/\\])(?!\*\.)(\*{1,3}(?!\*)|_{1,3}(?!_))(?=[^\s/)])"
+    r"(?s:.{1,2000}?)(?<=\S)(\1)(?![\w*])|()(`+)"
 )
 _LAYOUT = re.compile(
     r"^[ \t]{0,12}(?:#{1,6}|>(?![ ]?[0-9]))(?=[ \t]+\S)|^[ \t]*([=*_-])\1{2,}[ \t\r]*$"
@@ -102,10 +104,16 @@ def without_markup(text: str, literals: Sequence[Span] = ()) -> str:
         start = match.start()
         if start and not _BEFORE_VALUE.search(text[max(0, start - 20) : start]):
             spans.append(match.span())
+    return filled(text, spans + emphasis_marks(prose), HIDDEN)
+
+
+def emphasis_marks(text: str) -> list[Span]:
+    """The spans of backticks, and of the asterisks and underscores that open or close emphasis."""
+    spans: list[Span] = []
     for _ in range(2):  # one emphasis may hold another
-        marks = [x.span(n) for x in _EMPHASIS.finditer(prose) for n in (1, 2, 4) if x[n]]
-        prose, spans = filled(prose, marks, " "), spans + marks
-    return filled(text, spans, HIDDEN)
+        matches = _EMPHASIS.finditer(filled(text, spans, " "))
+        spans += [match.span(n) for match in matches for n in (1, 2, 4) if match[n]]
+    return spans
 
 
 def filled(text: str, spans: Sequence[Span], filler: str) -> str:

@@ -8,11 +8,10 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 from ists.comparing.structure.blocks import ANCHOR, CODE, EXACT, WORDLESS, Block, Mark, digest_of
 from ists.comparing.structure.cells import facing
-from ists.comparing.structure.inline import HIDDEN, filled
+from ists.comparing.structure.inline import HIDDEN, emphasis_marks, filled, inline_code
 from ists.comparing.structure.outline import outlined
 from ists.comparing.structure.plain_text import Line, paragraphs_of, spellings
 from ists.comparison import Span
@@ -22,9 +21,6 @@ from ists.text.tokens import token_texts, tokenize
 LONGEST_SENTENCE = 400  # tokens; past that it is text without full stops
 CODE_TOKEN = re.compile(r"\w+|[^\s\0]")
 _QUOTES = frozenset("\"'`«»‹›‚‛‟")
-_MARKS = _QUOTES | {"*", "_"}
-_OPENS_EMPHASIS, _ENDS_EMPHASIS = re.compile(r"[*_][^\s./*_]"), re.compile(r"[^\s/][*_](?![\w.]\w)")
-_CODE_SPAN = re.compile(r"`([^`']+)`")
 
 
 @dataclass(slots=True, eq=False)
@@ -52,19 +48,11 @@ class Sentence:
         self.ignored += (("".join([self.text[start:end] for start, end in spans]), reason),)
         self.plain = filled(self.plain, spans, HIDDEN)
         has_words = any(map(str.isalnum, self.plain))
-        words = _cuts(self.plain, (), self.block.kind, True) if has_words else []
-        self.tokens, self.spans = words[0][2:4] if words else ((), ())
+        cuts = _cuts(self.plain, (), self.block.kind, True) if has_words else []
+        self.tokens, self.spans = cuts[0][2:4] if cuts else ((), ())
 
 
-class _Cut(NamedTuple):
-    text: str
-    plain: str
-    tokens: tuple[str, ...]
-    spans: list[Span]
-    start: int
-
-
-_Cutter = Callable[[str, tuple[Span, ...], str, bool], list[_Cut]]
+_Cut = tuple[str, str, tuple[str, ...], list[Span], int]  # the first five fields of a sentence
 
 
 def sentences_in(
@@ -77,14 +65,17 @@ def sentences_in(
     return _of_version(a, cutter), _of_version(b, cutter)
 
 
-def _of_version(blocks: Sequence[Block], cutter: _Cutter) -> list[Sentence]:
+def _of_version(blocks: Sequence[Block], cutter: Callable[..., list[_Cut]]) -> list[Sentence]:
     sentences: list[Sentence] = []
     leading: list[int | None] = []  # for each block, the sentence that others may stand under
 
     def add(block: Block, parent: int | None, section: tuple[str, ...]) -> range:
         """The block's sentences, and then the notes that are anchored in them."""
-        first = len(sentences)
-        sentences.extend(_sentences(block, cutter))
+        first, cuts = (
+            len(sentences),
+            cutter(block.text, block.labels, block.kind, bool(block.cells)),
+        )
+        sentences.extend(_with_marks(block, [Sentence(*one, block) for one in cuts]))
         for n in (added := range(first, len(sentences))):
             sentences[n].parent, sentences[n].section = parent, section
             for note in [note for mark in sentences[n].marks for note in mark.note]:
@@ -106,35 +97,34 @@ def tokens_of(sentences: Sequence[Sentence]) -> tuple[str, ...]:
     return tuple([token for sentence in sentences for token in sentence.tokens])
 
 
-def _sentences(block: Block, cutter: _Cutter) -> Iterator[Sentence]:
-    cuts = cutter(block.text, block.labels, block.kind, bool(block.cells))
-    if not cuts and block.marks:
-        yield _wordless(block)
-    marks = sorted([*block.marks, *_code_in(block)], key=lambda mark: mark.at)
-    taken = 0
-    for words in cuts:
-        until = bisect_right(marks, words.start + len(words.text) - 1, key=lambda mark: mark.at)
-        inside = tuple([mark._replace(at=mark.at - words.start) for mark in marks[taken:until]])
-        yield Sentence(*words, block, inside)
-        taken = until
+def _with_marks(block: Block, sentences: list[Sentence]) -> list[Sentence]:
+    """Share out a block's marks. Those of a block with no words make a sentence of their own."""
+    if not sentences:
+        return [_wordless(block)] if block.marks else []
+    code = inline_code(block.text) if block.kind != CODE else []
+    marks = [Mark(end, EXACT, "code", block.text[start:end]) for start, end in code]
+    for mark in sorted([*block.marks, *marks], key=lambda mark: mark.at):
+        sentence = sentences[bisect_right(sentences, mark.at, key=lambda x: x.start) - 1]
+        sentence.marks += (mark._replace(at=mark.at - sentence.start),)
+    return sentences
 
 
 def _cuts(raw: str, labels: tuple[Span, ...], kind: str, whole: bool) -> list[_Cut]:
     if kind == CODE:
         spans = [token.span() for token in CODE_TOKEN.finditer(raw)]
-        return [_Cut(raw, raw, tuple([raw[start:end] for start, end in spans]), spans, 0)]
+        return [(raw, raw, tuple([raw[start:end] for start, end in spans]), spans, 0)]
     plain = filled(raw, labels, " ")
     spans = tokenize(plain)
     text = Tokens(raw, spans, token_texts(raw, spans))
-    emphasis = bool(_OPENS_EMPHASIS.search(raw) and _ENDS_EMPHASIS.search(raw))
+    bare = filled(plain, emphasis_marks(plain), HIDDEN) if "*" in raw or "_" in raw else plain
     units = [range(len(spans))] if whole else _units(text)
-    counted = [(unit, kept) for unit in units if (kept := _counted(text, unit, emphasis))]
+    counted = [(unit, kept) for unit in units if (kept := list(_counted(text, unit, bare)))]
     cuts, start = [], 0
     for n, (unit, kept) in enumerate(counted, start=1):
         end = spans[unit[-1]][1] if n < len(counted) else len(raw)
         tokens = tuple(["-" if text.tokens[i] == "--" else text.tokens[i] for i in kept])
         offsets = [(spans[i][0] - start, spans[i][1] - start) for i in kept]
-        cuts.append(_Cut(raw[start:end], plain[start:end], tokens, offsets, start))
+        cuts.append((raw[start:end], plain[start:end], tokens, offsets, start))
         start = end + (raw[end : end + 1] == " ")
     return cuts
 
@@ -142,11 +132,6 @@ def _cuts(raw: str, labels: tuple[Span, ...], kind: str, whole: bool) -> list[_C
 def _units(text: Tokens) -> Iterator[range]:
     for sentence in sentences_of(text) if text.tokens else ():
         yield from cut(text, sentence) if len(sentence) > LONGEST_SENTENCE else [sentence]
-
-
-def _code_in(block: Block) -> Iterator[Mark]:
-    for code in _CODE_SPAN.finditer(block.text) if "`" in block.text and block.kind != CODE else ():
-        yield Mark(code.end() - 1, EXACT, "code", code[1])
 
 
 def _wordless(block: Block) -> Sentence:
@@ -157,17 +142,12 @@ def _wordless(block: Block) -> Sentence:
     return Sentence(text, text, (token,), [(0, len(text))], 0, shown, block.marks)
 
 
-def _counted(text: Tokens, unit: range, emphasis: bool) -> Sequence[int]:
-    """The tokens other than quotation marks and emphasis. The signs in 5' and 2*3 are kept."""
-    if _MARKS.isdisjoint(text.tokens[unit.start : unit.stop]):
-        return unit
-    kept, quoting = [], False
+def _counted(text: Tokens, unit: range, bare: str) -> Iterator[int]:
+    """The tokens other than quotation marks and what `bare` hides. The sign in 5' is kept."""
+    quoting = False
     for i in unit:
-        token, (start, end) = text.tokens[i], text.spans[i]
-        before, after = text.raw[start - 1 : start] or " ", text.raw[end : end + 1] or " "
-        is_operator = before == after == " " or (before.isalnum() and after.isalnum())
-        if token in _QUOTES and (quoting or not before.isdigit()):
+        start = text.spans[i][0]
+        if text.tokens[i] in _QUOTES and (quoting or not text.raw[start - 1 : start].isdigit()):
             quoting = True
-        elif token not in ("*", "_") or is_operator or not emphasis:
-            kept.append(i)
-    return kept
+        elif bare[start] != HIDDEN:
+            yield i

@@ -12,6 +12,7 @@ from ists.comparing.structure.inline import HIDDEN, without_markup
         ("Paris[1] is big.[2][3] It grew [4, 5].", "Paris is big. It grew ."),
         ("1. Mix\n2. Bake\n- Eat\n- Nap\n## Done", " Mix\n Bake\n Eat\n Nap\n Done"),
         ("Do this: (1) mix, (2) bake.", "Do this:  mix,  bake."),
+        ("It is _**very**_ *__cold__*.", "It is very cold."),
         ("It may ~~not~~ go.", "It may  go."),
     ],
 )
@@ -25,6 +26,7 @@ def test_markup_is_hidden(text, expected):
         "2 * 3 * 4",
         "x[1] is [1, 2]",
         "a_b_c",
+        "Fees (*) and taxes (*) apply.",
         "6. I counted.",
         "He was 12. She was 15. So",
         "[3]",
