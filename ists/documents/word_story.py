@@ -86,6 +86,8 @@ class Story(BlockBuilder):
 
     def blocks_of(self, nodes: Iterable[Element]) -> list[Block]:
         self._read(nodes)
+        while self._fields:  # one that never ends has taken all that follows for its code
+            self._end_field()
         self.end()
         blocks, self.blocks = self.blocks, []
         return blocks

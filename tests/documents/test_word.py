@@ -245,6 +245,11 @@ def test_another_way_to_store_it_is_no_change(told, case):
     assert told("docx", *UNCHANGED[case]) == []
 
 
+def test_a_field_that_never_ends_hides_no_change(differ):
+    begun = p('<w:r><w:fldChar w:fldCharType="begin"/></w:r>')
+    assert differ("docx", docx(begun + p("Pay 5.")), docx(begun + p("Pay 9.")))
+
+
 def test_clauses_have_the_numbers_that_word_shows(tmp_path):
     assert [block.label for block in blocks_of(CONTRACT, tmp_path)] == [x for x, _ in NUMBERED]
 
