@@ -12,7 +12,7 @@ from ists.study.runs import PAPER_FEATURES, PAPER_THRESHOLDS, Run
 from pipeline.grid import SYSTEMS, study
 from tasks.cache import Alias, Counts, Names, Publisher
 from tasks.cache.stage import copy_folder
-from tasks.joint.experiment import HANDED_ON, PAPER_COSINES, AllSystems
+from tasks.joint.experiment import FORWARDED, PAPER_COSINES, AllSystems
 from tasks.study.extended_report import ExtendedReport
 from tasks.study.report import FolderParameter, Report
 from tasks.study.run_parameters import refuse_ignored
@@ -43,7 +43,7 @@ class FullExperiment(AllSystems, Publisher):
 
     def requires(self) -> Report:
         report = self.report()
-        ignored = report.ignored({name: self.param_kwargs[name] for name in HANDED_ON})
+        ignored = report.ignored({name: self.param_kwargs[name] for name in FORWARDED})
         refuse_ignored(ignored, ", ".join(self.systems))
         return report
 

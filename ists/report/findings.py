@@ -16,12 +16,12 @@ _PAPERS_MODEL = "For the paper's own model,"
 
 
 @dataclass(frozen=True)
-class Finding:
+class Conclusion:
     headline: str
     details: Sequence[str]
 
 
-def all_findings(results: Results) -> dict[str, Finding]:
+def all_findings(results: Results) -> dict[str, Conclusion]:
     """The findings that the study's runs allow, by name."""
     findings = {
         "systems": _systems(results),
@@ -89,7 +89,7 @@ def _detail(place: str, test: Row) -> str:
     return f"{text} The paper's gain of {signed(published_gain)} lies {where} that interval."
 
 
-def _systems(results: Results) -> Finding | None:
+def _systems(results: Results) -> Conclusion | None:
     """Which system leads on each track, and which others it is shown to beat."""
     details, highest, clear = [], Counter[str](), Counter[str]()
     for track, tests in grouped(results.tests("systems"), itemgetter("track")).items():
@@ -108,10 +108,10 @@ def _systems(results: Results) -> Finding | None:
         f"shown to beat every other system on {clear[system] or 'none'} of them."
         for system, count in highest.most_common()
     ]
-    return Finding(" ".join(leads), details) if details else None
+    return Conclusion(" ".join(leads), details) if details else None
 
 
-def _sentence_data(results: Results) -> Finding | None:
+def _sentence_data(results: Results) -> Conclusion | None:
     """The details add each other metric that D_S clearly moves."""
 
     def tests(metric: str) -> dict[str, Row]:
@@ -129,10 +129,10 @@ def _sentence_data(results: Results) -> Finding | None:
         if (before := seeds.get(test["other"])) and (after := seeds.get(test["setup"])):
             means = " to ".join(figure(row[f"{MAIN_METRIC}_mean"]) for row in (before, after))
             details.append(f"Over {after['seeds']} seeds {place}, Type+Score goes from {means}.")
-    return Finding(_verdict(f"{_OUR_MODEL} D_S", main), details) if main else None
+    return Conclusion(_verdict(f"{_OUR_MODEL} D_S", main), details) if main else None
 
 
-def _paper_model(results: Results) -> Finding | None:
+def _paper_model(results: Results) -> Conclusion | None:
     if not (tests := {f"on {x['test_domain']}": x for x in results.tidy["paper_model"]}):
         return None
     helped = [x["verdict"] == BETTER for x in tests.values()]
@@ -140,10 +140,10 @@ def _paper_model(results: Results) -> Finding | None:
     claim = "holds" if all(helped) else "holds only in part" if any(helped) else "is not confirmed"
     basis = f"over {seeds} seeds" if seeds > 1 else "on one seed"
     headline = f"{_PAPERS_MODEL} its claim that D_S helps {claim} {basis}. {_verdict('D_S', tests)}"
-    return Finding(headline, [_detail(place, test) for place, test in tests.items()])
+    return Conclusion(headline, [_detail(place, test) for place, test in tests.items()])
 
 
-def _curve(results: Results, model: str) -> Finding | None:
+def _curve(results: Results, model: str) -> Conclusion | None:
     """When D_S helps one model. The details give its best case on each test set."""
     tests = {
         f"on {x['test_domain']} with {x['gold_pairs']} gold pairs"
@@ -159,10 +159,10 @@ def _curve(results: Results, model: str) -> Finding | None:
             gains = (f"{name} {signed(x['difference'], 3)}" for name, x in controls)
             details[-1] += f" The controls there give: {', '.join(gains).replace('_', ' ')}."
     subject = f"{_PAPERS_MODEL if model else _OUR_MODEL} on the learning curve, D_S"
-    return Finding(_verdict(subject, tests), details) if tests else None
+    return Conclusion(_verdict(subject, tests), details) if tests else None
 
 
-def _ablations(results: Results) -> Finding | None:
+def _ablations(results: Results) -> Conclusion | None:
     """The details give the group whose loss costs most on each test set."""
     tests = {
         f"on {x['test_domain']} without {x['dropped']}": x
@@ -170,7 +170,7 @@ def _ablations(results: Results) -> Finding | None:
         if x["dropped"]
     }
     details = [_detail(f"at worst, {place}", tests[place]) for place in _extremes(tests, min)]
-    return Finding(_verdict("Dropping a group of features", tests), details) if tests else None
+    return Conclusion(_verdict("Dropping a group of features", tests), details) if tests else None
 
 
 def _extremes(tests: Mapping[str, Row], pick: Callable[..., str]) -> list[str]:
@@ -178,7 +178,7 @@ def _extremes(tests: Mapping[str, Row], pick: Callable[..., str]) -> list[str]:
     return [pick(places, key=lambda place: tests[place]["difference"]) for places in by_domain]
 
 
-def _published(results: Results) -> Finding | None:
+def _published(results: Results) -> Conclusion | None:
     """Without the papers' predictions no paired test can be run, so our intervals decide."""
 
     def lies(run: Row, metric: str, paper: float) -> str:
@@ -209,7 +209,7 @@ def _published(results: Results) -> Finding | None:
             f"lies above {above} of these {len(rows)} intervals; that paper's thresholds may have "
             "been chosen with the test data in view."
         )
-    return Finding(" ".join(sentences) or details.pop(), details) if details else None
+    return Conclusion(" ".join(sentences) or details.pop(), details) if details else None
 
 
 def _lies(value: float, low: float, high: float) -> str:

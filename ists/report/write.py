@@ -14,7 +14,7 @@ from ists.rendering.html import templates
 from ists.rendering.segments import showable
 from ists.report import plots, typeset
 from ists.report.diagrams import draw_pair
-from ists.report.findings import Finding, all_findings, cautions
+from ists.report.findings import Conclusion, all_findings, cautions
 from ists.report.results import Results
 from ists.report.schemas import EXTENDED_TABLES, TABLES
 from ists.report.study import MAIN_METRIC, Study
@@ -93,7 +93,7 @@ def _glossary(study: Study) -> dict[str, str]:
 
 
 def _summary(
-    study: Study, tables: Mapping[str, Table], findings: Mapping[str, Finding], pointer: str
+    study: Study, tables: Mapping[str, Table], findings: Mapping[str, Conclusion], pointer: str
 ) -> str:
     """The main tables and each finding's headline, for a terminal."""
     heading = [f"Corpus: {study.corpus}. Annotator: {study.annotator}. {study.caveat}"]
@@ -111,7 +111,7 @@ def _summary(
 
 
 def _page(
-    results: Results, tables: Mapping[str, Table], findings: Mapping[str, Finding], pointer: str
+    results: Results, tables: Mapping[str, Table], findings: Mapping[str, Conclusion], pointer: str
 ) -> str:
     """One page that needs no other file and no network."""
     study, environment = results.study, templates("ists.report")

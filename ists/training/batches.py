@@ -27,7 +27,7 @@ def training_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
-class Pairs:
+class EncodedPairs:
     """Each distinct text is stored once. A row is a pair's position in what was given."""
 
     def __init__(self, pairs: Iterable[Texts], reader: Reader) -> None:
@@ -64,7 +64,7 @@ class Pairs:
         self.words: Rows = self._sizes[self._texts[:, :2], 1]
         self.usable = (self.lengths <= MAX_PIECES) & (self.words > 0).all(1)
 
-    def groups(self, pieces: int, rng: np.random.Generator) -> list[Rows]:
+    def length_buckets(self, pieces: int, rng: np.random.Generator) -> list[Rows]:
         """The usable rows, in shuffled groups of like length that have about so many pieces."""
         rows = rng.permutation(np.flatnonzero(self.usable))
         rows = rows[np.argsort(self.lengths[rows] + 2 * rng.random(len(rows)))]

@@ -24,7 +24,7 @@ class Classes(NamedTuple):
     b: Sequence[Chunk]
 
 
-class Band(NamedTuple):
+class ConfidenceBin(NamedTuple):
     """Links of like confidence."""
 
     lowest: Annotated[float, "The band's lower edge."]
@@ -50,7 +50,7 @@ def fitted_decoder(
             score(gold, _decoded(d, gold, x)).type_score_f1 for x in (gold_track, system_track)
         ),
     )
-    confidences, right = _judged(gold, _decoded(best, gold, system_track))
+    confidences, right = _link_outcomes(gold, _decoded(best, gold, system_track))
     if len(set(right)) < 2:
         return best
     logits = np.log(confidences / (1 - confidences))
@@ -59,11 +59,13 @@ def fitted_decoder(
     return replace(best, slope=slope, intercept=intercept)
 
 
-def reliability(gold: Sequence[Alignment], system: Sequence[Alignment]) -> list[Band]:
-    confidences, right = _judged(gold, system)
+def reliability(gold: Sequence[Alignment], system: Sequence[Alignment]) -> list[ConfidenceBin]:
+    confidences, right = _link_outcomes(gold, system)
     bands = np.minimum(confidences * 5, 4).astype(int)
     return [
-        Band(band / 5, int(held.sum()), float(confidences[held].mean()), float(right[held].mean()))
+        ConfidenceBin(
+            band / 5, int(held.sum()), float(confidences[held].mean()), float(right[held].mean())
+        )
         for band in range(5)
         if (held := bands == band).any()
     ]
@@ -78,7 +80,7 @@ def _decoded(
     ]
 
 
-def _judged(
+def _link_outcomes(
     gold: Sequence[Alignment], system: Sequence[Alignment]
 ) -> tuple[np.typing.NDArray[np.float64], np.typing.NDArray[np.bool_]]:
     """A link is right if gold gives its relation to half or more of its token pairs."""

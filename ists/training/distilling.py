@@ -8,9 +8,18 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cosine_similarity, kl_div, mse_loss
 
-from ists.training.batches import Pairs, chunk_members, real_words
+from ists.training.batches import EncodedPairs, chunk_members, real_words
 from ists.training.encoder import HEAD_SIZE, Shape
-from ists.training.fitting import Curves, Losses, binary_loss, fit, link_loss, masked_mean, rates_of
+from ists.training.fitting import (
+    NEVER,
+    Losses,
+    LossHistory,
+    binary_loss,
+    fit,
+    link_loss,
+    masked_mean,
+    parameter_groups,
+)
 from ists.training.network import SIMILARITY_SPREAD, Batch, Logits, Network
 from ists.training.teacher import Labels
 
@@ -18,17 +27,16 @@ from ists.training.teacher import Labels
 _PASSES, _RATES = (4.0, 2.9), (2e-4, 7e-4)
 # For this share of its steps, the small student also imitates the large one's layers.
 _GUIDED = 0.6
-_NEVER = -30  # as a logit
 
 
 def distil(
     student: Network,
-    pairs: Pairs,
+    pairs: EncodedPairs,
     weights: Tensor,
     labels: Sequence[Labels],
     seed: int,
     guide: Network | None = None,
-) -> Curves:
+) -> LossHistory:
     """`weights` has each pair's for the mark and for the links. `guide` has twice the layers."""
     rng, is_small = np.random.default_rng(seed), guide is not None
     order = chain.from_iterable(rng.permutation(len(labels)) for _ in count())
@@ -63,12 +71,12 @@ def distil(
             losses["layers"] = 1.5 * masked_mean(torch.as_tensor(errors).mean(-1), batch.present)
         return {name: loss.sum() / usual_size for name, loss in losses.items()}
 
-    return fit(rates_of(student, _RATES[is_small]), steps, losses_of, "Student")
+    return fit(parameter_groups(student, _RATES[is_small]), steps, losses_of, "Student")
 
 
 def _losses(logits: Logits, batch: Batch, wanted: Labels) -> Losses:
     real = real_words(batch)
-    ours, theirs = (x.changes[..., 0].masked_fill(~real, _NEVER) for x in (logits, wanted))
+    ours, theirs = (x.changes[..., 0].masked_fill(~real, NEVER) for x in (logits, wanted))
     where = theirs.softmax(1) * theirs.logsumexp(1, True).sigmoid()
     return {
         "stance": 0.7 * _divergence(logits.stances, wanted.stances, 2),
@@ -93,7 +101,7 @@ def _binary_divergence(logits: Tensor, wanted: Tensor, temperature: float) -> Te
     return temperature**2 * (binary_loss(ours, theirs.sigmoid()) - entropy)
 
 
-def shrunk(network: Network, heads: int, inner: int) -> Network:
+def pruned(network: Network, heads: int, inner: int) -> Network:
     """Half as many plain layers, evenly spaced, each with its weightiest heads and units."""
     large = network.shape
     shape = Shape(large.size, min(heads, large.heads), min(inner, large.inner), large.layers // 2)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ists.alignment import MAX_SCORE, RELATIONS, Alignment, Sentence
 from ists.systems.network.labels import LABELS, MIRRORED, label_of
 from ists.text.edits import edits_between
-from ists.text.tokens import token_texts, tokenize
+from ists.text.tokens import split_tokens
 
 T = TypeVar("T")
 
@@ -83,13 +83,13 @@ class Example:
         return len(self.a.tokens) + len(self.b.tokens)
 
 
-def some(items: Sequence[T], count: float, rng: random.Random) -> list[T]:
+def sample(items: Sequence[T], count: float, rng: random.Random) -> list[T]:
     """A sample of `count` items, rounded up, or of all if there are fewer."""
     return rng.sample(items, min(len(items), ceil(count)))
 
 
 def sentence_of(text: str) -> Sentence:
-    return Sentence(token_texts(text, tokenize(text)))
+    return Sentence(split_tokens(text))
 
 
 def example_of(

@@ -19,10 +19,10 @@ from ists.alignment import Alignment, Chunk
 from ists.progress import track
 from ists.systems.network.decoding import Decoder
 from ists.systems.network.reading import Reader
-from ists.training.batches import Pairs, chunk_members, gold_targets, real_words
+from ists.training.batches import EncodedPairs, chunk_members, gold_targets, real_words
 from ists.training.decoders import Classes, fitted_decoder
-from ists.training.examples import LOWERED_SHARE, Example, gold_example, some
-from ists.training.fitting import Curves, Losses, binary_loss, fit, link_loss, masked_mean
+from ists.training.examples import LOWERED_SHARE, Example, gold_example, sample
+from ists.training.fitting import Losses, LossHistory, binary_loss, fit, link_loss, masked_mean
 from ists.training.judged import written_examples
 from ists.training.network import Batch, Logits, Network
 
@@ -51,12 +51,12 @@ def finish(
     epochs: int,
     effort: float,
     seed: int,
-) -> Curves:
+) -> LossHistory:
     """An epoch has as many pairs as the gold, and two show each pair in both orders."""
     rng, frozen = random.Random(seed), _frozen_layers(network)
     examples = [x for pair in map(gold_example, gold) for x in (pair, pair.mirrored())]
     examples = [x.lowered() if rng.random() < LOWERED_SHARE / 2 else x for x in examples]
-    written = some(list(written_examples(effort / 4, rng)), max(1, _WRITTEN_PAIRS * effort), rng)
+    written = sample(list(written_examples(effort / 4, rng)), max(1, _WRITTEN_PAIRS * effort), rng)
     gold_steps = list(_steps(network, reader, examples, _GOLD_PIECES, seed))
     written_steps = list(_steps(network, reader, written, _WRITTEN_PIECES, seed))
 
@@ -92,11 +92,11 @@ def held_out_decoder(
 ) -> Decoder:
     """A decoder fitted to the network's outputs on pairs that it has not learnt from."""
     examples = list(map(gold_example, gold))
-    pairs = Pairs((x.texts for x in examples), reader)
+    pairs = EncodedPairs((x.texts for x in examples), reader)
     read: list[Alignment] = []
     gold_track: list[Classes] = []
     system_track: list[Classes] = []
-    for rows in pairs.groups(_GOLD_PIECES, np.random.default_rng(0)):
+    for rows in pairs.length_buckets(_GOLD_PIECES, np.random.default_rng(0)):
         batch = pairs.batch(rows)
         logits, starts = network(batch), gold_targets([examples[n] for n in rows], batch)[0]
         read += [gold[n] for n in rows]
@@ -115,9 +115,11 @@ def _frozen_layers(network: Network) -> int:
 def _steps(
     network: Network, reader: Reader, examples: Sequence[Example], pieces: int, seed: int
 ) -> Iterator[_Step]:
-    pairs = Pairs((x.texts for x in examples), reader)
+    pairs = EncodedPairs((x.texts for x in examples), reader)
     network.to(pairs.device)
-    for rows in track(pairs.groups(pieces, np.random.default_rng(seed)), "Reading", unit="step"):
+    for rows in track(
+        pairs.length_buckets(pieces, np.random.default_rng(seed)), "Reading", unit="step"
+    ):
         batch = pairs.batch(rows)
         layers = network.encode(batch)
         start = network.read(batch, layers)._replace(states=torch.empty(0))

@@ -14,27 +14,28 @@ from ists.training.network import Network
 
 T = TypeVar("T")
 
-Curves = list[tuple[int, str, float]]  # a step, a loss's name, and its recent mean
+LossHistory = list[tuple[int, str, float]]  # a step, a loss's name, and its recent mean
 Losses = dict[str, Tensor]
-Rates = Sequence[tuple[Iterable[nn.Parameter], float]]
+ParameterGroups = Sequence[tuple[Iterable[nn.Parameter], float]]
 
+NEVER = -30  # as a logit
 _REPORTS = 20
 _SMALLEST_STEP = 400  # pieces
 _WARM_UP = 0.05  # of the steps
 
 
-def fast_arithmetic() -> torch.autocast:
+def mixed_precision() -> torch.autocast:
     """bfloat16 on a GPU. A processor that lacks it would be 80 times slower with it."""
     device = training_device().type
     return torch.autocast(device, torch.bfloat16, enabled=device == "cuda")
 
 
-def step_size(pieces: int, effort: float) -> int:
+def pieces_per_batch(pieces: int, effort: float) -> int:
     """At a tiny effort the steps shrink too, so that there are still enough of them."""
     return max(_SMALLEST_STEP, round(pieces * min(1, 20 * effort)))
 
 
-def rates_of(network: Network, rate: float) -> Rates:
+def parameter_groups(network: Network, rate: float) -> ParameterGroups:
     """The pretrained parts learn at `rate`, and the new ones faster."""
     old: list[nn.Parameter] = []
     new: list[nn.Parameter] = []
@@ -46,12 +47,12 @@ def rates_of(network: Network, rate: float) -> Rates:
 
 
 def fit(
-    rates: Rates,
+    rates: ParameterGroups,
     steps: Sequence[T],
     losses_of: Callable[[T], Losses],
     what: str,
     kept_share: float = 0.0,
-) -> Curves:
+) -> LossHistory:
     """AdamW, with a warm-up and a linear decay. Only the parameters in `rates` change.
 
     In the end the first group of them goes back towards its start, by the `kept_share` of the way.
@@ -64,10 +65,10 @@ def fit(
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda n: min((n + 1) / (_WARM_UP * count), 1 - n / count)
     )
-    curves: Curves = []
+    history: LossHistory = []
     recent: dict[str, list[Tensor]] = {}
     for number, step in enumerate(track(steps, what, unit="step"), start=1):
-        with fast_arithmetic():
+        with mixed_precision():
             losses = losses_of(step)
         torch.autograd.backward(torch.stack(list(losses.values())).sum(), inputs=parameters)
         if nn.utils.clip_grad_norm_(parameters, 1.0, foreach=True).isfinite():
@@ -77,11 +78,11 @@ def fit(
         for name, loss in losses.items():
             recent.setdefault(name, []).append(loss.detach())
         if number % max(1, count // _REPORTS) == 0 or number == count:
-            curves += [(number, name, float(torch.stack(x).mean())) for name, x in recent.items()]
+            history += [(number, name, float(torch.stack(x).mean())) for name, x in recent.items()]
             recent.clear()
     for parameter, start in starts:
         parameter.data.lerp_(start, kept_share)
-    return curves
+    return history
 
 
 def binary_loss(logits: Tensor, wanted: Tensor) -> Tensor:

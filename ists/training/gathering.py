@@ -14,7 +14,7 @@ from rapidfuzz import fuzz, process
 
 from ists.errors import ResourceError
 from ists.text.sentences import split_sentences
-from ists.training.examples import some
+from ists.training.examples import sample
 
 QUIZ = "quiz"
 _RUN = 8  # sentences that stay together, so that neighbours can be joined into paragraphs
@@ -94,7 +94,7 @@ def _translations(clone: Clone, _: int, rng: random.Random) -> Iterator[TextFami
         for line in zip(*(x for x in files if len(x) == len(files[0])), strict=True):
             reference, *outputs = dict.fromkeys(text.strip() for text in line)
             if 2 <= reference.count(" ") <= 90:
-                yield TextFamily("translation", [reference, *some(outputs, 6, rng)])
+                yield TextFamily("translation", [reference, *sample(outputs, 6, rng)])
 
 
 def _revisions(clone: Clone, most: int, rng: random.Random) -> list[TextFamily]:
@@ -110,7 +110,7 @@ def _revisions(clone: Clone, most: int, rng: random.Random) -> list[TextFamily]:
         for before in sorted(old - new)[:60]:
             if match := process.extractOne(before, added, scorer=fuzz.ratio, score_cutoff=58):
                 pairs[frozenset((before, match[0]))] = [before, match[0]]
-    return [TextFamily("revision", texts) for texts in some(list(pairs.values()), most, rng)]
+    return [TextFamily("revision", texts) for texts in sample(list(pairs.values()), most, rng)]
 
 
 def _policies(clone: Clone, most: int, rng: random.Random) -> list[TextFamily]:
@@ -130,7 +130,7 @@ def _textbook(clone: Clone, most: int, rng: random.Random) -> Iterator[TextFamil
             [*map(_plain, x)] for x in re.findall(r"^(.{2,50})\n: (.{15,250})$", page, re.M)
         ]
         for term, meaning in glossary:
-            terms, meanings = map(list, zip(*some(glossary, 3, rng), strict=True))
+            terms, meanings = map(list, zip(*sample(glossary, 3, rng), strict=True))
             yield TextFamily(QUIZ, [meaning], rng.choice(_ASKING_MEANING).format(term), meanings)
             yield TextFamily(QUIZ, [term], rng.choice(_ASKING_TERM).format(meaning), terms)
         for problem, solution in (map(_plain, x) for x in re.findall(solved, page, re.S)):
@@ -139,7 +139,7 @@ def _textbook(clone: Clone, most: int, rng: random.Random) -> Iterator[TextFamil
 
 
 def _medical(clone: Clone, most: int, rng: random.Random) -> list[TextFamily]:
-    pages = map(clone.read, some(clone.files(r"^[1-9]_.*\.xml$"), most / 10, rng))
+    pages = map(clone.read, sample(clone.files(r"^[1-9]_.*\.xml$"), most / 10, rng))
     answers = [x for page in pages for x in re.findall("<Answer>(.*?)</Answer>", page, re.S)]
     return _prose("medical", answers, most, rng)
 

@@ -15,8 +15,8 @@ from ists.progress import track
 from ists.study.evaluation.judged_sets import UNDAMAGED
 from ists.study.evaluation.written import written_families, written_quizzes
 from ists.training.batches import training_device
-from ists.training.examples import Example, some
-from ists.training.fitting import Curves, Losses, fast_arithmetic, fit, step_size
+from ists.training.examples import Example, sample
+from ists.training.fitting import Losses, LossHistory, fit, mixed_precision, pieces_per_batch
 from ists.training.gathering import QUIZ, TextFamily, untokenised
 from ists.training.mixture import Corpora
 from ists.training.pretrained import load_pretrained
@@ -92,8 +92,8 @@ class Rewriter:
         self._tokenizer, model = load_pretrained(name, "AutoModelForSeq2SeqLM")
         self._model, self._effort, self._rng = model.to(training_device()), effort, rng
 
-    def learn(self, examples: Sequence[tuple[str, str]]) -> Curves:
-        sides = zip(*some(examples, 120_000 * self._effort, self._rng), strict=True)
+    def learn(self, examples: Sequence[tuple[str, str]]) -> LossHistory:
+        sides = zip(*sample(examples, 120_000 * self._effort, self._rng), strict=True)
         encoded = zip(*map(self._pieces, sides), strict=True)
         pairs = [pair for pair in encoded if all(0 < len(x) <= _LONGEST for x in pair)]
 
@@ -103,8 +103,8 @@ class Rewriter:
             present = prompts != self._tokenizer.pad_token_id
             return {"text": self._model(prompts, present, labels=wanted).loss}
 
-        size = step_size(9_000, self._effort)
-        steps = _groups(pairs, size, lambda pair: max(map(len, pair)), self._rng)
+        size = pieces_per_batch(9_000, self._effort)
+        steps = _length_buckets(pairs, size, lambda pair: max(map(len, pair)), self._rng)
         return fit([(self._model.parameters(), 4e-4)], steps, losses_of, "Rewriter")
 
     def add_to(self, families: list[TextFamily]) -> None:
@@ -128,13 +128,15 @@ class Rewriter:
 
     def _write(self, jobs: Sequence[Job], most: int, longest: int | None = None) -> None:
         """A text that has not ended after `longest` pieces, or its prompt's length, is dropped."""
-        tokenizer, jobs = self._tokenizer, some(jobs, most * self._effort, self._rng)
+        tokenizer, jobs = self._tokenizer, sample(jobs, most * self._effort, self._rng)
         encoded = zip(self._pieces([job[0] for job in jobs]), jobs, strict=True)
         rows = [(pieces, job[1]) for pieces, job in encoded if 0 < len(pieces) <= _LONGEST_PROMPT]
-        size = step_size(110_000, self._effort)
-        for group in track(_groups(rows, size, lambda row: len(row[0]) + 8, self._rng), "Writing"):
+        size = pieces_per_batch(110_000, self._effort)
+        for group in track(
+            _length_buckets(rows, size, lambda row: len(row[0]) + 8, self._rng), "Writing"
+        ):
             prompts = _padded([pieces for pieces, _ in group], tokenizer.pad_token_id)
-            with fast_arithmetic():
+            with mixed_precision():
                 written = self._model.generate(
                     input_ids=prompts,
                     attention_mask=prompts != tokenizer.pad_token_id,
@@ -166,17 +168,17 @@ def refill(families: Sequence[TextFamily], name: str, effort: float, rng: random
     barred = torch.tensor([not word for word in words], device=device)
     rows = []
     jobs = [x for x in families for _ in range(_REFILLS.get(x.source, 3))]
-    for family in some(jobs, 800_000 * effort, rng):
+    for family in sample(jobs, 800_000 * effort, rng):
         number = rng.randrange(len(family.texts))
         before, old, after = _with_gap(family.texts[number], rng)
         masked = tokenizer(f" {before}".rstrip() + tokenizer.mask_token + after)["input_ids"]
         if len(masked) <= _LONGEST:
             rows.append((masked, family, number, before, old, after))
-    size = step_size(30_000, effort)
-    for group in track(_groups(rows, size, lambda row: len(row[0]), rng), "Refilling"):
+    size = pieces_per_batch(30_000, effort)
+    for group in track(_length_buckets(rows, size, lambda row: len(row[0]), rng), "Refilling"):
         masked = _padded([row[0] for row in group], tokenizer.pad_token_id)
         gaps = (masked == tokenizer.mask_token_id).int().argmax(1)
-        with fast_arithmetic():
+        with mixed_precision():
             logits = model(masked, masked != tokenizer.pad_token_id).logits[range(len(gaps)), gaps]
         best = logits.float().masked_fill(barred, -1e4).topk(_CANDIDATES)
         # Two are drawn, in case the first is the word that was there.
@@ -203,7 +205,7 @@ def _answering(question: str, reference: str, is_right: bool) -> str:
     return f"answer {'right' if is_right else 'wrong'}: {question} Key: {reference}"
 
 
-def _groups(
+def _length_buckets(
     rows: Sequence[T], pieces: int, length: Callable[[T], int], rng: random.Random
 ) -> list[list[T]]:
     """Shuffled groups of like length, each of up to so many pieces."""

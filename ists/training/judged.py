@@ -24,8 +24,8 @@ from ists.training.examples import (
     differing_places,
     example_of,
     places_through,
+    sample,
     sentence_of,
-    some,
 )
 
 _OF_DAMAGE = {
@@ -140,10 +140,10 @@ def substitution_example(pair: JudgedPair, words: Sequence[Word], wordnet: Any) 
 def written_examples(share: float, rng: random.Random) -> Iterator[Example]:
     """All pairs within a `share` of the families and quizzes that are for training."""
     families, quizzes = written_families("fit"), written_quizzes("fit")
-    for family in some(families, max(1, share * len(families)), rng):
+    for family in sample(families, max(1, share * len(families)), rng):
         for example in _family_examples(family):
             yield replace(example, context=family.context if rng.random() < _WITH_HEADING else None)
-    for quiz in some(quizzes, max(1, share * len(quizzes)), rng):
+    for quiz in sample(quizzes, max(1, share * len(quizzes)), rng):
         for answer in quiz.answers:
             a, b = sentence_of(answer.text), sentence_of(quiz.reference)
             stance = "c" if answer.contradicts else "en" if answer.mark == 1 else "cn"

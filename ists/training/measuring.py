@@ -9,7 +9,7 @@ from ists.comparing.judge import judged
 from ists.study.corpus import unchunked
 from ists.study.evaluation.metric import pearson, score
 from ists.systems import Aligner
-from ists.training.decoders import Band, reliability
+from ists.training.decoders import ConfidenceBin, reliability
 
 
 class Measurement(NamedTuple):
@@ -21,7 +21,7 @@ class Measurement(NamedTuple):
 
 def measure(
     aligner: Aligner, gold: Sequence[Alignment], scored: Sequence[Alignment]
-) -> tuple[list[Measurement], list[Band]]:
+) -> tuple[list[Measurement], list[ConfidenceBin]]:
     """The figures, and how well the confidence holds on the model's own chunks."""
 
     def aligned(pairs: Sequence[Alignment]) -> list[Alignment]:

@@ -11,7 +11,7 @@ from ists.alignment import Alignment
 from ists.study.chunking.annotators import Annotator
 from ists.study.evaluation.edit_sets import CHANGED, KEPT
 from ists.study.evaluation.judged_sets import UNDAMAGED, GradedAnswer, JudgedPair
-from ists.training.examples import Example, sentence_of, some
+from ists.training.examples import Example, sample, sentence_of
 from ists.training.judged import (
     graded_example,
     judged_example,
@@ -58,8 +58,8 @@ def teacher_examples(
     corpora: Corpora, annotator: Annotator, wordnet: Any, effort: float, rng: random.Random
 ) -> Iterator[Example]:
     """An example that is to be seen twice is there twice."""
-    inferences = some(corpora.pairs_of("entailment"), 8 * COUNTS["entailment"] * effort, rng)
-    substitutions = some(corpora.pairs_of("swords"), 6 * COUNTS[f"swords/{KEPT}"] * effort, rng)
+    inferences = sample(corpora.pairs_of("entailment"), 8 * COUNTS["entailment"] * effort, rng)
+    substitutions = sample(corpora.pairs_of("swords"), 6 * COUNTS[f"swords/{KEPT}"] * effort, rng)
     graded = filter(None, map(graded_example, corpora.graded))
     examples = [
         *map(judged_example, corpora.pairs_of("demetr", "paws")),

@@ -55,8 +55,8 @@ def cosines(name: str, pairs: Texts) -> NDArray[np.float64]:
     texts = sorted({text for pair in pairs for text in pair}, key=lambda x: (len(x), x))
     vectors: dict[str, torch.Tensor] = {}
     for first in track(range(0, len(texts), _BATCH), "Encoding"):
-        some = texts[first : first + _BATCH]
-        vectors |= dict(zip(some, sentence_vectors(tokenizer, encoder, some), strict=True))
+        batch = texts[first : first + _BATCH]
+        vectors |= dict(zip(batch, sentence_vectors(tokenizer, encoder, batch), strict=True))
     return np.array([float(vectors[a] @ vectors[b]) for a, b in pairs])
 
 
@@ -68,8 +68,8 @@ def _stances(name: str, pairs: Texts) -> NDArray[np.float32]:
     order = np.argsort([len(tokenizer(*pair)["input_ids"]) for pair in pairs], kind="stable")
     probabilities = np.zeros((len(pairs), 3), np.float32)
     for first in track(range(0, len(pairs), _BATCH), "Judging"):
-        some = order[first : first + _BATCH]
-        sides = ([pairs[n][side] for n in some] for side in (0, 1))
+        batch = order[first : first + _BATCH]
+        sides = ([pairs[n][side] for n in batch] for side in (0, 1))
         logits = model(**tokenizer(*sides, padding=True, return_tensors="pt")).logits
-        probabilities[some] = logits.softmax(1).numpy()[:, columns]
+        probabilities[batch] = logits.softmax(1).numpy()[:, columns]
     return probabilities

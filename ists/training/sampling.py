@@ -10,7 +10,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from ists.study.corpus import sentence_key
-from ists.training.examples import Example, some
+from ists.training.examples import Example, sample
 from ists.training.gathering import QUIZ, TextFamily
 from ists.training.judged import written_examples
 from ists.training.mixture import Corpora
@@ -99,7 +99,7 @@ def corpus_pairs(
         for part in (corpora.gold, corpora.scored)
     )
     pairs += [*_neighbours(gold + scored, 7), *_neighbours(gold, 36)]
-    pairs = some(pairs, len(pairs) * effort, rng)
+    pairs = sample(pairs, len(pairs) * effort, rng)
     public = [x for x in examples if not x.source.startswith("written")]
     pairs += [
         DrawnPair(x.a.text, x.b.text, x.context, _NO_ANSWER if x.mark is None else _ANSWER)
@@ -132,17 +132,17 @@ def _quiz_weight(quiz: TextFamily) -> int:
 
 
 def _of_family(family: TextFamily, rng: random.Random, kind: str = "") -> tuple[str, str]:
-    kinds = {"alike": 0.3, "refilled": 0.38, "changed": 0.12, "disturbed": 0.2}
+    kinds = {"alike": 0.3, "refilled": 0.38, "changed": 0.12, "perturbed": 0.2}
     texts, kind = family.texts, kind or rng.choices(list(kinds), list(kinds.values()))[0]
     a = rng.choice(texts[: rng.choice((1, 2, len(texts)))])  # the first texts are people's
     if kind == "alike" and len(set(texts)) > 1:
         return a, rng.choice([text for text in texts if text != a])
     if kind == "changed" and family.changed:
         return a, rng.choice(family.changed)
-    if kind != "disturbed" and family.refilled:
+    if kind != "perturbed" and family.refilled:
         number, b = rng.choice(family.refilled)
         return texts[number] if rng.random() < 0.5 else a, b
-    return a, disturbed(a if rng.random() < 0.55 else rng.choice(texts), rng)
+    return a, perturbed(a if rng.random() < 0.55 else rng.choice(texts), rng)
 
 
 def _paragraphs(run: Sequence[TextFamily], rng: random.Random) -> tuple[str, str]:
@@ -171,7 +171,7 @@ def _answered(quiz: TextFamily, rng: random.Random) -> DrawnPair:
     if how < 0.1 and quiz.refilled:
         answer = rng.choice(quiz.refilled)[1]
     elif how < 0.22:
-        answer = disturbed(rng.choice([answer, reference]), rng)
+        answer = perturbed(rng.choice([answer, reference]), rng)
     elif how < 0.27:
         answer += rng.choice([" ", " and ", " or ", ", "]) + rng.choice(answers)
     elif how < (0.55 if quiz.marked else 0.35):
@@ -180,7 +180,7 @@ def _answered(quiz: TextFamily, rng: random.Random) -> DrawnPair:
     return DrawnPair(answer, reference, quiz.context if rng.random() < 0.85 else None, _ANSWER, 0.7)
 
 
-def disturbed(text: str, rng: random.Random) -> str:
+def perturbed(text: str, rng: random.Random) -> str:
     """One edit that needs no parser. It may or may not change the meaning."""
     stop = text[-1:] if text.endswith((".", "?", "!")) else ""
     words, how = text.removesuffix(stop).split(), rng.random()

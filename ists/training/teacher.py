@@ -14,18 +14,19 @@ from torch import Tensor
 from ists.progress import track
 from ists.systems.network.labels import KINDS, MIRRORED, STANCES
 from ists.systems.network.reading import Reader
-from ists.training.batches import Pairs, Rows, Texts, chunk_members, gold_targets, real_words
+from ists.training.batches import EncodedPairs, Rows, Texts, chunk_members, gold_targets, real_words
 from ists.training.examples import HERE, LOWERED_SHARE, MAYBE, NOT_HERE, Example
 from ists.training.fitting import (
-    Curves,
+    NEVER,
     Losses,
+    LossHistory,
     binary_loss,
-    fast_arithmetic,
     fit,
     link_loss,
     masked_mean,
-    rates_of,
-    step_size,
+    mixed_precision,
+    parameter_groups,
+    pieces_per_batch,
 )
 from ists.training.network import SIMILARITY_SPREAD, Batch, Logits, Network
 from ists.training.pretrained import sentence_vectors
@@ -36,7 +37,6 @@ _RATE = 1.5e-5
 _UNTUNED_SHARE = 0.15
 # Longer pairs get no links, which cost by the square of the length.
 _LINKED_UP_TO = 128
-_NEVER = -30  # as a logit
 
 
 class Labels(NamedTuple):
@@ -81,14 +81,14 @@ def train_teacher(
     others: Sequence[Example],
     effort: float,
     seed: int,
-) -> Curves:
+) -> LossHistory:
     """Each pass reads the gold in the other order than the last."""
     rng, examples = random.Random(seed), list(others)
     for n in range(ceil(_GOLD_PASSES * effort)):
         turned = [x.mirrored() if (n + m) % 2 else x for m, x in enumerate(gold)]
         examples += [x.lowered() if rng.random() < LOWERED_SHARE else x for x in turned]
-    pairs = Pairs((x.texts for x in examples), reader)
-    steps = pairs.groups(step_size(7_000, effort), np.random.default_rng(seed))
+    pairs = EncodedPairs((x.texts for x in examples), reader)
+    steps = pairs.length_buckets(pieces_per_batch(7_000, effort), np.random.default_rng(seed))
     usual_size = float(np.mean([len(rows) for rows in steps]))
     teacher.to(pairs.device)
 
@@ -104,7 +104,7 @@ def train_teacher(
             losses["starts"] = 3 * masked_mean(errors, real_words(batch)) * known
         return {name: loss.sum() / usual_size for name, loss in losses.items()}
 
-    return fit(rates_of(teacher, _RATE), steps, losses_of, "Teacher", _UNTUNED_SHARE)
+    return fit(parameter_groups(teacher, _RATE), steps, losses_of, "Teacher", _UNTUNED_SHARE)
 
 
 def _pair_losses(logits: Logits, wanted: Sequence[Example]) -> Losses:
@@ -133,7 +133,7 @@ def _word_losses(logits: Logits, batch: Batch, wanted: Sequence[Example]) -> Los
     here, not_here = codes == ord(HERE), codes == ord(NOT_HERE)
     changed, judged = _known([x.changed for x in wanted], odds)
     kinds = odds.new_tensor([[x.kind == kind for kind in KINDS] for x in wanted])
-    possible = odds.masked_fill(~real_words(batch) | (not_here & changed.bool()[:, None]), _NEVER)
+    possible = odds.masked_fill(~real_words(batch) | (not_here & changed.bool()[:, None]), NEVER)
     errors, count = binary_loss(odds, here), here.sum(1, True).clamp(min=1)
     # Where no word is known to change, the network's own guess places the kind.
     where = torch.where(here.any(1, True), here / count, possible.detach().softmax(1))
@@ -158,18 +158,20 @@ def labels_of(
     effort: float,
 ) -> Iterator[Labels]:
     """The labels, in groups that become the students' steps. `encoder` includes its tokenizer."""
-    pairs = Pairs(texts, reader)
+    pairs = EncodedPairs(texts, reader)
     for model in (teacher, encoder[1]):
         model.to(pairs.device)
-    for rows in track(pairs.groups(step_size(32_000, effort), np.random.default_rng(0)), "Labels"):
-        with torch.no_grad(), fast_arithmetic():
+    for rows in track(
+        pairs.length_buckets(pieces_per_batch(32_000, effort), np.random.default_rng(0)), "Labels"
+    ):
+        with torch.no_grad(), mixed_precision():
             sides = [" ".join(side) for n in rows for side in texts[n][:2]]
             vectors = sentence_vectors(*encoder, sides, 128).view(len(rows), 2, -1)
             labels = _read_both_ways(teacher, pairs, rows, vectors)
         yield labels
 
 
-def _read_both_ways(teacher: Network, pairs: Pairs, rows: Rows, vectors: Tensor) -> Labels:
+def _read_both_ways(teacher: Network, pairs: EncodedPairs, rows: Rows, vectors: Tensor) -> Labels:
     """Each order gives its own direction, and the rest is the mean of the two."""
     batch, swapped = (pairs.batch(rows, swapped=x, context_twice=True) for x in (False, True))
     ahead, back, words_a = teacher(batch), teacher(swapped), batch.same.shape[1]

@@ -10,12 +10,14 @@ from typing import Any
 
 from tokenizers import Tokenizer
 
+from ists.study.fetch.language import wordnet_reader
 from ists.text.word_lists import stem
 
-_CREDIT = (
+_WORDNET = (
     "# Derived by ists.training.word_lists from WordNet 3.0, Copyright 2006 by Princeton\n"
     "# University. All rights reserved. Its licence is in wordnet_licence.txt.\n"
 )
+_BERT = "# Derived by ists.training.word_lists from BERT's vocabulary: see model_licence.txt.\n"
 _COMMON_SENSES = 3
 _BERT_TOKENIZER = "sentence-transformers/all-MiniLM-L6-v2"
 _COMMON_PIECES = 20_000  # of BERT's 30,522, which are in order of frequency
@@ -35,7 +37,8 @@ def write_lists(wordnet: Any, folder: Path) -> None:
             uses[word][synset.pos() == "v"] += 1 + 3 * counts.get(lemma.key(), 0)
             if word in common:
                 synonyms[word] |= common - {word}
-    _write(folder / "wordnet_synonyms.tsv", _rows(synonyms))
+    rows = [f"{word}\t{' '.join(sorted(rest))}" for word, rest in sorted(synonyms.items()) if rest]
+    _write(folder / "wordnet_synonyms.tsv", rows)
     _write(folder / "wordnet_other_words.txt", sorted(w for w in uses if not synonyms[w]))
     _write(folder / "wordnet_verbs.txt", sorted(w for w, n in uses.items() if n[1] > n[0]))
     names = {
@@ -50,11 +53,7 @@ def write_common_words(folder: Path) -> None:
     """The stems of the whole words among BERT's commonest word pieces."""
     ranks = Tokenizer.from_pretrained(_BERT_TOKENIZER).get_vocab().items()
     words = [w for w, n in ranks if n < _COMMON_PIECES and w.isascii() and w.isalpha() and w[1:]]
-    credit = (
-        "# Derived by ists.training.word_lists from BERT's vocabulary: see model_licence.txt.\n"
-    )
-    text = credit + "\n".join(sorted(set(map(stem, words)))) + "\n"
-    (folder / "common_stems.txt").write_text(text, encoding="utf-8", newline="\n")
+    _write(folder / "common_stems.txt", sorted(set(map(stem, words))), _BERT)
 
 
 def _is_plain(word: str) -> bool:
@@ -67,16 +66,10 @@ def _is_common(wordnet: Any, lemma: Any) -> bool:
     return synset in [sense.synset() for sense in senses[:_COMMON_SENSES]]
 
 
-def _rows(related: dict[str, set[str]]) -> list[str]:
-    return [f"{word}\t{' '.join(sorted(rest))}" for word, rest in sorted(related.items()) if rest]
-
-
-def _write(path: Path, lines: list[str]) -> None:
-    path.write_text(_CREDIT + "\n".join(lines) + "\n", encoding="utf-8", newline="\n")
+def _write(path: Path, lines: list[str], credit: str = _WORDNET) -> None:
+    path.write_text(credit + "\n".join(lines) + "\n", encoding="utf-8", newline="\n")
 
 
 if __name__ == "__main__":
-    from ists.study.fetch.language import wordnet_reader
-
     write_lists(wordnet_reader(), Path(sys.argv[1]))
     write_common_words(Path(sys.argv[1]))

@@ -135,7 +135,7 @@ class Alias(luigi.Parameter[str]):
 
 class Resolving(luigi.Task):
     @classmethod
-    def respelt(cls, values: dict[str, Any]) -> dict[str, Any]:
+    def without_aliases(cls, values: dict[str, Any]) -> dict[str, Any]:
         """Some or all parameters, with each that only stands for another turned into that one."""
         declared = dict(cls.get_params())
         for name, alias in declared.items():
@@ -153,7 +153,9 @@ class Resolving(luigi.Task):
     def values_of(cls, flags: Mapping[str, Any]) -> dict[str, Any]:
         """Those of the flags that are its parameters, with the values that a task would hold."""
         declared = dict(cls.get_params())
-        return cls.respelt({k: declared[k].normalize(x) for k, x in flags.items() if k in declared})
+        return cls.without_aliases(
+            {k: declared[k].normalize(x) for k, x in flags.items() if k in declared}
+        )
 
     @classmethod
     def resolve(cls, values: dict[str, Any]) -> dict[str, Any]:
@@ -163,7 +165,7 @@ class Resolving(luigi.Task):
     @classmethod
     def get_param_values(cls, params: Any, args: Any, kwargs: Any) -> list[tuple[str, Any]]:
         given = super().get_param_values(params, args, kwargs)  # type: ignore[no-untyped-call]
-        values = cls.respelt(dict(given))
+        values = cls.without_aliases(dict(given))
         return list((values | cls.resolve(values)).items())
 
     if TYPE_CHECKING:  # Luigi's own has no types

@@ -86,8 +86,8 @@ def _home_of(module: str, name: str) -> str | None:
     if name and source_of(f"{module}.{name}"):
         return f"{module}.{name}"
     source = None if module in EXEMPT else source_of(module)
-    if source and name in source.handed_on:
-        return _home_of(source.handed_on[name], name)
+    if source and name in source.reexports:
+        return _home_of(source.reexports[name], name)
     return None if source and name in source.stages else module
 
 

@@ -121,7 +121,7 @@ def _entries(kind: str) -> list[str]:
         return []
     lines = path.read_text(encoding="utf-8").splitlines()
     whole = (line for line in lines if line.startswith(f'["{kind}"') and line.endswith('"]'))
-    return list(dict.fromkeys(json.loads(line)[1] for line in whole))
+    return [text for _, text in json.loads(f"[{','.join(dict.fromkeys(whole))}]")]
 
 
 def _close(path: Path, owner: int) -> None:

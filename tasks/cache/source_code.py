@@ -14,21 +14,21 @@ Import = tuple[str, str]  # a module, and the name taken from it or ""
 
 
 @dataclass(frozen=True)
-class Source:
+class ModuleSource:
     code: str  # the syntax tree, so without comments and layout; docstrings are left out too
     imports: tuple[Import, ...]  # inside functions too
     stages: frozenset[str]  # its classes that have `build`
-    handed_on: Mapping[str, str]  # for a package: where each name that it only imports comes from
+    reexports: Mapping[str, str]  # for a package: where each name that it only imports comes from
 
 
-def source_of(module: str) -> Source | None:
+def source_of(module: str) -> ModuleSource | None:
     """The module's source, or None if it is not a module of this project."""
     path = _path_of(module)
     return _read(path, module) if path else None
 
 
 @cache
-def _read(path: Path, module: str) -> Source:
+def _read(path: Path, module: str) -> ModuleSource:
     tree = ast.parse(path.read_text(encoding="utf-8"))
     is_package = path.name == "__init__.py"
     package = module if is_package else module.rpartition(".")[0]
@@ -40,7 +40,7 @@ def _read(path: Path, module: str) -> Source:
         and isinstance(node, ast.ClassDef)
         and any(isinstance(f, ast.FunctionDef) and f.name == "build" for f in node.body)
     )
-    handed_on = {
+    reexports = {
         name: origin
         for node in tree.body
         if is_package and isinstance(node, ast.ImportFrom)
@@ -48,7 +48,7 @@ def _read(path: Path, module: str) -> Source:
         if origin != module
     }
     code = ast.dump(tree, annotate_fields=False)
-    return Source(code, tuple(_imports(tree, package)), frozenset(stages), handed_on)
+    return ModuleSource(code, tuple(_imports(tree, package)), frozenset(stages), reexports)
 
 
 @cache

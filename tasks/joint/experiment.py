@@ -73,4 +73,4 @@ class OnSentences(OnGold):
 
 
 # For a stage that only hands these on: its upstream keys cover those that matter to it.
-HANDED_ON = tuple(AllSystems.get_param_names(include_significant=True))
+FORWARDED = tuple(AllSystems.get_param_names(include_significant=True))

@@ -34,8 +34,8 @@ class TrainTeacher(RecipeStage):
         gold = list(map(gold_example, read_alignments(self.input()["gold"])))
         examples = read_examples(self.input()["examples"])
         reader = Reader(out.path / TOKENIZER_FILE)
-        curves = train_teacher(teacher, reader, gold, examples, self.effort, self.seed)
-        out.write("losses", curves)
+        history = train_teacher(teacher, reader, gold, examples, self.effort, self.seed)
+        out.write("losses", history)
         save_network(teacher, out.path / WEIGHTS_FILE)
         save_file({"table": table.half().cpu()}, out.path / _TABLE_FILE)
 
@@ -90,8 +90,8 @@ class DistilStudent(RecipeStage):
         import torch
         from safetensors.torch import save_file
 
-        from ists.training.batches import Pairs
-        from ists.training.distilling import distil, shrunk
+        from ists.training.batches import EncodedPairs
+        from ists.training.distilling import distil, pruned
         from ists.training.encoder import FourBitEmbedding, in_four_bits
         from ists.training.network import copy_word_pieces, load_student, save_network
         from ists.training.pretrained import pretrained_network
@@ -106,12 +106,12 @@ class DistilStudent(RecipeStage):
         else:
             copy_word_pieces(inputs["deep"].path, out.path)
             guide = load_student(inputs["deep"].path / WEIGHTS_FILE, out.path)
-            student = shrunk(guide, self.heads, self.inner)
-        pairs = Pairs(_texts(inputs["pairs"]), Reader(out.path / TOKENIZER_FILE))
+            student = pruned(guide, self.heads, self.inner)
+        pairs = EncodedPairs(_texts(inputs["pairs"]), Reader(out.path / TOKENIZER_FILE))
         weights = inputs["pairs"].frame("pairs")[["mark_weight", "link_weight"]].to_numpy("float32")
         labels = load_labels(inputs["labels"].path / _LABELS_FILE)
-        curves = distil(student, pairs, torch.tensor(weights), labels, self.seed, guide)
-        out.write("losses", curves)
+        history = distil(student, pairs, torch.tensor(weights), labels, self.seed, guide)
+        out.write("losses", history)
         save_network(student, out.path / WEIGHTS_FILE)
         return {"commit": commit}
 

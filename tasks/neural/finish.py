@@ -13,7 +13,7 @@ from ists.study.evaluation.written import written_digest
 from ists.systems.model_file import read_model_file, shipped_word_pieces
 from ists.systems.network.decoding import Decoder
 from ists.systems.network.reading import TOKENIZER_FILE, Reader, word_pieces_of
-from ists.training.examples import some
+from ists.training.examples import sample
 from ists.training.gathering import REPOSITORIES
 from tasks.cache import Facts, OneOf, Stage, StageFolder
 from tasks.neural.distil import DistilStudent
@@ -77,13 +77,13 @@ class FinishStudent(RecipeStage):
         reader = Reader(out.path / TOKENIZER_FILE)
         fit, held_out = (read_alignments(inputs[part]) for part in _PARTS)
         if self.gold == "all":
-            gold = held_out + some(fit, len(held_out), random.Random(self.seed))
+            gold = held_out + sample(fit, len(held_out), random.Random(self.seed))
             effort = self.effort * len(gold) / len(fit)
-            curves = finish(network, reader, gold or fit, self.passes, effort, self.seed)
+            history = finish(network, reader, gold or fit, self.passes, effort, self.seed)
         else:
-            curves = finish(network, reader, fit, self.passes, self.effort, self.seed)
+            history = finish(network, reader, fit, self.passes, self.effort, self.seed)
             decoder = held_out_decoder(network, reader, held_out, decoder)
-        out.write("losses", curves)
+        out.write("losses", history)
         save_network(network, out.path / WEIGHTS_FILE)
         build = {
             "commit": commit,

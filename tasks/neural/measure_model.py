@@ -5,7 +5,7 @@ from pathlib import Path
 from ists.columns import TEXT, columns_of, described
 from ists.errors import IstsError
 from ists.systems.loading import load_aligner
-from ists.training.decoders import Band
+from ists.training.decoders import ConfidenceBin
 from ists.training.measuring import Measurement, measure
 from tasks.cache import OneOf, Stage, StageFolder
 from tasks.neural.calibrate import Calibrate
@@ -19,7 +19,7 @@ FIGURES = described(
     "A row for each model, domain and measure.", model=_MODEL, **columns_of(Measurement)
 )
 RELIABILITY = described(
-    "A row for each model and band of link confidence.", model=_MODEL, **columns_of(Band)
+    "A row for each model and band of link confidence.", model=_MODEL, **columns_of(ConfidenceBin)
 )
 
 

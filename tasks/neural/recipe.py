@@ -13,6 +13,7 @@ from ists.errors import IstsError
 from ists.study.fetch.corpora import SAMPLE, SEMEVAL
 from ists.systems.model_file import read_model_file, shipped_models
 from ists.systems.networks import GRAPH_VERSION
+from ists.training.gathering import git
 from tasks.cache import Amount, Count, Names, OneOf, Stage
 from tasks.prepare.parameters import WithAnnotator
 from tasks.prepare.read_judged import PUBLIC, OnJudgements
@@ -85,12 +86,8 @@ class RecipeStage(Recipe, Stage):
 def source_commit() -> str:
     """The checkout's commit, marked if it has changes. It is empty for an installed package."""
     root = Path(__file__).parents[2]
-    if not (root / ".git").exists():
-        return ""
-    command = ["git", "describe", "--always", "--dirty", "--abbrev=12", "--exclude=*"]
-    return subprocess.run(
-        command, cwd=root, capture_output=True, text=True, check=True
-    ).stdout.strip()
+    options = "--always", "--dirty", "--abbrev=12", "--exclude=*"
+    return git("-C", root, "describe", *options).strip() if (root / ".git").exists() else ""
 
 
 @cache

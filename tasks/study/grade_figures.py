@@ -4,8 +4,8 @@ import luigi
 import pyarrow as pa
 
 from ists.columns import columns_of, described
-from ists.grading.weights import sigmoid
 from ists.study.evaluation.judged_figures import Figure
+from ists.systems.network.verdicts import probability
 from ists.training.grade.figures import agreement, grade_figures, grades_of, misspelling_figures
 from ists.training.grade.fitting import logistic
 from tasks.cache import Count, OneOf, Stage, StageFolder
@@ -64,8 +64,8 @@ class CosineFigures(OnMarks, Stage):
         figures: list[Figure] = []
         for held_out, measured in self.input():
             curve = logistic(_features(held_out), [row.mark for row in read_answers(held_out)])
-            shares = [sigmoid(sum(curve[x] * row[x] for x in row)) for row in _features(measured)]
-            figures += agreement(read_answers(measured), shares)
+            logits = (sum(curve[x] * row[x] for x in row) for row in _features(measured))
+            figures += agreement(read_answers(measured), list(map(probability, logits)))
         out.write("figures", figures)
 
 

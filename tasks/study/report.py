@@ -24,7 +24,7 @@ from ists.study.fetch.corpora import manifest
 from ists.study.runs import GOLD, POOLED, Run
 from tasks.cache import Facts, Stage, StageFolder
 from tasks.joint.decode_gold_scores import DecodeGoldScores
-from tasks.joint.experiment import HANDED_ON, PAPER_COSINES
+from tasks.joint.experiment import FORWARDED, PAPER_COSINES
 from tasks.joint.search_alpha import SearchAlpha
 from tasks.prepare.alignment_tables import read_alignments
 from tasks.prepare.read_corpus import ReadCorpus, by_domain
@@ -32,7 +32,7 @@ from tasks.prepare.read_new_sentences import NEW, ReadNewSentences
 from tasks.study.evaluate import Evaluate
 from tasks.study.evaluate_chunks import EvaluateChunks
 from tasks.study.pair_counts import read_counts
-from tasks.study.run_parameters import HandingOn
+from tasks.study.run_parameters import ForwardingStage
 
 
 class RunsParameter(luigi.Parameter[tuple[Run, ...]]):
@@ -68,13 +68,13 @@ def _run(given: Any) -> Run:
     return run
 
 
-class Report(HandingOn):
+class Report(ForwardingStage):
     """`summary.txt` is what a full run prints, and `report.html` has everything."""
 
     runs = RunsParameter(default=(), description="by default the baseline on every test set")
     external = FolderParameter(default="", description="a folder of other systems' .wa files")
     # The upstream keys cover the runs, and `outside_inputs` the external files.
-    unkeyed = (*HANDED_ON, "runs", "external")
+    unkeyed = (*FORWARDED, "runs", "external")
     tables = TABLES
 
     @cached_property
@@ -170,7 +170,7 @@ class Report(HandingOn):
         return next((x.output().rows(table) for x in self.ancestors if x.task_family == family), [])
 
 
-def _read_outcome(setup: Run, evaluate: HandingOn, *, with_predictions: bool) -> Outcome:
+def _read_outcome(setup: Run, evaluate: ForwardingStage, *, with_predictions: bool) -> Outcome:
     scores, predicted = evaluate.output(), evaluate.input()["predictions"]
     changed = evaluate.changed_settings
     return Outcome(

@@ -25,7 +25,7 @@ from ists.systems.model_file import shipped_models
 from tasks.cache import Alias, Count, OneOf, Stage
 from tasks.cache.checked_parameters import flag_of
 from tasks.cache.source_code import source_of
-from tasks.joint.experiment import HANDED_ON, PAPER_COSINES, AllSystems
+from tasks.joint.experiment import FORWARDED, PAPER_COSINES, AllSystems
 from tasks.prepare.procedure import Procedure
 from tasks.study.train_system import TrainSystem
 
@@ -50,13 +50,13 @@ def procedure_of(system: str) -> type[Procedure]:
     return Trained if hasattr(system_package(system), "train") else Procedure
 
 
-class HandingOn(AllSystems, Stage):
+class ForwardingStage(AllSystems, Stage):
     @cached_property
     def settings_behind(self) -> dict[str, str]:
         """The experiment's parameters that some earlier stage used. None is a path."""
         used = {item for earlier in self.ancestors for item in earlier.keyed_parameters.items()}
         given = self.to_str_params()
-        return {n: given[n] for n in HANDED_ON if given[n] and (n, given[n]) in used}
+        return {n: given[n] for n in FORWARDED if given[n] and (n, given[n]) in used}
 
     @cached_property
     def changed_settings(self) -> dict[str, str]:
@@ -75,19 +75,19 @@ class HandingOn(AllSystems, Stage):
         ignored = [
             name
             for name, value in asked.items()
-            if value != self.param_kwargs[name] or (name in HANDED_ON and not self.uses(name))
+            if value != self.param_kwargs[name] or (name in FORWARDED and not self.uses(name))
             if value != declared[name].normalize(declared[name]._default)
         ]
-        # A parameter that was not given stands for one that `respelt` has emptied.
+        # A parameter that was not given stands for one that `without_aliases` has emptied.
         emptied = [name for name in given if given[name] and not asked[name]]
         return [name if name in given else emptied[-1] for name in ignored]
 
     def uses(self, name: str) -> bool:
-        working = (stage for stage in self.ancestors if not isinstance(stage, HandingOn))
+        working = (stage for stage in self.ancestors if not isinstance(stage, ForwardingStage))
         return any(name in stage.param_kwargs for stage in working)
 
 
-class RunStage(HandingOn):
+class RunStage(ForwardingStage):
     system = OneOf(system_names(), default="joint")
     chunks = OneOf((GOLD, SYSTEM))
     train_domain = luigi.Parameter(
@@ -98,7 +98,7 @@ class RunStage(HandingOn):
     variant = OneOf(("", UNROUNDED, PAPER_FEATURES, PAPER_THRESHOLDS, *CHUNKER_VARIANTS))
     seed = Count(default=0, minimum=0)
     domain = Alias("test_domain")
-    unkeyed = HANDED_ON
+    unkeyed = FORWARDED
 
     def __init__(self, *args: Any, **given: Any) -> None:
         """A stage is handed all of the study's parameters, but a command only those it is given."""
@@ -119,8 +119,8 @@ class RunStage(HandingOn):
         return super().uses(name) and (name, self.chunks) != ("chunker", GOLD)
 
     @classmethod
-    def respelt(cls, values: dict[str, Any]) -> dict[str, Any]:
-        values, variant = super().respelt(values), values.get("variant")
+    def without_aliases(cls, values: dict[str, Any]) -> dict[str, Any]:
+        values, variant = super().without_aliases(values), values.get("variant")
         if variant == PAPER_FEATURES:
             literal = sorted({*values.get("literal", ()), PAPER_FEATURES})
             return values | {"variant": "", "literal": tuple(literal)}

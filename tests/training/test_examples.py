@@ -13,7 +13,7 @@ from ists.training.judged import (
     summary_examples,
     written_examples,
 )
-from ists.training.sampling import disturbed
+from ists.training.sampling import perturbed
 
 
 def test_a_damaged_translation_teaches_the_place_on_both_sides():
@@ -77,5 +77,5 @@ def test_every_written_change_has_a_place_for_each_word():
 )
 def test_any_text_can_be_disturbed(text):
     rng = random.Random(0)
-    results = [disturbed(text, rng) for _ in range(300)]
+    results = [perturbed(text, rng) for _ in range(300)]
     assert all(map(str.strip, results)) and len(set(results) - {text}) > 2

@@ -14,8 +14,8 @@ transformers = pytest.importorskip("transformers")
 pytestmark = pytest.mark.slow
 
 from ists.training import teacher  # noqa: E402
-from ists.training.batches import Pairs, chunk_members, gold_targets  # noqa: E402
-from ists.training.distilling import shrunk  # noqa: E402
+from ists.training.batches import EncodedPairs, chunk_members, gold_targets  # noqa: E402
+from ists.training.distilling import pruned  # noqa: E402
 from ists.training.encoder import FourBitEmbedding, in_four_bits  # noqa: E402
 from ists.training.finishing import finish  # noqa: E402
 from ists.training.fitting import link_loss  # noqa: E402
@@ -51,7 +51,7 @@ def test_our_encoder_computes_what_the_published_one_does(folder, tiny):
     network, reader = tiny
     published = transformers.AutoModelForSequenceClassification.from_pretrained(folder)
     for rows in (ALL, ALL[:1]):
-        batch = Pairs(TEXTS, reader).batch(rows)
+        batch = EncodedPairs(TEXTS, reader).batch(rows)
         wanted = published(batch.pieces, batch.present.long(), output_hidden_states=True)
         error = network.encode(batch)[-1] - wanted.hidden_states[-1]
         assert error[batch.present].abs().max() < 1e-4
@@ -65,8 +65,8 @@ def test_a_model_of_another_design_is_refused(tmp_path):
 
 @torch.no_grad()
 def test_padding_changes_no_output(tiny):
-    pairs = Pairs(TEXTS, tiny[1])
-    for network in (tiny[0], shrunk(tiny[0], 1, 32)):
+    pairs = EncodedPairs(TEXTS, tiny[1])
+    for network in (tiny[0], pruned(tiny[0], 1, 32)):
         alone, together = network(pairs.batch(ALL[2:])), network(pairs.batch(ALL))
         for name in ("stances", "marks", "similarity", "vectors"):
             assert torch.allclose(getattr(alone, name)[0], getattr(together, name)[2], atol=1e-4)
@@ -83,7 +83,10 @@ def test_four_bits_keep_a_table_and_its_special_pieces_exactly():
 def test_the_labels_of_swapped_pairs_are_the_swapped_labels(tiny):
     network, reader = tiny
     texts, rows, vectors = [TEXTS[0], TEXTS[2]], np.arange(2), torch.zeros(2, 2, 1)
-    pairs, others = Pairs(texts, reader), Pairs([(b, a, x) for a, b, x in texts], reader)
+    pairs, others = (
+        EncodedPairs(texts, reader),
+        EncodedPairs([(b, a, x) for a, b, x in texts], reader),
+    )
     ahead, back = (teacher._read_both_ways(network, x, rows, vectors) for x in (pairs, others))
     for ours, theirs in zip(ahead.swapped(pairs.words[:, 0].max()), back, strict=True):
         assert torch.allclose(ours.float(), theirs.float(), atol=1e-2)
@@ -92,7 +95,7 @@ def test_the_labels_of_swapped_pairs_are_the_swapped_labels(tiny):
 @torch.no_grad()
 def gold_loss(network, reader):
     examples = list(map(gold_example, GOLD))
-    batch = Pairs([x.texts for x in examples], reader).batch(np.arange(len(GOLD)))
+    batch = EncodedPairs([x.texts for x in examples], reader).batch(np.arange(len(GOLD)))
     starts, classes, _ = gold_targets(examples, batch)
     links = network.links(network(batch), batch, *chunk_members(starts, batch))
     return float(link_loss(links, classes).mean())
@@ -105,7 +108,9 @@ def test_the_teacher_learns_links_and_marks(tiny):
     before, gold = gold_loss(network, reader), list(map(gold_example, GOLD))
     teacher.train_teacher(network, reader, 10 * gold, 200 * answers, 0.001, 0)
     assert gold_loss(network, reader) < 0.5 * before
-    marks = network(Pairs([x.texts for x in answers], reader).batch(np.arange(2))).marks[:, 0]
+    marks = network(EncodedPairs([x.texts for x in answers], reader).batch(np.arange(2))).marks[
+        :, 0
+    ]
     assert marks[0] > 0 > marks[1]
 
 
@@ -113,7 +118,7 @@ def test_finishing_learns_the_links_and_holds_the_rest():
     weights = resources_folder() / "distilled" / "neural.safetensors"
     network = load_student(weights, shipped_word_pieces())
     reader = Reader(shipped_word_pieces() / TOKENIZER_FILE)
-    batch = Pairs(TEXTS, reader).batch(ALL[::2])
+    batch = EncodedPairs(TEXTS, reader).batch(ALL[::2])
     start, before = network(batch), gold_loss(network, reader)
     torch.manual_seed(0)
     finish(network, reader, GOLD, 12, 0.02, 0)

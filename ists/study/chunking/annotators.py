@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import islice
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -24,11 +24,6 @@ from ists.text.word_classes import is_title_case, plain_form
 
 STANZA, SPACY, AUTO = "stanza", "spacy", "auto"
 _SPACY_BATCH, _STANZA_BATCH = 128, 256
-
-
-class Annotator(Protocol):
-    def annotate(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-        """The sentences in order, with a `Word` for each token. Tokens and chunks are kept."""
 
 
 def resolve_annotator(name: str) -> str:
@@ -55,13 +50,13 @@ def annotator_libraries(identity: str) -> tuple[str, ...]:
     return libraries.get(identity.partition(" ")[0], ())
 
 
-def load_annotator(name: str) -> Annotator:
+def load_annotator(name: str) -> "Annotator":
     """A process loads each annotator once, and fetches its models if they are missing."""
     return _loaded(resolve_annotator(name), annotator_identity(name))
 
 
 @cache
-def _loaded(name: str, identity: str) -> Annotator:
+def _loaded(name: str, identity: str) -> "Annotator":
     return StanzaAnnotator() if name == STANZA else SpacyAnnotator()
 
 
@@ -149,6 +144,10 @@ class StanzaAnnotator:
             for sentence in batch:
                 tokens = next(parses).tokens if sentence.tokens else ()
                 yield replace(sentence, words=tuple(map(_from_stanza, sentence.tokens, tokens)))
+
+
+# `annotate` gives the sentences in order, with a `Word` for each token, and keeps their chunks.
+Annotator = SpacyAnnotator | StanzaAnnotator
 
 
 def _from_stanza(text: str, token: Any) -> Word:

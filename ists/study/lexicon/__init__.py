@@ -7,25 +7,18 @@ from ists.study.lexicon.spec import LexiconSpec
 from ists.study.lexicon.vectors import Vectors, load_vectors
 from ists.study.lexicon.wordnet import WordNet
 
-_wordnet = cache(WordNet)
-_vectors = cache(lambda vectors, identity: load_vectors(vectors))
-
 
 class Lexicon:
     def __init__(self, spec: LexiconSpec) -> None:
-        self.spec = spec
+        self.spec, self.wordnet = spec, WordNet()
 
     @cached_property
     def vectors(self) -> Vectors:
-        return _vectors(self.spec.vectors, self.spec.identities()["vectors"])
+        return load_vectors(self.spec.vectors)
 
     @cached_property
     def ppdb(self) -> Paraphrases:
         return load_paraphrases(self.spec)
-
-    @cached_property
-    def wordnet(self) -> WordNet:
-        return _wordnet()
 
 
 def load_lexicon(spec: LexiconSpec) -> Lexicon:

@@ -16,8 +16,8 @@ from ists.errors import FormatError
 from ists.paths import cache_folder
 from ists.study.fetch.download import fill_once
 
-# Raise it when `text_lines` changes what it yields, so that old conversions are not used.
-FORMAT_VERSION = 1
+# Raise it when this module changes what a conversion holds, so that old ones are not used.
+FORMAT_VERSION = 2
 MAX_LINE_CHARACTERS = 1_000_000
 
 

@@ -35,7 +35,7 @@ class LargeNetwork:
         ]
         before = reader.context(context) if reads_context(self._session) else ()
         sides = range(middle), range(middle, len(words))
-        orders = [self._laid(x, shown, tokens, before) for x in (sides, sides[::-1])]
+        orders = [self._encoded(x, shown, tokens, before) for x in (sides, sides[::-1])]
         pieces, shapes, owners = map(np.array, zip(*orders, strict=True))
         kinships = self._small.lexicon.kinships(tokens[:middle], tokens[middle:])
         feeds = {
@@ -54,7 +54,7 @@ class LargeNetwork:
         outputs = Outputs(a, b, classes, *judged, second.vectors, second=second)
         return with_unread(outputs, words, hidden)
 
-    def _laid(
+    def _encoded(
         self,
         sides: tuple[range, ...],
         words: list[Word],

@@ -45,15 +45,15 @@ def _twins(kinships: NDArray[np.uint8]) -> Flags:
 def _hints(twins: Flags) -> tuple[Flags, Flags]:
     """The hints of the rows' words, and which of the columns' words take their place."""
     has, twin = twins.any(1), np.where(twins.any(1), twins.argmax(1), -1)
-    own, other = _nearest(twins), _nearest(twins.T)
-    left, right = np.outer(~has, ~twins.any(0)) & (twin[own][:, :, None] == other[:, None])
+    near, other_near = _nearest(twins), _nearest(twins.T)
+    left, right = np.outer(~has, ~twins.any(0)) & (twin[near][:, :, None] == other_near[:, None])
     of_twins = (
         has,
         np.roll(twin, 1) == twin - 1,
         np.roll(twin, -1) == twin + 1,
         np.maximum.accumulate(twin) > twin,
         np.minimum.accumulate(np.where(has, twin, _FAR)[::-1])[::-1] < twin,
-        *(twin[own] != other[:, twin]),
+        *(twin[near] != other_near[:, twin]),
     )
     hints = [*(hint & has for hint in of_twins), (left | right).any(1), (left & right).any(1)]
     return np.stack(hints, 1)[1:-1], left | right

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ists.alignment import Pair, Sentence, Word
 from ists.systems.multichunk.dependencies import arcs_of, match
 from ists.systems.multichunk.token_aligner import TokenLink
-from ists.systems.multichunk.word_similarity import WordSimilarity, telling_words
+from ists.systems.multichunk.word_similarity import WordSimilarity, content_words_of
 from ists.text.word_classes import is_content, is_punctuation, words_of
 
 Positions = tuple[int, ...]
@@ -74,7 +74,7 @@ class ChunkedPair:
         vectors = self.similar.lexicon.vectors
         a, b = (
             np.array(
-                [vectors.mean(w.text for w in telling_words(self.words_at(s, c))) for c in side]
+                [vectors.mean(w.text for w in content_words_of(self.words_at(s, c))) for c in side]
             ).reshape(len(side), vectors.dimensions)
             for s, side in enumerate(self.chunks)
         )

@@ -9,7 +9,7 @@ import numpy as np
 
 from ists.alignment import NOALI, RELATIONS, Alignment, Word
 from ists.systems.multichunk.chunk_aligner import LINKED, ChunkedPair, Positions, Span
-from ists.systems.multichunk.word_similarity import WordSimilarity, telling_words
+from ists.systems.multichunk.word_similarity import WordSimilarity, content_words_of
 from ists.text.heads import head_of
 from ists.text.word_classes import is_content, is_negation, is_number, is_punctuation, number_value
 
@@ -52,7 +52,7 @@ def _side(pair: ChunkedPair, side: int, positions: Positions) -> _Side:
     words = [word for word in pair.words_at(side, positions) if not is_punctuation(word)]
     head = pair.words[side][head_of((pair.pair.a, pair.pair.b)[side], positions)]
     rest = [w for i, w in enumerate(pair.words[side]) if i not in positions and is_content(w)]
-    return _Side(words, telling_words(words), head, rest)
+    return _Side(words, content_words_of(words), head, rest)
 
 
 def _extra(side: _Side, other: _Side, similar: WordSimilarity) -> list[Word]:

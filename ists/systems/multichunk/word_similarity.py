@@ -35,7 +35,7 @@ class WordSimilarity:
 
     def of_chunks(self, first: Sequence[Word], second: Sequence[Word]) -> float:
         """Equation 1: the mean, over the shorter chunk's words, of the best match in the other."""
-        a, b = telling_words(first), telling_words(second)
+        a, b = content_words_of(first), content_words_of(second)
         if len(a) == len(b):  # neither is the shorter, and their order must not matter
             return (self.coverage(a, b) + self.coverage(b, a)) / 2
         return self.coverage(*sorted((a, b), key=len))
@@ -46,7 +46,7 @@ class WordSimilarity:
 
     def cosine(self, first: Sequence[Word], second: Sequence[Word]) -> float:
         """The cosine of two chunks' mean vectors."""
-        a, b = ([word.text for word in telling_words(chunk)] for chunk in (first, second))
+        a, b = ([word.text for word in content_words_of(chunk)] for chunk in (first, second))
         return float(self.lexicon.vectors.mean(a) @ self.lexicon.vectors.mean(b))
 
     def _measure(self, first: tuple[str, str, str], second: tuple[str, str, str]) -> Similarity:
@@ -88,7 +88,7 @@ def word_similarity(lexicon: Lexicon) -> WordSimilarity:
     return WordSimilarity(lexicon)
 
 
-def telling_words(words: Sequence[Word]) -> list[Word]:
+def content_words_of(words: Sequence[Word]) -> list[Word]:
     """The content words; in a chunk without any, all but punctuation."""
     return list(filter(is_content, words)) or [word for word in words if not is_punctuation(word)]
 

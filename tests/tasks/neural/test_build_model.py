@@ -66,7 +66,9 @@ def build(kind, home, **parameters):
 def stages(home):
     """By family, and by system where there are two."""
     sizes = {"effort": 0.0001, "inner": 64, "judge_epochs": 2, "epochs": 2}
-    task = build(BuildModel, home, corpus="sample", start="scratch", **sizes)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("ists.training.distilling._PASSES", (1.5, 1.5))
+        task = build(BuildModel, home, corpus="sample", start="scratch", **sizes)
     return {
         f"{stage.task_family} {getattr(stage, 'system', '')}".strip(): stage
         for last in task.requires()["figures"].values()
@@ -106,8 +108,8 @@ def test_the_rewriter_learns_from_its_prompts(home):
     from ists.training.generating import Rewriter
 
     rewriter = Rewriter(str(home / "t5"), 0.005, random.Random(0))
-    curves = rewriter.learn([(f"reword: {text}", "The farmer sold it.") for text in 4 * SENTENCES])
-    assert curves[-1][2] < curves[0][2] - 0.05
+    history = rewriter.learn([(f"reword: {text}", "The farmer sold it.") for text in 4 * SENTENCES])
+    assert history[-1][2] < history[0][2] - 0.05
 
 
 def test_the_two_models_add_every_kind_of_text(stages):
