@@ -5,8 +5,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import luigi
-
 from ists.errors import IstsError
 from ists.grading.weights import read_weights
 from ists.paths import outputs_folder
@@ -18,6 +16,7 @@ from tasks.neural.measure_model import MeasureModel
 from tasks.neural.recipe import SYSTEMS, Recipe
 from tasks.prepare.read_judged import OnJudgements
 from tasks.study.fit_grade import GRADING_FILE, FitGrade
+from tasks.study.measured_systems import WithSystem
 
 _EXTRA = ("torch", "transformers", "onnx", "safetensors", "lemminflect")
 _SHOWN = ("type_score_f1", "pearson")
@@ -69,10 +68,8 @@ class BuildModel(Recipe, Publisher):
         return f"{title.rstrip()}\n{table.round(4).to_string()}"
 
 
-class RefitGrading(OnJudgements, Publisher):
+class RefitGrading(OnJudgements, WithSystem, Publisher):
     """Publishes `outputs/common/grading.json`."""
-
-    system = luigi.Parameter(default="deep", description="a system, or a model's folder")
 
     def requires(self) -> Stage:
         return self.clone(FitGrade)

@@ -25,7 +25,7 @@ class FullExperiment(AllSystems, Publisher):
     """Publishes `outputs/<corpus>/report/` and `models/` on every run, cached or not."""
 
     systems = Names(tuple(SYSTEMS), default=tuple(SYSTEMS), description="the systems to run")
-    domains = Names((), description="the test domains; by default all")
+    domains = Names(description="the test domains; by default all")
     domain = Alias("domains")
     seeds = Counts(0, default=(1,), description="how many seeds (3), or which (0,7,42)")
     external = FolderParameter(default="", description="a folder of another system's .wa files")

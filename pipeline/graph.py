@@ -16,11 +16,10 @@ T = TypeVar("T", bound=luigi.Task)
 
 
 def task_class(name: str) -> type[luigi.Task]:
-    classes = {known: Register.get_task_cls(known) for known in Register.task_names()}
-    if name not in classes:
-        stages = (k for k, x in classes.items() if issubclass(x, Stage) and x.tables)
-        raise IstsError(f"There is no stage {name!r}. These have tables: {', '.join(stages)}.")
-    return cast(type[luigi.Task], classes[name])
+    if name not in (names := Register.task_names()):
+        stages = ", ".join(x for x in names if getattr(Register.get_task_cls(x), "tables", None))
+        raise IstsError(f"There is no stage {name!r}. These have tables: {stages}.")
+    return cast(type[luigi.Task], Register.get_task_cls(name))
 
 
 def stage_class(name: str) -> type[Stage]:

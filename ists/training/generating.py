@@ -132,9 +132,8 @@ class Rewriter:
         encoded = zip(self._pieces([job[0] for job in jobs]), jobs, strict=True)
         rows = [(pieces, job[1]) for pieces, job in encoded if 0 < len(pieces) <= _LONGEST_PROMPT]
         size = pieces_per_batch(110_000, self._effort)
-        for group in track(
-            _length_buckets(rows, size, lambda row: len(row[0]) + 8, self._rng), "Writing"
-        ):
+        buckets = _length_buckets(rows, size, lambda row: len(row[0]) + 8, self._rng)
+        for group in track(buckets, "Writing"):
             prompts = _padded([pieces for pieces, _ in group], tokenizer.pad_token_id)
             with mixed_precision():
                 written = self._model.generate(

@@ -63,24 +63,6 @@ class Count(Amount):
         super().__init__(default, minimum, **options)
 
 
-class Cosines(_Checked[tuple[float, ...]]):
-    """The multi-chunk aligner's three thresholds. None, the default, has them tuned."""
-
-    def __init__(self, paper: tuple[float, ...]) -> None:
-        super().__init__(default=(), description="pair,low,high or paper; by default tuned")
-        self.named = {"": (), "tuned": (), "paper": paper}
-
-    def normalize(self, x: Any) -> tuple[float, ...]:
-        given = self.named.get(x, x.split(",")) if isinstance(x, str) else x
-        cosines = tuple(self.number(part, float, -1) for part in given)
-        if cosines and (len(cosines) != 3 or cosines[1] > cosines[2]):
-            raise self.refuse(x, "paper, tuned, or pair,low,high with low up to high (0.3,0.3,0.7)")
-        return cosines
-
-    def serialize(self, x: tuple[float, ...]) -> str:
-        return ",".join(map(str, x))
-
-
 class OneOf(_Checked[str]):
     """The first choice is the default, unless another is named."""
 
@@ -99,13 +81,16 @@ class OneOf(_Checked[str]):
 class Names(_Checked[tuple[Any, ...]]):
     """Names with commas between them, or as a JSON list. No `choices` allows any."""
 
-    def __init__(self, choices: Sequence[str], ordered: bool = True, **options: Any) -> None:
+    def __init__(self, choices: Sequence[str] = (), ordered: bool = True, **options: Any) -> None:
         super().__init__(**{"default": (), **options})
         self.choices, self.ordered = choices, ordered
 
-    def normalize(self, x: Any) -> tuple[Any, ...]:
+    def parts(self, x: Any) -> list[str]:
         given = x.split(",") if isinstance(x, str) else x
-        names = [name for part in given if (name := str(part).strip(" []\"'"))]
+        return [name for part in given if (name := str(part).strip(" []\"'"))]
+
+    def normalize(self, x: Any) -> tuple[Any, ...]:
+        names = self.parts(x)
         if self.choices and not set(names) <= set(self.choices):
             raise self.refuse(x, f"some of {', '.join(self.choices)}, with commas between them")
         return tuple(dict.fromkeys(names) if self.ordered else sorted(set(names)))
@@ -118,11 +103,25 @@ class Counts(Names):
     """Whole numbers with commas between them. They are sorted."""
 
     def __init__(self, minimum: int, **options: Any) -> None:
-        super().__init__((), **options)
+        super().__init__(**options)
         self.minimum = minimum
 
     def normalize(self, x: Any) -> tuple[int, ...]:
-        return tuple(sorted({self.number(x, int, self.minimum) for x in super().normalize(x)}))
+        return tuple(sorted({self.number(part, int, self.minimum) for part in self.parts(x)}))
+
+
+class Cosines(Names):
+    """The multi-chunk aligner's three thresholds. None, the default, has them tuned."""
+
+    def __init__(self, paper: tuple[float, ...]) -> None:
+        super().__init__(description="pair,low,high or paper; by default tuned")
+        self.named = {"tuned": (), "paper": paper}
+
+    def normalize(self, x: Any) -> tuple[float, ...]:
+        cosines = tuple(self.number(n, float, -1) for n in self.named.get(str(x), self.parts(x)))
+        if cosines and (len(cosines) != 3 or cosines[1] > cosines[2]):
+            raise self.refuse(x, "paper, tuned, or pair,low,high with low up to high (0.3,0.3,0.7)")
+        return cosines
 
 
 class Alias(luigi.Parameter[str]):
@@ -140,12 +139,10 @@ class Resolving(luigi.Task):
         declared = dict(cls.get_params())
         for name, alias in declared.items():
             if isinstance(alias, Alias) and values.get(name):
-                target = declared[alias.target]
+                target: Any = declared[alias.target]
                 wanted = target.normalize(values[name])
                 if values.get(alias.target, wanted) not in (target._default, wanted):
-                    raise IstsError(
-                        f"--{name} and {flag_of(alias.target)} disagree. Give only one."
-                    )
+                    raise IstsError(f"--{name} and {target.flag} disagree. Give only one.")
                 values = values | {alias.target: wanted, name: ""}
         return values
 
@@ -153,9 +150,8 @@ class Resolving(luigi.Task):
     def values_of(cls, flags: Mapping[str, Any]) -> dict[str, Any]:
         """Those of the flags that are its parameters, with the values that a task would hold."""
         declared = dict(cls.get_params())
-        return cls.without_aliases(
-            {k: declared[k].normalize(x) for k, x in flags.items() if k in declared}
-        )
+        values = {k: declared[k].normalize(x) for k, x in flags.items() if k in declared}
+        return cls.without_aliases(values)
 
     @classmethod
     def resolve(cls, values: dict[str, Any]) -> dict[str, Any]:

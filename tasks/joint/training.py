@@ -111,7 +111,7 @@ class OnTrainingData(Experiment, OnGold, Stage):
 
 
 class OnCurve(OnTrainingData):
-    sentence_domains = Names((), description="each D_S; by default those of --domain")
+    sentence_domains = Names(description="each D_S; by default those of --domain")
 
     @classmethod
     def resolve(cls, values: dict[str, Any]) -> dict[str, Any]:

@@ -31,7 +31,7 @@ from tasks.neural.recipe import (
 from tasks.neural.split_gold import SplitGold
 from tasks.prepare.alignment_tables import read_alignments
 
-_ORIGIN_FILE = "origin.json"
+_DISTILLED_FOLDER = resources_folder() / "distilled"
 _PARTS = ("fit", "held-out")
 
 
@@ -118,7 +118,7 @@ class FinishStudent(RecipeStage):
             copy_word_pieces(distilled, folder)
             return load_student(distilled / WEIGHTS_FILE, folder), Decoder(), self._scratch_origin()
         copy_word_pieces(shipped_word_pieces(), folder)
-        weights, origin = _distilled_folder() / f"{self.system}.safetensors", _distilled_origin()
+        weights, origin = _DISTILLED_FOLDER / f"{self.system}.safetensors", _distilled_origin()
         for path in (weights, *sorted(shipped_word_pieces().iterdir())):
             if not path.is_file() or file_digest(path) != origin["sha256"].get(path.name):
                 raise ResourceError(
@@ -142,12 +142,8 @@ class FinishStudent(RecipeStage):
         }
 
 
-def _distilled_folder() -> Path:
-    return resources_folder() / "distilled"
-
-
 def _distilled_origin() -> dict[str, Any]:
-    if not (path := _distilled_folder() / _ORIGIN_FILE).is_file():
+    if not (path := _DISTILLED_FOLDER / "origin.json").is_file():
         raise ResourceError(
             f"{path.parent} has no distilled weights, as they are not part of the installed "
             "package. Install it from a checkout with `pip install -e '.[train]'`."

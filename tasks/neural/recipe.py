@@ -31,7 +31,7 @@ LOSSES = described(
 
 class Recipe(WithAnnotator, OnJudgements):
     start = Names(
-        (), default=(AUTO,), description="scratch, distilled, shipped, model folders, or auto"
+        default=(AUTO,), description="scratch, distilled, shipped, model folders, or auto"
     )
     gold = OneOf(("fit", "all"), description="the training pairs that the networks finish on")
     judge_epochs = Count(default=4, description="deep's finishing passes over the gold")

@@ -1,11 +1,10 @@
 """FitGrade: when to doubt one system's grades, by marks that the networks never learnt."""
 
-import luigi
-
 from ists.training.grade.fitting import fit, write_weights
 from tasks.cache import Stage, StageFolder
 from tasks.prepare.read_judged import OnJudgements
 from tasks.study.gather_evidence import GatherEvidence, read_examples
+from tasks.study.measured_systems import WithSystem
 
 GRADING_FILE = "grading.json"
 
@@ -13,9 +12,7 @@ GRADING_FILE = "grading.json"
 _PER_QUESTION = {"scientsbank": 0, "nq301": 0, "saf": 10}
 
 
-class FitGrade(OnJudgements, Stage):
-    system = luigi.Parameter(default="deep", description="a system, or a model's folder")
-
+class FitGrade(OnJudgements, WithSystem, Stage):
     def requires(self) -> list[Stage]:
         return [
             self.clone(GatherEvidence, marked_set=name, part="held-out", per_question=most)

@@ -17,6 +17,7 @@ from tasks.study.gather_evidence import (
     GatherMisspelt,
     read_examples,
 )
+from tasks.study.measured_systems import WithSystem
 
 FIGURES = described("A row for each figure.", **columns_of(Figure, pa.int64()))
 _MISSPELT = 4  # answers to each of SciEntsBank's questions
@@ -27,10 +28,8 @@ class OnMarks(OnJudgements):
     per_question = Count(0, minimum=0, description="the most answers to a question; 0 is all")
 
 
-class GradeFigures(OnMarks, Stage):
+class GradeFigures(OnMarks, WithSystem, Stage):
     """It grades stored evidence with the shipped weights."""
-
-    system = luigi.Parameter(default="deep", description="a system, or a model's folder")
 
     tables = {"figures": FIGURES}
 

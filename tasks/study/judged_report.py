@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import astuple
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import luigi
 import pyarrow as pa
@@ -33,7 +34,7 @@ _SETS_AT_HAND = _SETS if (resources_folder() / "written").is_dir() else _SETS[:2
 
 
 class Measuring(OnPart, OnMarks):
-    systems = Names((), default=("deep", "neural", *PEERS), description="systems, folders or peers")
+    systems = Names(default=("deep", "neural", *PEERS), description="systems, folders or peers")
     sets = Names(
         _SETS, default=_SETS_AT_HAND, description="judged pairs, marked answers, or reasons"
     )
@@ -50,18 +51,17 @@ class JudgedReport(Measuring, Stage):
 
     def requires(self) -> dict[str, list[Stage]]:
         """For each system, the stage of each chosen set that it can be measured on."""
+        stages = {system: self._stages(system).items() for system in self.systems}
+        return {system: [x for name, x in stages[system] if name in self.sets] for system in stages}
 
-        def stages(system: str) -> dict[str, Stage]:
-            if system not in PEERS:
-                kinds = {"pairs": JudgePairs, "reasons": ReasonFigures, "answers": GradeFigures}
-                return {name: self.clone(kind, system=system) for name, kind in kinds.items()}
-            name = self.cosine_encoder if system == COSINE else self.entailment_model
-            grading = (
-                {"answers": self.clone(CosineFigures, pretrained=name)} if system == COSINE else {}
-            )
-            return {"pairs": self.clone(JudgeByPeer, peer=system, pretrained=name), **grading}
-
-        return {x: [v for k, v in stages(x).items() if k in self.sets] for x in self.systems}
+    def _stages(self, system: str) -> dict[str, Stage]:
+        if system not in PEERS:
+            kinds: Any = {"pairs": JudgePairs, "reasons": ReasonFigures, "answers": GradeFigures}
+            return {name: self.clone(kind, system=system) for name, kind in kinds.items()}
+        name = self.cosine_encoder if system == COSINE else self.entailment_model
+        grading = self.clone(CosineFigures, pretrained=name)
+        judging = self.clone(JudgeByPeer, peer=system, pretrained=name)
+        return {"pairs": judging, "answers": grading} if system == COSINE else {"pairs": judging}
 
     def outside_inputs(self) -> dict[str, str]:
         templates = Path(ists.report.__file__).with_name("templates")

@@ -9,15 +9,17 @@ from ists.errors import IstsError
 from ists.systems import system_names
 from ists.systems.loading import load_aligner, published_model
 from ists.systems.model_file import model_digest, read_model_file, shipped_models
-from tasks.cache import Stage
+from tasks.cache import Resolving, Stage
 
 COSINE, ENTAILMENT = PEERS = ("cosine", "entailment")
 
 
-class OnSystem(Stage):
-    """A stage that compares texts with one system, and is keyed by its code and its weights."""
-
+class WithSystem(Resolving):
     system = luigi.Parameter(default="deep", description="a system, or a model's folder")
+
+
+class OnSystem(WithSystem, Stage):
+    """A stage that compares texts with one system, and is keyed by its code and its weights."""
 
     def model(self) -> Model:
         return Model(load_aligner(self.system))

@@ -21,7 +21,7 @@ from ists.study.chunking.annotators import annotator_identity
 from ists.study.corpus import SPLITS, wa_name
 from ists.study.evaluation.error_analysis import split_overlap
 from ists.study.fetch.corpora import manifest
-from ists.study.runs import GOLD, POOLED, Run
+from ists.study.runs import GOLD, Run
 from tasks.cache import Facts, Stage, StageFolder
 from tasks.joint.decode_gold_scores import DecodeGoldScores
 from tasks.joint.experiment import FORWARDED, PAPER_COSINES
@@ -109,17 +109,9 @@ class Report(ForwardingStage):
     @cached_property
     def official_domains(self) -> frozenset[str]:
         """The domains whose gold files are the task's own, wherever the corpus lies."""
-        official = manifest()
-        return frozenset(
-            domain
-            for domain in self.source.domains("test")
-            if all(
-                name in official
-                and name in self.source.names
-                and self.source.digest(name) == official[name].sha256
-                for name in (wa_name(domain, split) for split in SPLITS)
-            )
-        )
+        source, official = self.source, manifest()
+        same = {x for x in source.names if x in official and source.digest(x) == official[x].sha256}
+        return frozenset(d for d in source.domains() if {wa_name(d, s) for s in SPLITS} <= same)
 
     def build(self, out: StageFolder) -> Facts:
         from ists.report.write import write_report
@@ -152,7 +144,7 @@ class Report(ForwardingStage):
             caveat=self.source.caveat,
             official_domains=self.official_domains,
             settings=self.settings_behind | (self.lexicon_spec.identities() if lexical else {}),
-            thresholds=_read_thresholds(self.evaluations),
+            thresholds=dict(_read_thresholds(self.ancestors)),
             overlap={d: split_overlap(train[d], gold[d]) for d in gold if d in train},
             sentence_data=list(_read_sentence_data(self.ancestors, train)),
             chunk_scores=self._rows("EvaluateChunks", "chunk_scores"),
@@ -188,17 +180,12 @@ def _read_outcome(setup: Run, evaluate: ForwardingStage, *, with_predictions: bo
     )
 
 
-def _read_thresholds(evaluations: Mapping[Run, Stage]) -> dict[str, Row]:
-    """Each set of the multi-chunk aligner's thresholds that one of these runs used."""
-    thresholds = {}
-    for setup, evaluate in evaluations.items():
-        tuned = f"tuned on {setup.train_domain or POOLED}, seed {setup.seed}"
-        origins = {(): tuned, PAPER_COSINES: "the paper's"}
-        for stage in evaluate.ancestors:
-            if stage.task_family == "TrainMultichunk":
-                origin = origins.get(stage.param_kwargs["thresholds"], "given")
-                thresholds[origin] = stage.output().facts["thresholds"]
-    return thresholds
+def _read_thresholds(stages: Sequence[Stage]) -> Iterator[tuple[str, Row]]:
+    """Each set of the multi-chunk aligner's thresholds, after where it came from."""
+    for stage in (x for x in stages if x.task_family == "TrainMultichunk"):
+        tuned = "tuned on {train_domain}, seed {seed}".format_map(stage.param_kwargs)
+        origin = {(): tuned, PAPER_COSINES: "the paper's"}.get(stage.param_kwargs["thresholds"])
+        yield origin or "given", stage.output().facts["thresholds"]
 
 
 def _read_sentence_data(
@@ -234,8 +221,4 @@ def _read_models(
     for name, stage in named:
         first.setdefault(stage.key, (name, stage))
     tables = {name: stage.output().rows(table) for name, stage in first.values()}
-    return {
-        name: rows
-        for name, rows in tables.items()
-        if any(all(map(row.get, columns)) for row in rows)
-    }
+    return {k: rows for k, rows in tables.items() if any(all(map(x.get, columns)) for x in rows)}

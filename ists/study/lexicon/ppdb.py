@@ -25,9 +25,6 @@ class Paraphrases:
     def __init__(self, scores: Mapping[str, float]) -> None:
         self._scores = scores
 
-    def __len__(self) -> int:
-        return len(self._scores)
-
     def contains(self, first: str, second: str) -> bool:
         return _key(first, second) in self._scores
 
