@@ -139,10 +139,10 @@ class Resolving(luigi.Task):
         declared = dict(cls.get_params())
         for name, alias in declared.items():
             if isinstance(alias, Alias) and values.get(name):
-                target: Any = declared[alias.target]
+                target, flag = declared[alias.target], flag_of(alias.target)
                 wanted = target.normalize(values[name])
                 if values.get(alias.target, wanted) not in (target._default, wanted):
-                    raise IstsError(f"--{name} and {target.flag} disagree. Give only one.")
+                    raise IstsError(f"--{name} and {flag} disagree. Give only one.")
                 values = values | {alias.target: wanted, name: ""}
         return values
 
