@@ -24,11 +24,9 @@ pytestmark = [
 
 PACKAGES = ("ists", "pipeline", "tasks")
 # The only modules that may import a library of an extra.
-FOR_EXTRAS = re.compile(
-    r"/training/|^tasks/neural/|stanza|^ists/(tables/bulk/cluster|documents/pdf|snapshots|pytest_)"
-)
-# And the one that may import only this of them.
-LAZY_STANZA = ("annotators.py", "stanza")
+FOR_EXTRAS = re.compile(r"/training/|^tasks/neural/|stanza|^ists/(documents/pdf|snapshots|pytest_)")
+# And those that may import only one of them, inside a function.
+LAZY = {("annotators.py", "stanza"), ("pools.py", "distributed")}
 PIP = (sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check")
 
 
@@ -95,7 +93,7 @@ def test_every_library_that_is_imported_is_required(plain):
         for path in files
         if not FOR_EXTRAS.search(path.relative_to(site).as_posix())
         for name in imported_by(path)
-        if (path.name, name) != LAZY_STANZA
+        if (path.name, name) not in LAZY
     } - {*sys.stdlib_module_names, "colorama"}  # which only Windows needs
     script = "import sys, importlib.util as u; print(*(n for n in sys.argv if not u.find_spec(n)))"
     extras = ["torch", "stanza", "distributed", "pytest"]
