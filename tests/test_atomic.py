@@ -3,6 +3,8 @@
 import subprocess
 import sys
 
+import pytest
+
 from ists.atomic import atomic_file
 
 DIES_WRITING = """
@@ -30,3 +32,14 @@ def test_a_living_runs_scratch_file_stays(tmp_path):
         subprocess.run([sys.executable, "-c", ends_well, path], check=True)
         assert path.read_text() == "half"
     assert [found.read_text() for found in tmp_path.iterdir()] == ["slower"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX links and permissions")
+def test_a_replaced_file_keeps_its_permissions_and_a_link_to_it(tmp_path):
+    real, link = tmp_path / "real.csv", tmp_path / "link.csv"
+    real.touch(0o600)
+    link.symlink_to(real)
+    with atomic_file(link) as scratch:
+        scratch.write_text("new")
+    assert (real.read_text(), real.stat().st_mode & 0o777) == ("new", 0o600)
+    assert link.is_symlink()

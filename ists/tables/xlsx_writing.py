@@ -1,7 +1,6 @@
 """Excel workbooks, laid out for reading and written a row at a time."""
 
 import datetime
-import math
 import tempfile
 import traceback
 from collections.abc import Sequence
@@ -83,10 +82,8 @@ class _Writer:
         page.autofilter(0, 0, number, len(sheet.columns) - 1)
 
     def _cell(self, page: Any, row: int, column: int, cell: Cell, style: Any) -> None:
-        if isinstance(cell, bool):
-            page.write_boolean(row, column, cell, self._plain)
-        elif isinstance(cell, int | float) and abs(cell) < _MAX_DIGITS and math.isfinite(cell):
-            page.write_number(row, column, cell, self._plain)
+        if isinstance(cell, int | float) and abs(cell) < _MAX_DIGITS:  # which NaN is not
+            page.write(row, column, cell, self._plain)
         elif _fits_excel(cell):
             shown = next(shown for kind, shown in self._times.items() if isinstance(cell, kind))
             page.write_datetime(row, column, cell, shown)

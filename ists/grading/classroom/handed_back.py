@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import cycle
 
@@ -18,7 +18,7 @@ from ists.grading.classroom.layout import (
 )
 from ists.grading.classroom.records import Quiz, Submission, TeacherMark
 from ists.grading.classroom.students import Student, identify
-from ists.tables.columns import ADDED_PREFIX, find_column, named
+from ists.tables.columns import ADDED_PREFIX, find_column
 from ists.tables.names import normalised
 from ists.tables.table import Row, Table, some_of
 from ists.tables.writing import unguarded
@@ -137,15 +137,14 @@ def questions_by_row(
 
 
 def students(
-    table: Table, rows: Sequence[Row], asked: Sequence[str], chosen: Sequence[int]
+    table: Table, added: GradeColumns, rows: list[Row], asked: list[str], chosen: list[int]
 ) -> tuple[list[Student], list[int]]:
-    """Each row's student, as settled when the table was written. Doubts are not repeated."""
-    naming = named(table, ["istsstudent"])
-    if not naming:
+    """Each row's student. A table that we wrote has settled that, so no doubt is repeated."""
+    if "student" not in added:
         return identify(table, rows, asked, chosen)
     identified, shown = identify(replace(table, rows=iter(()), notes=[]), rows, asked, chosen)
     settled: dict[str, Student] = {}
-    labels = [unguarded(row[naming[0]]) or s.name for row, s in zip(rows, identified, strict=True)]
+    labels = [added.text(row, "student") or identified[n].name for n, row in enumerate(rows)]
     for label, student in zip(labels, identified, strict=True):
         settled.setdefault(label, replace(student, name=label))
     return [settled[label] for label in labels], shown
@@ -183,9 +182,9 @@ def _tell_of_unread_marks(table: Table, added: GradeColumns, rows: list[Row]) ->
         table.notes.append(f"{table.name} has marks of yours. To keep them, give --marks again.")
 
 
-def read_marks(quiz: Quiz, layout: ClassLayout, columns: list[int]) -> dict[str, TeacherMark]:
-    """What the teacher typed into the table, by answer id. `columns` has each answer's column."""
-    table, added, answering = quiz.table, GradeColumns(quiz.table), sorted(set(columns))
+def read_marks(quiz: Quiz, added: GradeColumns, layout: ClassLayout) -> dict[str, TeacherMark]:
+    """What the teacher typed into the table, by answer id."""
+    table, answering = quiz.table, sorted({answer.column for answer in quiz.submissions})
     chosen = [find_column(table, name) for name in layout.marks]
     if chosen and len(chosen) != len(answering):
         problem = f"it has {len(answering)} column(s) of answers, and --marks names {len(chosen)}"
@@ -198,7 +197,7 @@ def read_marks(quiz: Quiz, layout: ClassLayout, columns: list[int]) -> dict[str,
     remarks = teacher_columns(table, COMMENT)
     # One comment on a whole attempt goes under its last answer.
     commenting = _beside(table, answering[-1:] if len(remarks) == 1 else answering, remarks)
-    typed = [_cell(a.row, marking[i]) for a, i in zip(quiz.submissions, columns, strict=True)]
+    typed = [_cell(a.row, marking[a.column]) for a in quiz.submissions]
     scales = [
         added.number(a.row, "max_marks") or layout.marks_out_of(a.question.name)
         for a in quiz.submissions
@@ -210,8 +209,8 @@ def read_marks(quiz: Quiz, layout: ClassLayout, columns: list[int]) -> dict[str,
         if scale and (marks_in(text.partition("/")[0]) or 0) > scale
     }
     marks, notes = {}, {}
-    for answer, i, text, scale in zip(quiz.submissions, columns, typed, scales, strict=True):
-        name, most = answer.question.name, answer.question.marks
+    for answer, text, scale in zip(quiz.submissions, typed, scales, strict=True):
+        name, most, i = answer.question.name, answer.question.marks, answer.column
         comment, feedback = (_cell(answer.row, beside[i]) for beside in (commenting, correcting))
         out_of = scale if scale and name not in current else most
         number = None if is_unanswered(text) else _number(table, answer, marking[i], text, out_of)

@@ -23,7 +23,7 @@ from ists.grading.classroom.layout import (
 )
 from ists.grading.classroom.migration import migrated
 from ists.grading.classroom.records import Quiz, Submission, answer_id
-from ists.grading.classroom.students import Student, identify, identity_columns
+from ists.grading.classroom.students import Student, identity_columns
 from ists.tables import names
 from ists.tables.cells import cell_text, is_blank, is_number, plain_text
 from ists.tables.columns import ask_for_column, find_column, named
@@ -40,7 +40,7 @@ class NoReferences(IstsError):
 
 
 def read_class(path: str | Path, layout: ClassLayout, options: ReadOptions | None = None) -> Quiz:
-    """Read an export, a table of answers, or our own output with marks in it."""
+    """Read an export, a table of answers, or our own output with marks in it, in its order."""
     expected = [layout.answer, layout.question_column, *layout.reference_columns, *layout.students]
     expected += [*layout.marks, *(q.name for q in layout.keyed)]
     with _opened(path, options, expected) as table:
@@ -56,7 +56,6 @@ def read_questions(
 
 
 def read_quiz(table: Table, layout: ClassLayout) -> Quiz:
-    """The answers in the order of the table."""
     rows = list(_class_rows(table))
     added = GradeColumns(table)
     if not (added or layout.has_references):
@@ -80,15 +79,13 @@ def read_quiz(table: Table, layout: ClassLayout) -> Quiz:
     wide = bool(keyed) or added.wide
     row_questions = [] if wide else [answers[0][0].name if answers else "" for answers in put]
     chosen = [find_column(table, name) for name in layout.students]
-    students, shown = (handed_back.students if added else identify)(
-        table, rows, row_questions, chosen
-    )
+    students, shown = handed_back.students(table, added, rows, row_questions, chosen)
     places = _places(put, students)
     asked = _asked(put, students, wide, exports.is_blackboard(table) and not added)
     if added:
         places, asked = handed_back.stored_questions(added, rows, put, places, asked)
     numbering = [added["attempt"]] if added else named(table, ["attempt", "attemptnumber"])
-    submissions, columns = [], []
+    submissions = []
     repeats: Counter[tuple[str, str, str]] = Counter()
     for n, (row, student, state) in enumerate(zip(rows, students, states, strict=True)):
         answers = [(q, i) for q, i in put[n] if q.references or not keyed]
@@ -107,9 +104,8 @@ def read_quiz(table: Table, layout: ClassLayout) -> Quiz:
             words = (question_code(question.name), " ".join(stored.split()))
             repeats[student.key, *words] += 1
             content = (*words, repeats[student.key, *words])
-            identity = (content, answer_id(student.key, content))
-            submissions.append(Submission(n + 1, row, student, question, text, *attempt, *identity))
-            columns.append(i)
+            ids = (content, answer_id(student.key, content))
+            submissions.append(Submission(n + 1, row, student, question, i, text, *attempt, *ids))
     if not submissions and not layout.key:
         raise FormatError.at(table.name, None, "nobody has made an attempt", "Export it again.")
     if layout.key:
@@ -117,7 +113,7 @@ def read_quiz(table: Table, layout: ClassLayout) -> Quiz:
         _check_key_was_used(table, layout.key, submissions)
     graded = {s.question.name: s.question.marks for s in submissions if s.question.references}
     worth = {name: graded[name] for name in places if name in graded}
-    used = set(columns)
+    used = {answer.column for answer in submissions}
     dropped = {i for c in keyed if c.position in used for i in (c.position, c.wording, c.reference)}
     # The line per answer has the teacher's columns anew, with what is in force by then.
     marking = [find_column(table, name) for name in layout.marks[:1] if not keyed]
@@ -128,7 +124,7 @@ def read_quiz(table: Table, layout: ClassLayout) -> Quiz:
     quiz = Quiz(table, submissions, everyone, shown, kept, wide, places, worth)
     _tell_of_rows(quiz)
     handed_back.tell_of_lost_attempts(quiz, added)
-    marks = handed_back.read_marks(quiz, layout, columns)
+    marks = handed_back.read_marks(quiz, added, layout)
     rules = (added.text(row, handed_back.COUNTING) for row in rows)
     counting = next((rule for rule in rules if rule in ("best", "first", "last")), quiz.counting)
     return replace(quiz, marks=marks, marks_header=header, counting=counting)

@@ -29,6 +29,7 @@ class Submission:
     row: Row
     student: Student
     question: Question
+    column: int
     text: str
     sitting: int  # shared by the answers of one attempt
     stated: int  # the attempt's number in the export, or 0
