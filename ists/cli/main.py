@@ -14,6 +14,7 @@ from ists.errors import IstsError
 
 BAD_INPUT = 2
 _SIGNALLED = 128
+_SECONDS_TO_UNWIND = 3
 _SIGPIPE = 13  # Windows has no such constant
 
 
@@ -48,11 +49,19 @@ def _tidy_termination() -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(_SIGNALLED + number))
+    before = signal.signal(signal.SIGTERM, _terminate)
     try:
         yield
     finally:
         signal.signal(signal.SIGTERM, before)
+
+
+def _terminate(number: int, _: object) -> None:
+    # A compiled module that is being imported may swallow the exit, so the signal comes again.
+    again = threading.Timer(_SECONDS_TO_UNWIND, signal.raise_signal, [number])
+    again.daemon = True
+    again.start()
+    sys.exit(_SIGNALLED + number)
 
 
 def _drop_output() -> None:

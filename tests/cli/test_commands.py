@@ -173,3 +173,24 @@ def test_a_killed_run_leaves_no_file(save, folder):
         assert b"Traceback" not in process.stderr.read()
     assert process.returncode == 143
     assert set(folder.iterdir()) == before
+
+
+SWALLOWS_AN_EXIT = """
+import contextlib, signal, sys, time
+from ists.cli import compare, main
+
+def swallowing(arguments):
+    with contextlib.suppress(SystemExit):
+        signal.raise_signal(signal.SIGTERM)
+    for _ in range(1000):
+        time.sleep(0.01)
+
+compare.compare, main._SECONDS_TO_UNWIND = swallowing, 0.5
+sys.exit(main.main(["compare", "a", "b"]))
+"""
+
+
+@pytest.mark.slow
+@posix
+def test_a_kill_that_a_library_swallows_still_ends_the_run():
+    assert subprocess.run([sys.executable, "-c", SWALLOWS_AN_EXIT]).returncode == 143
