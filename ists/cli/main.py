@@ -57,8 +57,8 @@ def _tidy_termination() -> Iterator[None]:
 
 
 def _terminate(number: int, _: object) -> None:
-    # A compiled module that is being imported may swallow the exit, so the signal comes again.
-    again = threading.Timer(_SECONDS_TO_UNWIND, signal.raise_signal, [number])
+    # Compiled code may turn the exit into an error that is caught, so the signal comes again.
+    again = threading.Timer(_SECONDS_TO_UNWIND, os.kill, [os.getpid(), number])
     again.daemon = True
     again.start()
     sys.exit(_SIGNALLED + number)

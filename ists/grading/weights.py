@@ -47,10 +47,6 @@ def doubt_features(share: float, reference: str) -> dict[str, float]:
     }
 
 
-def sigmoid(logit: float) -> float:
-    return probability(logit)
-
-
 def read_weights(path: Path) -> Weights:
     """Read any version of the file. Of versions 1 and 2, only what still applies is used."""
     try:
