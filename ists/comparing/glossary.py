@@ -16,7 +16,7 @@ from ists.digest import digest_of
 from ists.errors import FormatError
 from ists.text.tokens import split_tokens, token_texts, tokenize
 
-Tokens = tuple[str, ...]
+_Key = tuple[str, ...]
 Groups = tuple[tuple[str, ...], ...]
 
 _EXAMPLES = {
@@ -78,7 +78,7 @@ def read_glossary(path: Path) -> Glossary:
         remedy = "A glossary has only same, different and ignore, under no heading."
         raise file.error(key, None, f"{key!r} is not part of a glossary", remedy)
     same, different = file.groups("same"), file.groups("different")
-    group_of: dict[Tokens, int] = {}
+    group_of: dict[_Key, int] = {}
     for number, group in enumerate(same):
         for phrase in group:
             if group_of.setdefault(phrase_key(phrase), number) != number:
@@ -96,7 +96,7 @@ def read_glossary(path: Path) -> Glossary:
     return Glossary(same, different, file.patterns())
 
 
-def phrase_key(phrase: str) -> Tokens:
+def phrase_key(phrase: str) -> _Key:
     """The tokens by which a phrase is found. Case counts only in capitals: "IT" is not "it"."""
     return split_tokens(phrase if phrase.isupper() else phrase.lower())
 
@@ -190,7 +190,7 @@ class _File:
         return entries
 
 
-class Entry(NamedTuple):
+class GlossaryEntry(NamedTuple):
     """A phrase of the glossary, or its plural."""
 
     phrase: str
@@ -206,7 +206,7 @@ class Entry(NamedTuple):
 class Mention(NamedTuple):
     start: int
     end: int
-    entry: Entry
+    entry: GlossaryEntry
 
 
 class PhraseIndex:
@@ -220,14 +220,14 @@ class PhraseIndex:
             if count > 1
         }
         phrases = [phrase for group in (*glossary.same, *glossary.different) for phrase in group]
-        self._exact: dict[Tokens, Entry] = {}
-        self._any_case: dict[Tokens, Entry] = {}
+        self._exact: dict[_Key, GlossaryEntry] = {}
+        self._any_case: dict[_Key, GlossaryEntry] = {}
         thing_of: dict[str, str] = {}
         for plural in (False, True):
             for rank, phrase in enumerate(phrases):
                 key = phrase_key(phrase)
                 thing_of[phrase] = phrase if key in cased else things.setdefault(key, phrase)
-                entry = Entry(phrase, plural, rank, thing_of[phrase])
+                entry = GlossaryEntry(phrase, plural, rank, thing_of[phrase])
                 if key in cased or phrase.isupper():
                     self._exact.setdefault(split_tokens(entry.spelling), entry)
                 else:
@@ -243,13 +243,13 @@ class PhraseIndex:
         entry = self._entry(split_tokens(phrase))
         return entry._replace(phrase=entry.thing).spelling if entry else phrase
 
-    def _entry(self, tokens: Tokens) -> Entry | None:
+    def _entry(self, tokens: _Key) -> GlossaryEntry | None:
         return self._exact.get(tokens) or self._any_case.get(tuple(map(str.lower, tokens)))
 
-    def has_rivals(self, entry: Entry) -> bool:
+    def has_rivals(self, entry: GlossaryEntry) -> bool:
         return entry.thing in self._lists
 
-    def differ(self, x: Entry, y: Entry) -> bool:
+    def differ(self, x: GlossaryEntry, y: GlossaryEntry) -> bool:
         """Whether the glossary lists two entries as different. Both must have rivals."""
         return x.thing != y.thing and not self._lists[x.thing].isdisjoint(self._lists[y.thing])
 

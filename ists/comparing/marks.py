@@ -9,7 +9,7 @@ from ists.alignment import LITERAL, ROLE
 from ists.comparing.revisions import Fact
 from ists.comparing.structure.blocks import ANCHOR, COLUMN, EXACT, LINK, REMARK, UNREAD, VOID, Mark
 from ists.comparing.structure.cells import cell_pairs
-from ists.comparing.structure.sentences import Sentence, text_of, tokens_of
+from ists.comparing.structure.sentences import DocSentence, text_of, tokens_of
 from ists.comparing.wording import quote
 from ists.comparison import Difference
 from ists.text.edits import edits_between
@@ -17,7 +17,7 @@ from ists.text.edits import edits_between
 _NEED_BOTH = (VOID, EXACT, COLUMN)
 
 
-def mark_facts(old: Sequence[Sentence], new: Sequence[Sentence]) -> Iterator[Fact]:
+def mark_facts(old: Sequence[DocSentence], new: Sequence[DocSentence]) -> Iterator[Fact]:
     if not any(sentence.marks for sentence in (*old, *new)):
         return
     for a, b in _by_place(old, new):
@@ -40,7 +40,7 @@ def mark_facts(old: Sequence[Sentence], new: Sequence[Sentence]) -> Iterator[Fac
 
 
 def _by_place(
-    old: Sequence[Sentence], new: Sequence[Sentence]
+    old: Sequence[DocSentence], new: Sequence[DocSentence]
 ) -> Iterator[tuple[list[Mark], list[Mark]]]:
     if all(side[0].block.cells for side in (old, new)):
         for cells in cell_pairs(old[0].block, new[0].block):
@@ -54,7 +54,7 @@ def _by_place(
         yield _placed(old, exact), _placed(new, exact)
 
 
-def _placed(sentences: Sequence[Sentence], exact: bool) -> list[Mark]:
+def _placed(sentences: Sequence[DocSentence], exact: bool) -> list[Mark]:
     """The marks, with each picture's position if the words are the same, since it may be a tick."""
     marks, before = [], 0
     for sentence in sentences:

@@ -22,7 +22,7 @@ from ists.comparing.structure.blocks import (
 )
 from ists.comparing.structure.matching import Match
 from ists.comparing.structure.pairing import in_order
-from ists.comparing.structure.sentences import Sentence
+from ists.comparing.structure.sentences import DocSentence
 from ists.comparing.text import read_text
 from ists.comparing.wording import quote
 from ists.comparison import Difference
@@ -32,7 +32,7 @@ _ORDERED = {CODE: "this line of code", VALUE: "this element", STEP: "this step"}
 
 
 def move_facts(
-    a: list[Sentence], b: list[Sentence], layout: Mapping[Match, bool], has_clauses: bool
+    a: list[DocSentence], b: list[DocSentence], layout: Mapping[Match, bool], has_clauses: bool
 ) -> dict[Match, list[Fact]]:
     """`has_clauses` says that the text cites its numbered paragraphs, which are then no steps."""
     pairs = sorted([match for match in layout if match.a and match.b], key=lambda m: m.a.start)
@@ -55,7 +55,7 @@ def move_facts(
 
 
 def _out_of_sequence(
-    a: list[Sentence], b: list[Sentence], pairs: list[Match], has_clauses: bool
+    a: list[DocSentence], b: list[DocSentence], pairs: list[Match], has_clauses: bool
 ) -> Iterator[tuple[Match, Fact]]:
     """Yield the steps, lines of code and array elements that have changed places."""
     sequences = defaultdict(list)
@@ -74,7 +74,7 @@ def _out_of_sequence(
                 yield match, Fact(clause, Difference(ORDER, old.text, new.text))
 
 
-def _is_ordered(sentence: Sentence, has_clauses: bool) -> bool:
+def _is_ordered(sentence: DocSentence, has_clauses: bool) -> bool:
     block = sentence.block
     if block.kind == VALUE:
         return "[]" in block.cells[0].column
@@ -84,7 +84,7 @@ def _is_ordered(sentence: Sentence, has_clauses: bool) -> bool:
     return block.kind == STEP and simple and not (has_clauses or sentence.start)
 
 
-def _exchanged(old: list[Sentence], new: list[Sentence]) -> Iterator[Fact]:
+def _exchanged(old: list[DocSentence], new: list[DocSentence]) -> Iterator[Fact]:
     """Whether two neighbours that changed places are steps by their words, such as "then"."""
     kinds = {sentence.block.kind for sentence in old + new}
     if kinds != {STEP} and kinds <= PROSE and all(s[0].parent == s[-1].parent for s in (old, new)):
@@ -99,7 +99,7 @@ def _exchanged(old: list[Sentence], new: list[Sentence]) -> Iterator[Fact]:
 
 
 def _out_of_context(
-    a: list[Sentence], b: list[Sentence], pairs: list[Match], moved: set[Match]
+    a: list[DocSentence], b: list[DocSentence], pairs: list[Match], moved: set[Match]
 ) -> Iterator[tuple[Match, Fact]]:
     """Yield each match that has moved under another parent.
 
@@ -126,12 +126,12 @@ def _out_of_context(
             yield match, Fact(clause, difference, parents=tuple(filter(None, parents)))
 
 
-def _stands_anywhere(old: Sentence, new: Sentence) -> bool:
+def _stands_anywhere(old: DocSentence, new: DocSentence) -> bool:
     is_idle = new.block.kind == WORDLESS and all(mark.role != UNREAD for mark in new.marks)
     return is_idle or MARGIN in (old.block.kind, new.block.kind)
 
 
-def _is_bound(old: Sentence, new: Sentence) -> bool:
+def _is_bound(old: DocSentence, new: DocSentence) -> bool:
     """Whether it can get another parent without moving: by its depth, or by a note's anchor."""
     kinds, depths = {old.block.kind, new.block.kind}, {old.block.depth, new.block.depth}
     return kinds == {NOTE} or (kinds.isdisjoint((HEADING, CODE)) and len(depths - {0}) == 2)

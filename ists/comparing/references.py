@@ -14,7 +14,7 @@ from ists.comparing.revisions import DEFINED, RENUMBERED, Fact, Revision, joined
 from ists.comparing.structure.blocks import HEADING
 from ists.comparing.structure.matching import Match
 from ists.comparing.structure.outline import DIVISIONS
-from ists.comparing.structure.sentences import Sentence
+from ists.comparing.structure.sentences import DocSentence
 from ists.comparing.wording import quote
 from ists.comparison import Difference
 from ists.text.edits import Edit
@@ -38,7 +38,7 @@ _AROUND = 5  # unchanged words that may belong to the phrase, on either hand of 
 
 
 class References:
-    def __init__(self, a: list[Sentence], b: list[Sentence], pairs: Sequence[Match]) -> None:
+    def __init__(self, a: list[DocSentence], b: list[DocSentence], pairs: Sequence[Match]) -> None:
         self._own_names = {name for sentence in b for name in _OWN_NAME.findall(sentence.text)}
         old, new = _numbers(a), _numbers(b)
         self._became: dict[str, set[str]] = defaultdict(set)
@@ -60,7 +60,7 @@ class References:
             if is_cited and new[y.start].lower() in self._became.get(old[x.start].lower(), ()):
                 revision.settled[Edit(x, y)] = RENUMBERED
 
-    def left_behind(self, old: Sequence[Sentence], new: Sequence[Sentence]) -> Iterator[Fact]:
+    def left_behind(self, old: Sequence[DocSentence], new: Sequence[DocSentence]) -> Iterator[Fact]:
         """Report each number that both versions cite, although its clause has been renumbered."""
         if self._lost and any(_MAY_REFER.search(sentence.plain) for sentence in new):
             a, b = joined(old), joined(new)
@@ -105,7 +105,7 @@ class References:
         return after[:1] == ("of",) and not ours and not _DIVISION.fullmatch(name[0])
 
 
-def _numbers(sentences: list[Sentence]) -> dict[int, str]:
+def _numbers(sentences: list[DocSentence]) -> dict[int, str]:
     """The number of each sentence that opens a numbered part. A heading's outranks an item's."""
     numbers = {
         n: counter[1].lower()
@@ -121,7 +121,7 @@ def _numbers(sentences: list[Sentence]) -> dict[int, str]:
 
 
 class Definitions:
-    def __init__(self, old: Sequence[Sentence], new: Sequence[Sentence]) -> None:
+    def __init__(self, old: Sequence[DocSentence], new: Sequence[DocSentence]) -> None:
         self._old, self._new = _defined(old), _defined(new)
         self._first_words = {word for term in (*self._old, *self._new) for word in term[:1]}
 
@@ -166,7 +166,7 @@ def _tokens(text: str) -> Words:
     return tuple([token for token in split_tokens(text) if token not in "\"'*"])
 
 
-def _defined(sentences: Sequence[Sentence]) -> dict[Words, set[Words]]:
+def _defined(sentences: Sequence[DocSentence]) -> dict[Words, set[Words]]:
     meanings: dict[Words, set[Words]] = defaultdict(set)
     for text in (sentence.plain for sentence in sentences):
         for definition in _IN_BRACKETS.finditer(text) if "(" in text else ():

@@ -13,7 +13,7 @@ from ists.comparing.structure.cells import cell_pairs, is_header, place_of
 from ists.comparing.structure.data import is_prose, is_respaced, typed
 from ists.comparing.structure.inline import HIDDEN
 from ists.comparing.structure.outline import is_fragment
-from ists.comparing.structure.sentences import Sentence, text_of, tokens_of
+from ists.comparing.structure.sentences import DocSentence, text_of, tokens_of
 from ists.comparing.text import Text
 from ists.comparison import Difference, Span
 from ists.text.edits import Edit, edits_between
@@ -31,7 +31,7 @@ class Fact(NamedTuple):
     clause: str
     difference: Difference | None = None  # unless the meaning is the same
     is_implied: bool = False  # it goes without saying if the words have changed too
-    parents: tuple[Sentence, ...] = ()  # what the sentences stood under, and now stand under
+    parents: tuple[DocSentence, ...] = ()  # what the sentences stood under, and now stand under
 
 
 @dataclass(eq=False)
@@ -70,7 +70,7 @@ class Revision:
         return replace(self, settled=dict.fromkeys(others, REPLACED))
 
 
-def revisions_of(old: Sequence[Sentence], new: Sequence[Sentence]) -> Iterator[Revision]:
+def revisions_of(old: Sequence[DocSentence], new: Sequence[DocSentence]) -> Iterator[Revision]:
     x, y = old[0], new[0]
     kinds, lines = {sentence.block.kind for sentence in (*old, *new)}, (x.line, y.line)
     if len(old) == len(new) == 1 and x.block.cells and y.block.cells:
@@ -84,7 +84,7 @@ def revisions_of(old: Sequence[Sentence], new: Sequence[Sentence]) -> Iterator[R
         yield Revision(joined(old), joined(new), _context_of(x, y), lines=lines)
 
 
-def joined(sentences: Sequence[Sentence]) -> Text:
+def joined(sentences: Sequence[DocSentence]) -> Text:
     """Join sentences. The judge reads a comma after an item, and a line break after a block."""
     plain, spans = sentences[0].plain, list(sentences[0].spans)
     for before, sentence in pairwise(sentences):
@@ -95,7 +95,7 @@ def joined(sentences: Sequence[Sentence]) -> Text:
     return Text(text_of(sentences), spans, tokens_of(sentences), plain)
 
 
-def _context_of(old: Sentence, new: Sentence) -> str:
+def _context_of(old: DocSentence, new: DocSentence) -> str:
     """The lead-in or heading that an item or a fragment is read with."""
     for sentence in (new, old):
         block = sentence.block
@@ -104,18 +104,18 @@ def _context_of(old: Sentence, new: Sentence) -> str:
     return ""
 
 
-def _counted(sentences: Sequence[Sentence], kinds: set[str]) -> Sequence[str]:
+def _counted(sentences: Sequence[DocSentence], kinds: set[str]) -> Sequence[str]:
     """The tokens to compare. Against a line of text, a row's borders are only layout."""
     tokens = tokens_of(sentences)
     return [token for token in tokens if token != BORDER.strip()] if ROW in kinds else tokens
 
 
-def _cells_of(row: Sentence) -> list[tuple[str, str]]:
+def _cells_of(row: DocSentence) -> list[tuple[str, str]]:
     cells = row.block.cells[row.block.kind == VALUE :]
     return [(cell.column, row.text[cell.start : cell.end]) for cell in cells]
 
 
-def _revised_cells(old: Sentence, new: Sentence) -> Iterator[Revision]:
+def _revised_cells(old: DocSentence, new: DocSentence) -> Iterator[Revision]:
     rows, is_json = (joined([old]), joined([new])), old.block.kind == VALUE
     is_data = old.block.is_data or new.block.is_data
     are_names = is_header(old.block) or is_header(new.block)
@@ -132,7 +132,7 @@ def _revised_cells(old: Sentence, new: Sentence) -> Iterator[Revision]:
             yield Revision(mine, theirs, place, kind, (x, y), (old.line, new.line))
 
 
-def _value(row: Sentence, cell: Cell | None) -> str:
+def _value(row: DocSentence, cell: Cell | None) -> str:
     text = row.plain[cell.start : cell.end] if cell else ""
     return normalize("NFC", text.replace(HIDDEN, "").strip())
 

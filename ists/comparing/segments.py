@@ -24,7 +24,7 @@ from ists.comparing.structure.cells import cell_pairs, is_header
 from ists.comparing.structure.inline import filled
 from ists.comparing.structure.matching import matches
 from ists.comparing.structure.plain_text import BREAK, Line, items_of
-from ists.comparing.structure.sentences import Sentence, sentences_in
+from ists.comparing.structure.sentences import DocSentence, sentences_in
 from ists.comparing.text import Text
 from ists.comparing.versions import MatchedSentences, Versions
 from ists.text.edits import Edit, edits_between
@@ -111,7 +111,7 @@ def _span(units: Sequence[range]) -> range:
 class _Side:
     """A text's sentences, with the positions of their tokens in the whole text."""
 
-    def __init__(self, text: Text, source: str, sentences: list[Sentence]) -> None:
+    def __init__(self, text: Text, source: str, sentences: list[DocSentence]) -> None:
         self.text, self.sentences = text, sentences
         self.kinds = {sentence.block.kind for sentence in sentences}
         self._source = source
@@ -122,14 +122,14 @@ class _Side:
         self._positions = {sentence: self._find(sentence) for sentence in sentences}
         self.words = self.joined(sentences)
 
-    def of(self, sentences: Sequence[Sentence]) -> tuple[int, ...]:
+    def of(self, sentences: Sequence[DocSentence]) -> tuple[int, ...]:
         """The positions of those of the sentences that are this text's."""
         return tuple([i for x in sentences for i in self._positions.get(x, ()) if i >= 0])
 
     def cell(self, cell: Cell | None, name: bool = False) -> range:
         return self.text.within(*(cell.name if name else cell.source)) if cell else range(0)
 
-    def joined(self, sentences: Sequence[Sentence]) -> Sequence[int]:
+    def joined(self, sentences: Sequence[DocSentence]) -> Sequence[int]:
         """Join sentences' positions, with a mark between blocks that only a line break parts."""
         positions: list[int] = []
         for before, sentence in pairwise([*sentences[:1], *sentences]):
@@ -139,7 +139,7 @@ class _Side:
             positions += self._positions[sentence]
         return positions
 
-    def _find(self, sentence: Sentence) -> Sequence[int]:
+    def _find(self, sentence: DocSentence) -> Sequence[int]:
         block = sentence.block
         if block.cells:
             return self._spoken(block)

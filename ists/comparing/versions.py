@@ -12,14 +12,14 @@ from ists.comparing.references import Definitions, References
 from ists.comparing.revisions import Fact, Revision, revisions_of
 from ists.comparing.structure.matching import Match
 from ists.comparing.structure.pairing import paired, with_unmatched
-from ists.comparing.structure.sentences import Sentence
+from ists.comparing.structure.sentences import DocSentence
 
 
 class MatchedSentences(NamedTuple):
     """Sentences that stand for each other. One side is empty where nothing matches."""
 
-    old: list[Sentence]
-    new: list[Sentence]
+    old: list[DocSentence]
+    new: list[DocSentence]
     moved: bool
     revisions: Sequence[Revision]
     facts: list[Fact]
@@ -28,7 +28,7 @@ class MatchedSentences(NamedTuple):
 class Versions:
     """`revised` has each match with its revisions. `diff` mends it once it has judged them."""
 
-    def __init__(self, old: list[Sentence], new: list[Sentence]) -> None:
+    def __init__(self, old: list[DocSentence], new: list[DocSentence]) -> None:
         self.old, self.new = old, new
         self.revised = {match: list(revisions_of(*self.sides(match))) for match in paired(old, new)}
         self._references = References(old, new, list(self.revised))
@@ -38,7 +38,7 @@ class Versions:
                 self._references.settle(revision)
                 definitions.settle(revision)
 
-    def sides(self, match: Match) -> tuple[list[Sentence], list[Sentence]]:
+    def sides(self, match: Match) -> tuple[list[DocSentence], list[DocSentence]]:
         return self.old[match.a.start : match.a.stop], self.new[match.b.start : match.b.stop]
 
     def revisions(self) -> list[Revision]:

@@ -84,7 +84,7 @@ class Change:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class SummaryEntry:
     """One thing that happened to the document, told for someone who has neither version."""
 
     text: str
@@ -117,7 +117,7 @@ class DocumentDiff:
     model: str
     passages: tuple[Passage, ...] = field(repr=False)
     highlights: tuple[int, ...] = ()  # positions of the few changes that matter most, in that order
-    summary: tuple[Entry, ...] = ()  # the weightiest first
+    summary: tuple[SummaryEntry, ...] = ()  # the weightiest first
     left_out: tuple[str, ...] = field(default=(), repr=False)  # the other entries' importances
 
     @property

@@ -11,7 +11,7 @@ from ists.comparing.revisions import Revision, joined
 from ists.comparing.segments import SHORT
 from ists.comparing.structure.blocks import PROSE
 from ists.comparing.structure.matching import Match
-from ists.comparing.structure.sentences import Sentence, sentences_in, tokens_of
+from ists.comparing.structure.sentences import DocSentence, sentences_in, tokens_of
 from ists.comparing.versions import Versions
 from ists.comparing.wording import quote
 from ists.documents.changes import DocumentDiff
@@ -105,7 +105,7 @@ def _join_recut(model: Model, versions: Versions, judged: dict[Revision, Decisio
             versions.revised[whole], judged[revision] = [revision], decision
 
 
-def _watermarks(a: list[Sentence], b: list[Sentence]) -> Iterator[str]:
+def _watermarks(a: list[DocSentence], b: list[DocSentence]) -> Iterator[str]:
     old, new = ([m for s in side for m in s.marks if m.name == "a watermark"] for side in (a, b))
     if bool(old) != bool(new):
         version, text = "old" if old else "new", (old or new)[0].text
@@ -113,7 +113,7 @@ def _watermarks(a: list[Sentence], b: list[Sentence]) -> Iterator[str]:
         yield f"Only the {version} version has a watermark{shown}. That counts as no change."
 
 
-def _foreign(source: Source, sentences: list[Sentence]) -> Iterator[str]:
+def _foreign(source: Source, sentences: list[DocSentence]) -> Iterator[str]:
     sample = [sentence.tokens for sentence in sentences[:: len(sentences) // 20 + 1]]
     if 2 * sum(is_foreign(Tagged(tokens), tokens) for tokens in sample) > len(sample):
         yield (

@@ -11,7 +11,7 @@ from ists.comparing.glossary import Glossary
 from ists.comparing.pleasantries import without_pleasantries
 from ists.comparing.structure.blocks import PROSE, VALUE, Block
 from ists.comparing.structure.plain_text import Line
-from ists.comparing.structure.sentences import CODE_TOKEN, Sentence
+from ists.comparing.structure.sentences import CODE_TOKEN, DocSentence
 from ists.comparing.text import read_text
 from ists.comparison import Span
 from ists.documents.source import Source
@@ -33,7 +33,7 @@ def with_one_name_for_keys(glossary: Glossary | None, source: Source) -> Iterato
         yield item
 
 
-def ignore(glossary: Glossary | None, source: Source, sentences: Sequence[Sentence]) -> None:
+def ignore(glossary: Glossary | None, source: Source, sentences: Sequence[DocSentence]) -> None:
     """Hide what the glossary ignores. A source with no text, such as DOCX, uses its blocks."""
     if glossary and glossary.ignore:
         blocks = [] if source.text else [run[0].block for run in _by_block(sentences)]
@@ -43,7 +43,7 @@ def ignore(glossary: Glossary | None, source: Source, sentences: Sequence[Senten
         _hide(sentences, text, glossary.ignored(text), reason, renumber=not source.text)
 
 
-def ignore_greetings(old: Source, new: Source, a: list[Sentence], b: list[Sentence]) -> None:
+def ignore_greetings(old: Source, new: Source, a: list[DocSentence], b: list[DocSentence]) -> None:
     """Hide greetings as `compare` does, and so only in texts that are within its limits."""
     with suppress(PairError):
         texts = without_pleasantries(read_text(old.text, ""), read_text(new.text, ""))
@@ -52,12 +52,12 @@ def ignore_greetings(old: Source, new: Source, a: list[Sentence], b: list[Senten
             _hide(prose, text.raw, text.passed_over, "only a greeting or a sign-off differs")
 
 
-def _by_block(sentences: Sequence[Sentence]) -> list[list[Sentence]]:
+def _by_block(sentences: Sequence[DocSentence]) -> list[list[DocSentence]]:
     return [list(run) for _, run in groupby(sentences, lambda sentence: id(sentence.block))]
 
 
 def _hide(
-    sentences: Sequence[Sentence],
+    sentences: Sequence[DocSentence],
     raw: str,
     ignored: Iterable[Span],
     reason: str,

@@ -18,9 +18,9 @@ from ists.documents.changes import (
     OF_MEANING,
     Change,
     DocumentDiff,
-    Entry,
     Passage,
     Substitution,
+    SummaryEntry,
 )
 from ists.documents.importance import edit_size, level, weight_of
 from ists.documents.judging import SURE
@@ -54,7 +54,7 @@ def summarised(diff: DocumentDiff) -> DocumentDiff:
         [*sections, *_runs(rest, passages), *_edits(rest)], key=lambda candidate: -candidate.weight
     ):
         section = _shared([changes[n].section for n in positions])
-        entry = Entry(text, section, level(weight), tuple(sorted(positions)))
+        entry = SummaryEntry(text, section, level(weight), tuple(sorted(positions)))
         rank = IMPORTANCES.index(entry.importance), _CROWDING * crowd[section] - weight - bonus
         ranked.append((rank, positions[0], entry))
         crowd[section] += 1

@@ -15,7 +15,7 @@ from markupsafe import Markup
 from ists.rendering.segments import (
     VERDICT_WORDS,
     Plain,
-    Side,
+    SideName,
     chance_words,
     relation_words,
     segments,
@@ -62,7 +62,7 @@ class StyledText:
     links: str = ""  # the numbers of its links, from 1
     sign: str = ""
     title: str = ""
-    runs: tuple[tuple[str, bool], ...] = ()  # as in `Segment`
+    runs: tuple[tuple[str, bool], ...] = ()  # as in `TextRun`
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +93,7 @@ def pair_card(title: str, result: Plain, names: tuple[str, str] = ("A", "B")) ->
     )
 
 
-def _styled_texts(result: Plain, side: Side, names: tuple[str, str]) -> list[StyledText]:
+def _styled_texts(result: Plain, side: SideName, names: tuple[str, str]) -> list[StyledText]:
     index = "ab".index(side)
     pieces = []
     for segment in segments(result, side):

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 # A result or a part of one, as `Comparison.to_dict` gives it.
 Plain = Mapping[str, Any]
-Side = Literal["a", "b"]
+SideName = Literal["a", "b"]
 
 _RELATION_WORDS = {
     "EQUI": "same",
@@ -32,7 +32,7 @@ _UNSHOWABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069
 
 
 @dataclass(frozen=True, slots=True)
-class Segment:
+class TextRun:
     """A run of text that is in the same links throughout."""
 
     text: str
@@ -41,7 +41,7 @@ class Segment:
     runs: tuple[tuple[str, bool], ...] = ()  # the text again, and which parts are in a difference
 
 
-def segments(result: Plain, side: Side) -> list[Segment]:
+def segments(result: Plain, side: SideName) -> list[TextRun]:
     """The whole text of one side, in order. Links may overlap or have gaps."""
     text = result[side]
     linked = [
@@ -66,7 +66,7 @@ def segments(result: Plain, side: Side) -> list[Segment]:
         return tuple(("".join(text[i] for i in group), mark) for mark, group in groups)
 
     return [
-        Segment(text[a:b], tuple(n for n in owners[i] if n >= 0), owners[i] == [-1], runs(a, b))
+        TextRun(text[a:b], tuple(n for n in owners[i] if n >= 0), owners[i] == [-1], runs(a, b))
         for i, (a, b) in enumerate(pairwise(cuts))
     ]
 

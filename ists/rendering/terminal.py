@@ -7,7 +7,7 @@ from wcwidth import wcswidth
 from ists.rendering.segments import (
     VERDICT_WORDS,
     Plain,
-    Side,
+    SideName,
     chance_words,
     relation_words,
     segments,
@@ -30,7 +30,7 @@ def draw(result: Plain, *, colour: bool = False, width: int | None = None) -> st
     def paint(text: str, style: str) -> str:
         return f"\x1b[{style}m{text}\x1b[0m" if colour and style and text else text
 
-    def sentence(side: Side) -> str:
+    def sentence(side: SideName) -> str:
         pieces = []
         for segment in segments(result, side):
             style = _DIM if segment.alone else ""

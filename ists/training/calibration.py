@@ -20,7 +20,7 @@ from ists.systems.model_file import write_model_file
 from ists.systems.network.decoding import Decoder
 from ists.systems.network.graph import Network
 from ists.systems.network.labels import ENTAILMENT
-from ists.systems.network.outputs import Outputs, Texts
+from ists.systems.network.outputs import Outputs, PairInput
 from ists.systems.network.verdicts import Calibration, change_odds, cosine, odds_of
 from ists.systems.networks import GRAPH_VERSION
 from ists.training.examples import sentence_of
@@ -48,7 +48,7 @@ def finish_model(
     """Write `model.json`, with the record of its `build`, and return the calibration."""
     network = Network(folder)
 
-    def read(pairs: Sequence[Texts]) -> list[Outputs]:
+    def read(pairs: Sequence[PairInput]) -> list[Outputs]:
         ordered = [(b, a, x) if is_reversed(a, b) else (a, b, x) for a, b, x in pairs]
         return list(track(network.read(ordered), "Reading", len(pairs), "pair"))
 

@@ -17,7 +17,7 @@ from rapidfuzz.distance import Indel, Levenshtein
 from ists.text.sentences import weight
 from ists.text.words import CONTENT, term
 
-Unit = tuple[str, ...]  # the tokens of about a sentence
+UnitTokens = tuple[str, ...]  # the tokens of about a sentence
 
 # Shares of two units' words, the rarer counting for more.
 _SURE = 0.25
@@ -36,7 +36,9 @@ class Match(NamedTuple):
     b: range
 
 
-def matches(a: list[Unit], b: list[Unit], longest: int, anywhere: bool = False) -> list[Match]:
+def matches(
+    a: list[UnitTokens], b: list[UnitTokens], longest: int, anywhere: bool = False
+) -> list[Match]:
     """Match each unit exactly once, in A's order and then B's. Swapping the texts mirrors this.
 
     Units are joined up to a weight of `longest`. Those that share few words, or none, may still be
@@ -50,7 +52,7 @@ def matches(a: list[Unit], b: list[Unit], longest: int, anywhere: bool = False) 
 
 
 class _Side:
-    def __init__(self, units: list[Unit]) -> None:
+    def __init__(self, units: list[UnitTokens]) -> None:
         self.units = units
         self.stems = cache(lambda n: frozenset(_stems(units[n])))
         self.group_of: dict[int, int] = {}
@@ -71,12 +73,12 @@ class _Side:
         self.groups[group : group + 1] = [units]
         self.group_of.update(dict.fromkeys(units, group))
 
-    def tokens(self, units: range) -> Unit:
+    def tokens(self, units: range) -> UnitTokens:
         return tuple(chain.from_iterable(self.units[units.start : units.stop]))
 
 
 class _Matcher:
-    def __init__(self, a: list[Unit], b: list[Unit], longest: int) -> None:
+    def __init__(self, a: list[UnitTokens], b: list[UnitTokens], longest: int) -> None:
         self.a, self.b = _Side(a), _Side(b)
         self.longest = longest
         self.gap_of: dict[int, Match] = {}  # the stretch of both texts that a free unit of A is in
@@ -103,7 +105,7 @@ class _Matcher:
                 self._join(range(i, i + 1), range(j, j + 1))
 
     def _match_in_order(self) -> None:
-        numbers: dict[Unit, int] = {}
+        numbers: dict[UnitTokens, int] = {}
         a, b = ([numbers.setdefault(u, len(numbers)) for u in s.units] for s in (self.a, self.b))
         for same, run in groupby(Levenshtein.opcodes(a, b), lambda step: step.tag == "equal"):
             steps = list(run)
@@ -126,8 +128,8 @@ class _Matcher:
     def _match_recut(self, x: range, y: range, step: int) -> None:
         """From one end of a gap, match the same tokens where they were cut into other units."""
         i = j = done_i = done_j = 0
-        mine: Unit = ()
-        theirs: Unit = ()
+        mine: UnitTokens = ()
+        theirs: UnitTokens = ()
         while not (mine and theirs):
             if not mine and i < len(x) and x[i] not in self.a.group_of:
                 mine, i = self.a.units[x[i]][::step], i + 1
@@ -242,7 +244,7 @@ class _Matcher:
         return sum([self.rarity[stem] for stem in sorted(stems)])
 
 
-def _stems(unit: Unit) -> list[str]:
+def _stems(unit: UnitTokens) -> list[str]:
     return [word.stem for word in map(term, unit) if word.flags & CONTENT]
 
 

@@ -8,9 +8,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ists.comparing.structure.blocks import CODE, PARAGRAPH, ROW, VALUE, WORDLESS
-from ists.comparing.structure.matching import Match, Unit, matches
+from ists.comparing.structure.matching import Match, UnitTokens, matches
 from ists.comparing.structure.outline import is_fragment
-from ists.comparing.structure.sentences import LONGEST_SENTENCE, Sentence
+from ists.comparing.structure.sentences import LONGEST_SENTENCE, DocSentence
 
 _WHOLE = (ROW, VALUE, CODE, WORDLESS)  # never split or merged
 _WORD = re.compile(r'[^\s"\0]+')
@@ -23,7 +23,7 @@ class _Slot(NamedTuple):
     strict: bool = False  # a match with another key is second best, even under that holder
 
 
-def paired(a: list[Sentence], b: list[Sentence]) -> list[Match]:
+def paired(a: list[DocSentence], b: list[DocSentence]) -> list[Match]:
     """Pair the sentences of two versions. Those with no partner are left out."""
     units = [[_unit(sentence) for sentence in side] for side in (a, b)]
     anywhere = len(a + b) <= _FEW and all(sentence.block.kind not in _WHOLE for sentence in a + b)
@@ -76,7 +76,7 @@ def in_order(pairs: Sequence[Match]) -> set[Match]:
     return stayed
 
 
-def _unit(sentence: Sentence) -> Unit:
+def _unit(sentence: DocSentence) -> UnitTokens:
     """The tokens by which a sentence is matched. A row's are the same in any order of columns."""
     cells = sentence.block.cells
     if not (cells and sentence.tokens):
@@ -87,7 +87,7 @@ def _unit(sentence: Sentence) -> Unit:
     return tuple([word for text in texts for word in (*_WORD.findall(text), "|")])
 
 
-def _label(row: Sentence) -> Hashable:
+def _label(row: DocSentence) -> Hashable:
     """A row's first cell. In JSON that is the path, and a record has its first member too."""
     cells = row.block.cells
     if row.block.kind != VALUE:
@@ -95,7 +95,7 @@ def _label(row: Sentence) -> Hashable:
     return cells[0].column, row.text[cells[0].end : cells[1].end] if cells[2:] else ""
 
 
-def _can_match(a: list[Sentence], b: list[Sentence], match: Match) -> bool:
+def _can_match(a: list[DocSentence], b: list[DocSentence], match: Match) -> bool:
     old, new = [a[i].block.kind for i in match.a], [b[j].block.kind for j in match.b]
     if any(a[i].tokens for i in match.a) != any(b[j].tokens for j in match.b):
         return False  # one is wholly ignored
@@ -105,7 +105,7 @@ def _can_match(a: list[Sentence], b: list[Sentence], match: Match) -> bool:
     return (old == new and len(old) == 1) or not (whole or WORDLESS in old + new)
 
 
-def _slots(sentences: list[Sentence], units: list[Unit]) -> list[_Slot]:
+def _slots(sentences: list[DocSentence], units: list[UnitTokens]) -> list[_Slot]:
     """Give each sentence a key: its words, or for a lone value its name and the paragraph above."""
     slots = []
     before = None
@@ -164,7 +164,7 @@ def _in_their_slots(a: list[_Slot], b: list[_Slot], pairs: list[Match]) -> list[
     return several + [Match(range(i, i + 1), range(j, j + 1)) for i, j in new_of.items()]
 
 
-def _leftovers(a: list[Sentence], b: list[Sentence], pairs: list[Match]) -> Iterator[Match]:
+def _leftovers(a: list[DocSentence], b: list[DocSentence], pairs: list[Match]) -> Iterator[Match]:
     """Pair what is left: code and pictures by their places, and the rest by identical words."""
     rest = with_unmatched(pairs, len(a), len(b))
     gaps = groupby(rest, lambda match: bool(match.a and match.b))

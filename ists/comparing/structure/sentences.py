@@ -24,7 +24,7 @@ _QUOTES = frozenset("\"'`«»‹›‚‛‟")
 
 
 @dataclass(slots=True, eq=False)
-class Sentence:
+class DocSentence:
     text: str  # on one line, with its label
     plain: str  # with spaces in place of its labels, and `HIDDEN` in place of what is ignored
     tokens: tuple[str, ...]  # less labels, quotation marks and emphasis
@@ -57,7 +57,7 @@ _Cut = tuple[str, str, tuple[str, ...], list[Span], int]  # the first five field
 
 def sentences_in(
     old: Sequence[Line | Block], new: Sequence[Line | Block]
-) -> tuple[list[Sentence], list[Sentence]]:
+) -> tuple[list[DocSentence], list[DocSentence]]:
     """Cut two versions into sentences. A paragraph that both have is cut only once."""
     spelt = spellings(item.text for item in (*old, *new) if isinstance(item, Line))
     a, b = outlined(*facing(list(paragraphs_of(old, spelt)), list(paragraphs_of(new, spelt))))
@@ -65,8 +65,8 @@ def sentences_in(
     return _of_version(a, cutter), _of_version(b, cutter)
 
 
-def _of_version(blocks: Sequence[Block], cutter: Callable[..., list[_Cut]]) -> list[Sentence]:
-    sentences: list[Sentence] = []
+def _of_version(blocks: Sequence[Block], cutter: Callable[..., list[_Cut]]) -> list[DocSentence]:
+    sentences: list[DocSentence] = []
     leading: list[int | None] = []  # for each block, the sentence that others may stand under
 
     def add(block: Block, parent: int | None, section: tuple[str, ...]) -> range:
@@ -75,7 +75,7 @@ def _of_version(blocks: Sequence[Block], cutter: Callable[..., list[_Cut]]) -> l
             len(sentences),
             cutter(block.text, block.labels, block.kind, bool(block.cells)),
         )
-        sentences.extend(_with_marks(block, [Sentence(*one, block) for one in cuts]))
+        sentences.extend(_with_marks(block, [DocSentence(*one, block) for one in cuts]))
         for n in (added := range(first, len(sentences))):
             sentences[n].parent, sentences[n].section = parent, section
             for note in [note for mark in sentences[n].marks for note in mark.note]:
@@ -89,15 +89,15 @@ def _of_version(blocks: Sequence[Block], cutter: Callable[..., list[_Cut]]) -> l
     return sentences
 
 
-def text_of(sentences: Sequence[Sentence]) -> str:
+def text_of(sentences: Sequence[DocSentence]) -> str:
     return " ".join([sentence.text for sentence in sentences])
 
 
-def tokens_of(sentences: Sequence[Sentence]) -> tuple[str, ...]:
+def tokens_of(sentences: Sequence[DocSentence]) -> tuple[str, ...]:
     return tuple([token for sentence in sentences for token in sentence.tokens])
 
 
-def _with_marks(block: Block, sentences: list[Sentence]) -> list[Sentence]:
+def _with_marks(block: Block, sentences: list[DocSentence]) -> list[DocSentence]:
     """Share out a block's marks. Those of a block with no words make a sentence of their own."""
     if not sentences:
         return [_wordless(block)] if block.marks else []
@@ -134,12 +134,12 @@ def _units(text: Tokens) -> Iterator[range]:
         yield from cut(text, sentence) if len(sentence) > LONGEST_SENTENCE else [sentence]
 
 
-def _wordless(block: Block) -> Sentence:
+def _wordless(block: Block) -> DocSentence:
     marks = [mark for mark in block.marks if mark.role != ANCHOR] or block.marks
     text = " ".join([f"[{m.name}: {m.text}]" if m.text else f"[{m.name}]" for m in marks])
     token = "x" + digest_of(repr([mark[1:5] for mark in marks]))
     shown = Block(WORDLESS, text, places=block.places)
-    return Sentence(text, text, (token,), [(0, len(text))], 0, shown, block.marks)
+    return DocSentence(text, text, (token,), [(0, len(text))], 0, shown, block.marks)
 
 
 def _counted(text: Tokens, unit: range, bare: str) -> Iterator[int]:

@@ -11,7 +11,7 @@ from ists.systems.network.graph import NETWORK_FILE
 from ists.systems.network.inputs import given_starts, words_shown
 from ists.systems.network.labels import MIRRORED
 from ists.systems.network.outputs import Outputs, chunked, with_unread
-from ists.systems.network.reading import TOKENIZER_FILE, Reader, Word
+from ists.systems.network.reading import TOKENIZER_FILE, Reader, WordPieces
 from ists.systems.network.runtime import open_session
 
 _MAX_PIECES = 640
@@ -57,7 +57,7 @@ class LargeNetwork:
     def _encoded(
         self,
         sides: tuple[range, ...],
-        words: list[Word],
+        words: list[WordPieces],
         tokens: list[str],
         before: tuple[int, ...],
     ) -> tuple[np.ndarray, ...]:

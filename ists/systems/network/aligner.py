@@ -8,11 +8,11 @@ from ists.alignment import MAX_SCORE, Alignment, Judgement, Pair, identical
 from ists.systems import in_one_order
 from ists.systems.model_file import ModelFile
 from ists.systems.network.decoding import Decoder
-from ists.systems.network.outputs import Outputs, Texts
+from ists.systems.network.outputs import Outputs, PairInput
 from ists.systems.network.placing import differences
 from ists.systems.network.runtime import in_turns
 
-Read = Callable[[Iterable[Texts]], Iterator[Outputs]]
+Read = Callable[[Iterable[PairInput]], Iterator[Outputs]]
 # The similarity, and the judgement of a network that has one.
 Judge = Callable[[Outputs], tuple[float, Judgement | None]]
 

@@ -10,7 +10,7 @@ from safetensors.numpy import load_file
 from ists.errors import PairError
 from ists.systems.network.inputs import Encoded, encode, feeds_of
 from ists.systems.network.labels import LABELS
-from ists.systems.network.outputs import Outputs, Texts, chunked, with_unread
+from ists.systems.network.outputs import Outputs, PairInput, chunked, with_unread
 from ists.systems.network.reading import PIECES_FILE, TOKENIZER_FILE, Reader, word_pieces_of
 from ists.systems.network.runtime import in_threads, open_session
 
@@ -47,7 +47,7 @@ class Network:
         batched = BATCHED in self._session.get_modelmeta().custom_metadata_map
         self._window_size = _MOST_PAIRS if batched else 1
 
-    def read(self, pairs: Iterable[Texts]) -> Iterator[Outputs]:
+    def read(self, pairs: Iterable[PairInput]) -> Iterator[Outputs]:
         """Lazily and in order, reading ahead. A `PairError` is raised in its pair's turn."""
         calls = (call for window in self._windows(pairs) for call in self._calls(window))
         done: dict[int, Outputs] = {}
@@ -63,7 +63,7 @@ class Network:
                 if window.error:
                     raise window.error
 
-    def _windows(self, pairs: Iterable[Texts]) -> Iterator[_Window]:
+    def _windows(self, pairs: Iterable[PairInput]) -> Iterator[_Window]:
         encoded: list[Encoded] = []
         pieces = 0
         for texts in pairs:

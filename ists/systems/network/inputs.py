@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ists.alignment import Sentence
 from ists.errors import PairError
-from ists.systems.network.reading import Reader, Word
+from ists.systems.network.reading import Reader, WordPieces
 from ists.text.values import same_values
 
 # Attention takes memory by the square of this.
@@ -24,7 +24,7 @@ class Encoded(NamedTuple):
     pieces: list[int]
     # For each word of A, and of B: where its pieces start and end, its spelling, `given_starts`.
     rows: tuple[list[int], list[int]]
-    words: list[Word]  # of both
+    words: list[WordPieces]  # of both
     hidden: list[int]  # the words that the network can't read, or is not shown whole
 
 
@@ -54,7 +54,7 @@ def feeds_of(pairs: Sequence[Encoded]) -> dict[str, NDArray[np.int64]]:
 
 def words_shown(
     reader: Reader, a: Sentence, b: Sentence, limit: int, equal_values: bool = True
-) -> tuple[list[Word], list[Word], list[int]]:
+) -> tuple[list[WordPieces], list[WordPieces], list[int]]:
     """The words of both; the same as the network is shown them; and which are hidden from it.
 
     `equal_values` are shown in one spelling. Past the limit, long words lose their ends.
@@ -67,7 +67,7 @@ def words_shown(
         for n, j in enumerate(in_b):
             part = value[n:] if j == in_b[-1] else value[n : n + 1]
             pieces = tuple(piece for word in part for piece in word.pieces)
-            words[len(a.tokens) + j] = Word(pieces, value[min(n, len(value) - 1)].spelling)
+            words[len(a.tokens) + j] = WordPieces(pieces, value[min(n, len(value) - 1)].spelling)
     sizes = [len(word[0]) for word in words]
     if sum(sizes) + _SPECIAL > limit:
         most = max(sizes)
@@ -79,7 +79,7 @@ def words_shown(
                 f"The two sentences make {sum(sizes) + _SPECIAL} word pieces, and the network "
                 f"takes {limit}. Split them into shorter sentences.",
             )
-        shown = [Word(word.pieces[:most], word.spelling) for word in words]
+        shown = [WordPieces(word.pieces[:most], word.spelling) for word in words]
     unknown = reader.unknown
     return words, shown, [n for n, x in enumerate(words) if unknown in x[0] or x != shown[n]]
 

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from ists.alignment import Chunk, Sentence
 from ists.systems.network.labels import KINDS
-from ists.systems.network.reading import Word
+from ists.systems.network.reading import WordPieces
 
 Floats = NDArray[np.float32]
-Texts = tuple[Sentence, Sentence, str | None]  # A, B and their context
+PairInput = tuple[Sentence, Sentence, str | None]  # A, B and their context
 
 _ANOTHER_TERM = [10, *(10 * (kind == "term") for kind in KINDS)]
 
@@ -33,7 +33,7 @@ class Outputs(NamedTuple):
     second: "Outputs | None" = None  # earlier versions of `deep` had two networks
 
 
-def with_unread(outputs: Outputs, words: Sequence[Word], hidden: Sequence[int]) -> Outputs:
+def with_unread(outputs: Outputs, words: Sequence[WordPieces], hidden: Sequence[int]) -> Outputs:
     """To a network any two emoji are the same unknown piece.
 
     If each side has a `hidden` word that the other lacks, then those have changed.

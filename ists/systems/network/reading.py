@@ -27,7 +27,7 @@ _SPELLINGS |= {"n't": "not", "an": "a", "%": "percent"}
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
 
 
-class Word(NamedTuple):
+class WordPieces(NamedTuple):
     pieces: tuple[int, ...]
     spelling: int  # a checksum above zero, equal for words that count as the same
 
@@ -44,9 +44,9 @@ class Reader:
         self.word = lru_cache(maxsize=50_000)(self._word)
         self.context = lru_cache(maxsize=1000)(self._context)
 
-    def _word(self, token: str) -> Word:
+    def _word(self, token: str) -> WordPieces:
         checksum = zlib.crc32(plain(token).encode(errors="replace"))
-        return Word(tuple(self._split(token) or [self.unknown]), checksum + 1)
+        return WordPieces(tuple(self._split(token) or [self.unknown]), checksum + 1)
 
     def _split(self, token: str) -> list[int]:
         if token in _CLOSING:
