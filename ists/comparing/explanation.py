@@ -10,7 +10,7 @@ from collections.abc import Sequence, Set
 from ists.alignment import Finding, Link, Positions
 from ists.comparing.analysis import Analysis, Side
 from ists.comparing.text import place_in
-from ists.comparing.wording import Quoted, describe, listed, listed_pairs, quote_tokens
+from ists.comparing.wording import Quoted, describe, listed, quote_tokens
 from ists.text.words import (
     CONTENT,
     COORDINATOR,
@@ -202,4 +202,4 @@ def _quoted_phrases(
 
 
 def _pairs(pairs: list[str], more: bool) -> str:
-    return listed_pairs(pairs) + ", among other changes" * more
+    return listed(pairs, comma=True) + ", among other changes" * more

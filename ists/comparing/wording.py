@@ -36,7 +36,8 @@ _FURTHEST_BRACKET = 12  # tokens
 _LONGEST_QUOTE = 90
 _ANY_BRACKET = re.compile(r'[][(){}“”«»"]')
 _BREAK = r'[][(){},;"“”«»—…|]'
-_WITHIN_A_WORD = re.compile(rf"(?<!{_BREAK})(?!{_BREAK}|[.:!?]+(?![\w/]))")
+# A full stop is within an address, unless a space or a capital follows it.
+_WITHIN_A_WORD = re.compile(rf"(?<!{_BREAK})(?!{_BREAK}|[.:!?]+(?![a-z\d/])|(?<=[.:!?])[A-Z])")
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 
 
@@ -69,7 +70,7 @@ def describe(
             pairs = [
                 (f"{aspect} {x.a}" if x.a == x.b else f"{x.a} {joint} {x.b}") + x.at for x in paired
             ]
-            sentences.append(f"{opening}: {listed_pairs(pairs)}")
+            sentences.append(f"{opening}: {listed(pairs, _MOST_TOLD, comma=True)}")
         for name, side in ((a, 1), (b, 2)):
             if lone := [f"{x[side]}{x.at}" for x in group if not x[3 - side]]:
                 sentences.append(f"Only the {name} {verb} {listed(lone, _MOST_TOLD)}")
@@ -78,11 +79,6 @@ def describe(
 
 def _denials(phrase: str) -> int:
     return sum([bool(term(token).flags & NEGATOR) for token in split_tokens(phrase)])
-
-
-def listed_pairs(pairs: Sequence[str]) -> str:
-    """Like `listed`, with a comma that keeps two pairs apart."""
-    return ", and ".join(pairs) if len(pairs) < 3 else listed(pairs, _MOST_TOLD)
 
 
 def quote(text: str) -> str:
@@ -112,13 +108,18 @@ def unmatched(marks: Sequence[str]) -> list[int]:
     return sorted(lone + opened)
 
 
-def listed(items: Sequence[str], most: int = 3, conjunction: str = "and") -> str:
-    """Join items as "A, B and C" or, past `most` of them, as "A, B, C and 4 more"."""
+def listed(
+    items: Sequence[str], most: int = 3, conjunction: str = "and", comma: bool = False
+) -> str:
+    """Join items as "A, B and C" or, past `most` of them, as "A, B, C and 4 more".
+
+    A `comma` before the last keeps items apart that are pairs themselves.
+    """
     if len(items) == 1:
         return items[0]
     if len(items) > most + 1:
         items = [*items[:most], f"{len(items) - most} more"]
-    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
+    return f"{', '.join(items[:-1])}{',' * comma} {conjunction} {items[-1]}"
 
 
 def quote_tokens(text: Text, positions: Sequence[int], avoid: Set[int] = frozenset()) -> str:

@@ -294,9 +294,18 @@ def test_a_glossary_decides_and_says_so(tmp_path):
     assert [(c.kind, "glossary" in c.explanation) for c in found] == [("reworded", True)] * 4
 
 
-def test_whole_words_are_quoted(changes):
-    (change,) = changes("Bring a passport and a visa.", "Bring a passport and/or a visa.")
-    assert "and” became “and/or" in change.explanation
+@pytest.mark.parametrize(
+    ("text", "old", "new"),
+    [
+        ("Bring a passport {} a visa.", "and", "and/or"),
+        ("Pay at {} today.", "https://pay.example.com/a", "https://pay.example.net/a"),
+        ("The day is {}.Then pay.", "Monday", "Friday"),
+        ("Run `make {}` now.", "-d", "-D"),
+    ],
+)
+def test_whole_words_are_quoted(changes, text, old, new):
+    (change,) = changes(text.format(old), text.format(new))
+    assert f"“{old}” became “{new}”" in change.explanation
 
 
 def test_words_that_only_moved_are_not_told_as_added_and_dropped(changes):
