@@ -11,7 +11,7 @@ from scipy.optimize import linear_sum_assignment
 
 from ists.alignment import MAX_SCORE, Alignment, Link, Sentence
 from ists.study.evaluation.metric import Scores, score
-from ists.study.formats.sts import ScoredPair
+from ists.study.formats.sentence_files import ScoredPair
 
 
 def pearsons(scored: dict[str, list[ScoredPair]], outputs: Sequence[Any]) -> list[float]:

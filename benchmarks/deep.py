@@ -12,9 +12,8 @@ from benchmarks.contenders import CROSS, LARGE_CROSS, OURS
 from benchmarks.markdown import table
 from benchmarks.peers import Entry, footprint, race, speed, versions
 from benchmarks.workload import Workload, texts
-from ists.study.evaluation.edit_sets import KEPT
 from ists.study.evaluation.judged_figures import roc_area
-from ists.study.evaluation.judged_sets import judged_pairs
+from ists.study.evaluation.judged_sets import KEPT, judged_pairs
 from ists.study.fetch.corpora import SEMEVAL
 
 _SETS = {"summedits": "SummEdits", "arxivedits": "arXivEdits"}

@@ -25,8 +25,7 @@ from ists.comparing.glossary import read_glossary
 from ists.documents import judging
 from ists.documents.diffing import diff_sources
 from ists.documents.reading import read_documents
-from ists.study.evaluation.edit_sets import KEPT
-from ists.study.evaluation.judged_sets import UNDAMAGED, JudgedPair, judged_pairs
+from ists.study.evaluation.judged_sets import KEPT, UNDAMAGED, JudgedPair, judged_pairs
 
 Edit = tuple[str, str]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from benchmarks.contenders import ONNX, ONNX_APART, OURS
 from benchmarks.peers import Entry, footprint, race, speed, versions
 from benchmarks.workload import Workload, texts
-from ists.study.formats.sts import read_sts
+from ists.study.formats.sentence_files import read_sts
 
 
 def run(work: Workload, scratch: Path) -> str:

@@ -12,7 +12,7 @@ from joblib import cpu_count
 from benchmarks.markdown import figure, table
 from benchmarks.process import MB, measure, script
 from benchmarks.workload import Workload, write_table
-from ists.study.formats.sts import read_sts
+from ists.study.formats.sentence_files import read_sts
 from ists.tables.bulk.run import explain_corpus
 from tasks.bulk.explain_corpus import ExplainCorpus
 

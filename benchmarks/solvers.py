@@ -11,7 +11,7 @@ from ists.study.corpus import read_split
 from ists.study.lexicon import load_lexicon
 from ists.study.lexicon.spec import LexiconSpec
 from ists.systems.joint.decoding import predict
-from ists.systems.joint.examples import Dataset
+from ists.systems.joint.examples import JointData
 from ists.systems.joint.features import pair_features
 from ists.systems.joint.learning import train_on_alignments
 from ists.systems.joint.settings import ALIGNMENT_LAMBDAS, SOLVERS, Settings
@@ -41,7 +41,7 @@ def run(work: Workload, scratch: Path) -> str:
     return f"{table(header, rows)}\n\nThe two give the same links for {same} of {len(pairs)} pairs."
 
 
-def _dataset(work: Workload, scratch: Path) -> Dataset:
+def _dataset(work: Workload, scratch: Path) -> JointData:
     corpus, domain = work.corpus, work.corpus.domains()[0]
     for name in corpus.alignment_files(domain, "train"):
         (scratch / name).parent.mkdir(parents=True, exist_ok=True)
@@ -51,4 +51,4 @@ def _dataset(work: Workload, scratch: Path) -> Dataset:
     sides = iter(annotator.annotate(side for pair in gold for side in (pair.a, pair.b)))
     gold = [Alignment(pair.id, next(sides), next(sides), pair.links) for pair in gold]
     lexicon = load_lexicon(LexiconSpec.for_corpus(corpus, vectors="default", ppdb="default"))
-    return Dataset(gold, [pair_features(pair.pair, lexicon) for pair in gold])
+    return JointData(gold, [pair_features(pair.pair, lexicon) for pair in gold])

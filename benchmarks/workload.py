@@ -11,7 +11,7 @@ from ists.alignment import Alignment
 from ists.errors import ResourceError
 from ists.study.corpus import wa_name
 from ists.study.fetch.corpora import SAMPLE, SEMEVAL, CorpusSource
-from ists.study.formats.sts import ScoredPair, read_sts
+from ists.study.formats.sentence_files import ScoredPair, read_sts
 from ists.study.formats.wa import read_wa
 
 _OUT_OF_DOMAIN = ("answers-forums", "belief")

@@ -14,7 +14,7 @@ from ists.systems import is_reversed
 from ists.systems.joint.aligner import load_model
 from ists.systems.joint.reasons import JointReasoning
 from ists.systems.model_file import shipped_models
-from ists.systems.multichunk.chunk_aligner import Span
+from ists.systems.multichunk.chunk_aligner import LinkSpan
 from ists.systems.network.labels import LABELS, MIRRORED
 from pipeline.graph import compute_missing, make_task, require_known, short_path
 from tasks.cache import Stage
@@ -125,7 +125,7 @@ def trace_pair(pair_id: str, flags: Mapping[str, str]) -> str:
     )
 
 
-def _classes(aligner: Any, pair: Pair) -> dict[Span, dict[str, float]]:
+def _classes(aligner: Any, pair: Pair) -> dict[LinkSpan, dict[str, float]]:
     """The network reads a pair in its canonical order, as it does when it aligns."""
     swap = is_reversed(pair.a, pair.b)
     outputs = aligner.read(Pair(pair.id, pair.b, pair.a) if swap else pair)

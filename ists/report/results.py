@@ -16,7 +16,7 @@ import ists
 from ists.alignment import NOALI, RELATIONS
 from ists.report.study import MAIN_METRIC, Outcome, Row, Study, read_published, result_rows
 from ists.study.evaluation import bootstrap
-from ists.study.evaluation.bootstrap import Difference, Resampled, gain_over_seeds, resample
+from ists.study.evaluation.bootstrap import PairedGain, Resampled, gain_over_seeds, resample
 from ists.study.evaluation.error_analysis import analyse_errors
 from ists.study.evaluation.metric import METRICS, pool
 from ists.study.runs import PAPER_FEATURES, POOLED, Run
@@ -221,7 +221,7 @@ def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
     return dict(groups)
 
 
-def _test(gain: Difference, after: float) -> Row:
+def _test(gain: PairedGain, after: float) -> Row:
     figures = {"before": after - gain.value, "after": after, "difference": gain.value}
     return {**figures, **asdict(gain.interval), "p": gain.p, "gain": gain}
 

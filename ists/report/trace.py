@@ -14,9 +14,9 @@ from ists.study.chunking import chunkers
 from ists.study.chunking.chunk_rules import RULES
 from ists.study.evaluation.error_analysis import LinkMatch, match_links
 from ists.study.evaluation.metric import score
-from ists.systems.joint.reasons import Decision, JointReasoning
-from ists.systems.multichunk.chunk_aligner import Span, within
-from ists.systems.multichunk.reasoning import Reasoning
+from ists.systems.joint.reasons import ChunkChoice, JointReasoning
+from ists.systems.multichunk.aligner import Reasoning
+from ists.systems.multichunk.chunk_aligner import LinkSpan
 from ists.text.word_classes import words_of
 
 _FEATURES_FOR, _FEATURES_AGAINST, _CLASSES_SHOWN = 4, 3, 4
@@ -81,7 +81,7 @@ def _after_each_rule(sentence: Sentence) -> Iterator[tuple[str, str]]:
 
 
 def network_reasons(
-    classes: Mapping[Span, Mapping[str, float]], pair: Alignment, links: Sequence[Link]
+    classes: Mapping[LinkSpan, Mapping[str, float]], pair: Alignment, links: Sequence[Link]
 ) -> Sections:
     """`classes` has each class's probability, by the tokens of two chunks."""
     rows = [
@@ -96,11 +96,11 @@ def network_reasons(
 
 
 def joint_reasons(scored: JointReasoning, pair: Alignment) -> Sections:
-    def texts(x: Decision) -> list[str]:
+    def texts(x: ChunkChoice) -> list[str]:
         sides = ((pair.a.chunks or (), x.a), (pair.b.chunks or (), x.b))
         return _texts(pair, *(() if n is None else chunks[n].positions for chunks, n in sides))
 
-    def heading(x: Decision) -> str:
+    def heading(x: ChunkChoice) -> str:
         return f"{' '.join(filter(None, texts(x)))}  {x.label} {x.score:.2f}"
 
     candidates = [
@@ -145,7 +145,7 @@ def multichunk_reasons(reasoning: Reasoning, predicted: Alignment) -> Sections:
             f"{'AB'[x.side]} [{sides[x.side].text_at(pair.chunks[x.side][x.chunk])}]",
             " ".join(_texts(predicted, *pair.span(x.link))),
             f"{x.cosine:.2f}",
-            "joined" if within([x], cosines) else "left out",
+            "joined" if cosines.joining([x]) else "left out",
         )
         for x in reasoning.joins
     ]

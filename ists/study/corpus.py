@@ -14,11 +14,11 @@ from ists.alignment import Alignment, Sentence
 from ists.errors import FormatError
 from ists.study.formats.sentence_files import (
     MAX_TOKENS,
+    ScoredPair,
     chunks_from_starts,
     read_sentences,
     with_chunks_of,
 )
-from ists.study.formats.sts import ScoredPair
 from ists.study.formats.wa import read_wa
 
 SPLITS = ("train", "test")
@@ -71,6 +71,10 @@ def sentence_key(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
+def sentence_keys(pair: Alignment) -> frozenset[str]:
+    return frozenset(sentence_key(side.text) for side in (pair.a, pair.b))
+
+
 def _with_chunk_file(sentences: list[Sentence], path: Path, wa_path: Path) -> list[Sentence]:
     chunked = read_sentences(path, chunked=True)
     remedy = "Give the chunk file one line for each pair, in the same order."
@@ -111,19 +115,16 @@ def tokenised(pairs: Iterable[ScoredPair]) -> list[Alignment]:
 
 def without_sentences_of(pairs: Iterable[Alignment], test: Iterable[Alignment]) -> list[Alignment]:
     """Drop each pair that shares a sentence with `test`, ignoring case, spaces and punctuation."""
-    banned = {sentence_key(side.text) for pair in test for side in (pair.a, pair.b)}
-    return [p for p in pairs if not {sentence_key(p.a.text), sentence_key(p.b.text)} & banned]
+    banned = {key for pair in test for key in sentence_keys(pair)}
+    return [pair for pair in pairs if banned.isdisjoint(sentence_keys(pair))]
 
 
 def sentence_scores(pairs: Iterable[Alignment], scored: Iterable[ScoredPair]) -> dict[str, float]:
     """The score that STS files give to each pair's sentences, in either order, by pair id."""
-
-    def key(a: str, b: str) -> frozenset[str]:
-        return frozenset((sentence_key(a), sentence_key(b)))
-
-    known = {key(pair.a, pair.b): pair.score for pair in scored if pair.score is not None}
-    keys = {pair.id: key(pair.a.text, pair.b.text) for pair in pairs}
-    return {pair_id: known[both] for pair_id, both in keys.items() if both in known}
+    given = (pair for pair in scored if pair.score is not None)
+    known = {frozenset(map(sentence_key, (pair.a, pair.b))): pair.score for pair in given}
+    scores = {pair.id: known.get(sentence_keys(pair)) for pair in pairs}
+    return {pair_id: score for pair_id, score in scores.items() if score is not None}
 
 
 def is_held_out(pair: Alignment) -> bool:

@@ -13,7 +13,7 @@ from ists.training.examples import Example
 from ists.training.network import Batch
 
 Rows = NDArray[np.int64]
-Texts = tuple[Sequence[str], Sequence[str], str | None]  # the tokens of A and of B, and a context
+PairTokens = tuple[Sequence[str], Sequence[str], str | None]  # A, B and their context
 
 MAX_PIECES = 384  # in a pair, with its context once
 
@@ -30,7 +30,7 @@ def training_device() -> torch.device:
 class EncodedPairs:
     """Each distinct text is stored once. A row is a pair's position in what was given."""
 
-    def __init__(self, pairs: Iterable[Texts], reader: Reader) -> None:
+    def __init__(self, pairs: Iterable[PairTokens], reader: Reader) -> None:
         self.device = training_device()
         pieces, owners = array("i", [reader.first, reader.last]), array("i", [0, 0])
         spellings, sizes = array("q"), [(0, 0), (1, 0), (1, 0)]

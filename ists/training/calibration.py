@@ -12,8 +12,7 @@ from sklearn.linear_model import LogisticRegression
 
 from ists.alignment import MAX_SCORE, Alignment
 from ists.progress import track
-from ists.study.evaluation.edit_sets import CHANGED, KEPT
-from ists.study.evaluation.judged_sets import UNDAMAGED, JudgedPair
+from ists.study.evaluation.judged_sets import CHANGED, KEPT, UNDAMAGED, JudgedPair
 from ists.study.evaluation.written import Family, written_families
 from ists.systems import is_reversed
 from ists.systems.model_file import write_model_file

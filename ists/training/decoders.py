@@ -16,7 +16,7 @@ _ENOUGH_LINKS = 300
 _STARTS, _JOINS = (0.4, 0.5, 0.6), (0.4, 0.5, 0.6)
 
 
-class Classes(NamedTuple):
+class LinkClasses(NamedTuple):
     """What a decoder takes for one pair."""
 
     probabilities: np.typing.NDArray[np.float32]
@@ -35,8 +35,8 @@ class ConfidenceBin(NamedTuple):
 
 def fitted_decoder(
     gold: Sequence[Alignment],
-    gold_track: Sequence[Classes],
-    system_track: Sequence[Classes],
+    gold_track: Sequence[LinkClasses],
+    system_track: Sequence[LinkClasses],
     default: Decoder,
 ) -> Decoder:
     """The thresholds with the best Type+Score on both tracks, and then Platt scaling."""
@@ -72,7 +72,7 @@ def reliability(gold: Sequence[Alignment], system: Sequence[Alignment]) -> list[
 
 
 def _decoded(
-    decoder: Decoder, gold: Sequence[Alignment], classes: Sequence[Classes]
+    decoder: Decoder, gold: Sequence[Alignment], classes: Sequence[LinkClasses]
 ) -> list[Alignment]:
     return [
         Alignment(pair.id, pair.a, pair.b, decoder.links(*x))

@@ -20,7 +20,7 @@ from ists.progress import track
 from ists.systems.network.decoding import Decoder
 from ists.systems.network.reading import Reader
 from ists.training.batches import EncodedPairs, chunk_members, gold_targets, real_words
-from ists.training.decoders import Classes, fitted_decoder
+from ists.training.decoders import LinkClasses, fitted_decoder
 from ists.training.examples import LOWERED_SHARE, Example, gold_example, sample
 from ists.training.fitting import Losses, LossHistory, binary_loss, fit, link_loss, masked_mean
 from ists.training.judged import written_examples
@@ -94,8 +94,8 @@ def held_out_decoder(
     examples = list(map(gold_example, gold))
     pairs = EncodedPairs((x.texts for x in examples), reader)
     read: list[Alignment] = []
-    gold_track: list[Classes] = []
-    system_track: list[Classes] = []
+    gold_track: list[LinkClasses] = []
+    system_track: list[LinkClasses] = []
     for rows in pairs.length_buckets(_GOLD_PIECES, np.random.default_rng(0)):
         batch = pairs.batch(rows)
         logits, starts = network(batch), gold_targets([examples[n] for n in rows], batch)[0]
@@ -144,12 +144,14 @@ def _drift(logits: Logits, step: _Step) -> Tensor:
     )
 
 
-def _classes(network: Network, logits: Logits, batch: Batch, starts: Tensor) -> Iterator[Classes]:
+def _classes(
+    network: Network, logits: Logits, batch: Batch, starts: Tensor
+) -> Iterator[LinkClasses]:
     members = chunk_members(starts, batch)
     probabilities = network.links(logits, batch, *members).softmax(-1).cpu().numpy()
     for n, cells in enumerate(probabilities):
         a, b = (_chunks(side[n].sum(1).int().tolist()) for side in members)
-        yield Classes(cells[: len(a), : len(b)].reshape(len(a) * len(b), -1), a, b)
+        yield LinkClasses(cells[: len(a), : len(b)].reshape(len(a) * len(b), -1), a, b)
 
 
 def _chunks(sizes: Sequence[int]) -> list[Chunk]:

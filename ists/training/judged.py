@@ -8,9 +8,16 @@ from itertools import combinations, pairwise
 from typing import Any
 
 from ists.alignment import Alignment, Sentence, Word
-from ists.study.evaluation.edit_sets import ADDED, KEPT, NEGATED, OPPOSED
-from ists.study.evaluation.judged_sets import UNDAMAGED, GradedAnswer, JudgedPair
-from ists.study.evaluation.written import Change, Family, written_families, written_quizzes
+from ists.study.evaluation.judged_sets import (
+    ADDED,
+    KEPT,
+    NEGATED,
+    OPPOSED,
+    UNDAMAGED,
+    GradedAnswer,
+    JudgedPair,
+)
+from ists.study.evaluation.written import Family, WrittenChange, written_families, written_quizzes
 from ists.systems.network.labels import KINDS
 from ists.text.sentences import split_sentences
 from ists.text.tokens import tokenize
@@ -175,7 +182,7 @@ def _family_examples(family: Family) -> Iterator[Example]:
             yield Example(sentence_of(text), a, "written/less", forward="cn")
 
 
-def _change_examples(change: Change, wordings: Sequence[Sentence]) -> Iterator[Example]:
+def _change_examples(change: WrittenChange, wordings: Sequence[Sentence]) -> Iterator[Example]:
     b, kind = sentence_of(change.text), change.kind if change.kind in KINDS else "term"
     marked = [any(x <= start < y for x, y in change.spans) for start, _ in tokenize(change.text)]
     origin = min(wordings, key=lambda x: differing_places(x, b)[1].count(MAYBE))

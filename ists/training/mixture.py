@@ -9,8 +9,7 @@ from typing import Any
 
 from ists.alignment import Alignment
 from ists.study.chunking.annotators import Annotator
-from ists.study.evaluation.edit_sets import CHANGED, KEPT
-from ists.study.evaluation.judged_sets import UNDAMAGED, GradedAnswer, JudgedPair
+from ists.study.evaluation.judged_sets import CHANGED, KEPT, UNDAMAGED, GradedAnswer, JudgedPair
 from ists.training.examples import Example, sample, sentence_of
 from ists.training.judged import (
     graded_example,

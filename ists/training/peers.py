@@ -15,13 +15,13 @@ from ists.progress import track
 from ists.study.evaluation.judged_figures import Prediction
 from ists.training.pretrained import load_pretrained, sentence_vectors
 
-Texts = Sequence[tuple[str, str]]
+TextPairs = Sequence[tuple[str, str]]
 
 _FALSE_ALARMS = 0.05
 _BATCH = 32
 
 
-def by_cosine(name: str, pairs: Texts, undamaged: Texts) -> list[Prediction]:
+def by_cosine(name: str, pairs: TextPairs, undamaged: TextPairs) -> list[Prediction]:
     scores = cosines(name, [*pairs, *undamaged])
     least = np.quantile(scores[len(pairs) :], _FALSE_ALARMS)
     return [
@@ -30,7 +30,7 @@ def by_cosine(name: str, pairs: Texts, undamaged: Texts) -> list[Prediction]:
     ]
 
 
-def by_entailment(name: str, pairs: Texts, undamaged: Texts) -> list[Prediction]:
+def by_entailment(name: str, pairs: TextPairs, undamaged: TextPairs) -> list[Prediction]:
     both = [*pairs, *undamaged]
     stances = _stances(name, [*both, *((b, a) for a, b in both)]).reshape(2, len(both), 3)
     contradicts, entails = stances[..., 0].max(0), stances[..., 1]
@@ -49,7 +49,7 @@ def by_entailment(name: str, pairs: Texts, undamaged: Texts) -> list[Prediction]
 
 
 @torch.inference_mode()
-def cosines(name: str, pairs: Texts) -> NDArray[np.float64]:
+def cosines(name: str, pairs: TextPairs) -> NDArray[np.float64]:
     """The cosine of each pair's mean-pooled vectors from a sentence encoder."""
     tokenizer, encoder = load_pretrained(name)
     texts = sorted({text for pair in pairs for text in pair}, key=lambda x: (len(x), x))
@@ -61,7 +61,7 @@ def cosines(name: str, pairs: Texts) -> NDArray[np.float64]:
 
 
 @torch.inference_mode()
-def _stances(name: str, pairs: Texts) -> NDArray[np.float32]:
+def _stances(name: str, pairs: TextPairs) -> NDArray[np.float32]:
     """Probabilities of contradiction, entailment and neither."""
     tokenizer, model = load_pretrained(name, "AutoModelForSequenceClassification")
     columns = np.argsort([label.lower() for _, label in sorted(model.config.id2label.items())])

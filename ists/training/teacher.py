@@ -14,7 +14,14 @@ from torch import Tensor
 from ists.progress import track
 from ists.systems.network.labels import KINDS, MIRRORED, STANCES
 from ists.systems.network.reading import Reader
-from ists.training.batches import EncodedPairs, Rows, Texts, chunk_members, gold_targets, real_words
+from ists.training.batches import (
+    EncodedPairs,
+    PairTokens,
+    Rows,
+    chunk_members,
+    gold_targets,
+    real_words,
+)
 from ists.training.examples import HERE, LOWERED_SHARE, MAYBE, NOT_HERE, Example
 from ists.training.fitting import (
     NEVER,
@@ -154,7 +161,7 @@ def labels_of(
     teacher: Network,
     reader: Reader,
     encoder: tuple[Any, Any],
-    texts: Sequence[Texts],
+    texts: Sequence[PairTokens],
     effort: float,
 ) -> Iterator[Labels]:
     """The labels, in groups that become the students' steps. `encoder` includes its tokenizer."""

@@ -6,7 +6,7 @@ from ists.progress import track
 from ists.study.chunking.chunkers import CHUNKERS, SHALLOW
 from ists.study.lexicon import load_lexicon
 from ists.study.runs import GOLD
-from ists.systems.joint.examples import Dataset
+from ists.systems.joint.examples import JointData
 from ists.systems.joint.features import pair_features
 from tasks.cache import OneOf, Stage, StageFolder
 from tasks.joint.feature_tables import DATASET_TABLES, write_dataset
@@ -36,4 +36,4 @@ class ExtractFeatures(WithLexicon, OnSplit, Stage):
         features = [
             pair_features(x.pair, lexicon) for x in track(alignments, "features", unit="pair")
         ]
-        write_dataset(out, Dataset(alignments, features))
+        write_dataset(out, JointData(alignments, features))

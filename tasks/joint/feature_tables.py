@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from ists.columns import INTEGER, REAL, TEXT, described
-from ists.systems.joint.examples import Dataset, layout_of
+from ists.systems.joint.examples import JointData, layout_of
 from ists.systems.joint.features import (
     ADDED_FEATURES,
     FEATURES,
@@ -64,7 +64,7 @@ HEADS = described(
 DATASET_TABLES = {"candidates": CANDIDATES, "heads": HEADS, **GOLD_TABLES}
 
 
-def write_dataset(out: StageFolder, data: Dataset) -> None:
+def write_dataset(out: StageFolder, data: JointData) -> None:
     """The features, beside the alignment tables of the pairs that they describe."""
     candidates, heads = [], []
     for gold, features in zip(data.alignments, data.features, strict=True):
@@ -83,7 +83,7 @@ def write_dataset(out: StageFolder, data: Dataset) -> None:
     write_alignments(out, data.alignments)
 
 
-def read_dataset(folder: StageFolder) -> Dataset:
+def read_dataset(folder: StageFolder) -> JointData:
     alignments, tags = read_alignments(folder), defaultdict(list)
     for row in folder.rows("heads"):
         tags[row["pair_id"], row["side"]].append(row["head_tag"])
@@ -94,4 +94,4 @@ def read_dataset(folder: StageFolder) -> Dataset:
         PairFeatures(rows, tuple(tags[pair.id, "a"]), tuple(tags[pair.id, "b"]))
         for pair, rows in zip(alignments, by_pair, strict=True)
     ]
-    return Dataset(alignments, features)
+    return JointData(alignments, features)

@@ -11,7 +11,7 @@ from ists.columns import REAL, TEXT, described
 from ists.study.runs import UNROUNDED, Run
 from ists.systems.joint.aligner import load_model
 from ists.systems.joint.decoding import predict, rounded
-from ists.systems.joint.examples import Dataset, gold_scores
+from ists.systems.joint.examples import JointData, gold_scores
 from ists.systems.joint.inference import Floats
 from ists.systems.joint.model import JointModel
 from tasks.cache import Stage, StageFolder
@@ -49,7 +49,7 @@ SCORED_CANDIDATES = described(
 
 
 def scored_candidates(
-    candidates: pa.Table, data: Dataset, model: JointModel, predicted: Sequence[Alignment]
+    candidates: pa.Table, data: JointData, model: JointModel, predicted: Sequence[Alignment]
 ) -> pa.Table:
     """`candidates` is the table that `data` was read from."""
     inputs = model.space.encode(data.features)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ists.systems.joint.examples import Dataset
+from ists.systems.joint.examples import JointData
 from ists.systems.joint.learning import train_jointly
 from tasks.cache import Count, Stage, StageFolder
 from tasks.joint.experiment import Experiment, OnSentences
@@ -36,7 +36,7 @@ class TrainJointModel(Experiment, OnSentences, LexicalModel):
 
     def build(self, out: StageFolder) -> None:
         inputs = self.input()
-        labelled = Dataset(
+        labelled = JointData(
             read_alignments(inputs["labels"]), read_dataset(inputs["sentences"]).features
         )
         model, curve = train_jointly(

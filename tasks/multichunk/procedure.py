@@ -7,9 +7,8 @@ from ists.alignment import NOALI, Alignment
 from ists.columns import FLAG, REAL, TEXT, described
 from ists.progress import track
 from ists.study.runs import PAPER_THRESHOLDS, POOLED, Run
-from ists.systems.multichunk.aligner import MultichunkAligner
+from ists.systems.multichunk.aligner import MultichunkAligner, ProposalFate
 from ists.systems.multichunk.features import gold_label
-from ists.systems.multichunk.reasoning import Decision
 from tasks.cache import Stage, StageFolder
 from tasks.multichunk.propose_links import FEATURES, GOLD_TYPE
 from tasks.multichunk.train_multichunk import TrainMultichunk
@@ -55,7 +54,7 @@ class MultichunkProcedure(Procedure):
         return alignments
 
 
-def _row(decision: Decision, gold: Alignment) -> tuple[Any, ...]:
+def _row(decision: ProposalFate, gold: Alignment) -> tuple[Any, ...]:
     (a, b), link, proposal = decision.span, decision.link, decision.proposal
     label, score = (link.relation, link.score) if link else (NOALI, 0.0)
     return (

@@ -10,7 +10,7 @@ import pyarrow as pa
 from ists.columns import TEXT, described
 from ists.errors import FormatError, ResourceError
 from ists.study.corpus import SPLITS
-from ists.study.formats.sts import ScoredPair, read_sts
+from ists.study.formats.sentence_files import ScoredPair, read_sts
 from tasks.cache import OneOf, Stage, StageFolder
 from tasks.prepare.parameters import OnSplit
 

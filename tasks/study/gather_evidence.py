@@ -10,7 +10,7 @@ from ists.columns import FLAG, REAL, TEXT, described
 from ists.grading.records import Caution, Evidence, PointGrade
 from ists.progress import track
 from ists.study.evaluation.judged_sets import PARTS, GradedAnswer
-from ists.training.grade.examples import Example, examples_from, misspelt, sample_of
+from ists.training.grade.examples import MarkedExample, examples_from, misspelt, sample_of
 from tasks.cache import Count, Facts, OneOf, Stage, StageFolder
 from tasks.prepare.read_judged import ANSWERS, OnJudgements, ReadJudged, read_answers
 from tasks.study.measured_systems import OnSystem
@@ -82,12 +82,12 @@ class AnswerCosines(OnMarkedAnswers, Stage):
         out.write("cosines", ([x] for x in values.tolist()))
 
 
-def read_examples(folder: StageFolder) -> list[Example]:
+def read_examples(folder: StageFolder) -> list[MarkedExample]:
     examples = []
     for answer, row in zip(read_answers(folder), folder.rows("cases"), strict=True):
         points = (x | {"spans": tuple(map(tuple, x["spans"]))} for x in row["points"])
         row["points"] = [PointGrade(**point) for point in points]
         row["cautions"] = [Caution(**caution) for caution in row["cautions"]]
         row["vector"] = tuple(row["vector"])
-        examples.append(Example(answer, Evidence(answer.reference, **row)))
+        examples.append(MarkedExample(answer, Evidence(answer.reference, **row)))
     return examples

@@ -4,7 +4,7 @@ from rapidfuzz.distance import Indel
 
 from ists.alignment import OTHER
 from ists.study.evaluation.judged_figures import rate
-from ists.study.evaluation.written import Change, Family, written_digest, written_families
+from ists.study.evaluation.written import Family, WrittenChange, written_digest, written_families
 from tasks.cache import StageFolder
 from tasks.study.grade_figures import FIGURES
 from tasks.study.measured_systems import OnSystem
@@ -45,5 +45,5 @@ class ReasonFigures(OnSystem):
         out.write("figures", (x for name in measures for x in rate(_SECTION, name, measures[name])))
 
 
-def _original(family: Family, change: Change) -> str:
+def _original(family: Family, change: WrittenChange) -> str:
     return min(family.wordings, key=lambda text: Indel.distance(text.split(), change.text.split()))

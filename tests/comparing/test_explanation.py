@@ -10,7 +10,7 @@ import ists
 from ists.alignment import KINDS, Alignment, Chunk, Finding, Judgement, Link, Sentence, Stance
 from ists.comparing.wording import quote, unmatched
 from ists.study.corpus import read_split
-from ists.study.formats.sts import read_sts
+from ists.study.formats.sentence_files import read_sts
 
 SAMPLE = Path(__file__).parents[2] / "resources" / "sample"
 STANCE = Stance(0.5, 0.1, 0.5, (1.0,))

@@ -13,7 +13,7 @@ from ists.grading.records import Evidence
 from ists.grading.scoring import suggested
 from ists.grading.weights import read_weights, shipped
 from ists.study.evaluation.judged_sets import GradedAnswer
-from ists.training.grade.examples import Example
+from ists.training.grade.examples import MarkedExample
 from ists.training.grade.fitting import FLAGGED, fit, write_weights
 
 
@@ -26,7 +26,9 @@ def evidence_of(share):
 def test_the_fit_flags_its_allowance_and_those_nearest_the_middle():
     draw = np.random.default_rng(0)
     examples = [
-        Example(GradedAnswer("own", "q", "Why?", "So.", "", draw.random() < x, ""), evidence_of(x))
+        MarkedExample(
+            GradedAnswer("own", "q", "Why?", "So.", "", draw.random() < x, ""), evidence_of(x)
+        )
         for x in draw.uniform(0, 1, 1000).tolist()
     ]
     weights = fit(examples, "test")

@@ -12,7 +12,7 @@ from ists.study.corpus import (
     without_sentences_of,
 )
 from ists.study.fetch.corpora import CorpusSource
-from ists.study.formats.sts import ScoredPair
+from ists.study.formats.sentence_files import ScoredPair
 
 TEST = [Alignment("7", Sentence(("A", "ferry", "left", ".")), Sentence(("It", "sank")), ())]
 

@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-Features = list[list[str]]  # for each token, the names of those that hold
+TokenFeatures = list[list[str]]  # for each token, the names of those that hold
 
 
 class Crf:
@@ -15,12 +15,12 @@ class Crf:
         self._tagger = pycrfsuite.Tagger()
         self._tagger.open_inmemory(model)
 
-    def tag(self, features: Features) -> list[str]:
+    def tag(self, features: TokenFeatures) -> list[str]:
         return list(self._tagger.tag(features))
 
 
 def train_crf(
-    examples: Iterable[tuple[Features, Sequence[str]]],
+    examples: Iterable[tuple[TokenFeatures, Sequence[str]]],
     *,
     l1: float,
     l2: float,

@@ -9,14 +9,12 @@ from itertools import pairwise
 
 from ists.alignment import Chunk, Sentence, Word
 from ists.text.word_classes import is_negation, is_punctuation, lower_form, words_of
+from ists.text.word_lists import word_set
 
-_MODIFIERS = frozenset(
-    {
-        *("amod", "compound", "nmod", "nummod", "det", "poss", "nmod:poss", "quantmod"),
-        *("predet", "det:predet", "advmod", "npadvmod"),
-    }
+_MODIFIERS = word_set(
+    "amod compound nmod nummod det poss nmod:poss quantmod predet det:predet advmod npadvmod"
 )
-_ARGUMENTS = frozenset({"nsubj", "nsubjpass", "nsubj:pass", "dobj", "obj", "pobj", "obl"})
+_ARGUMENTS = word_set("nsubj nsubjpass nsubj:pass dobj obj pobj obl")
 
 _NOMINAL = ("NN", "CD", "DT", "PDT", "PRP", "POS", "WP", "WDT", "EX", "$", "FW", "SYM", "ADD")
 _OPENING_QUOTES, _CLOSING_QUOTES = ("`", "``"), ("'", "''")

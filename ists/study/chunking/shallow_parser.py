@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Sequence
 
 from ists.alignment import Chunk, Sentence
-from ists.study.chunking.crf import Crf, Features, train_crf
+from ists.study.chunking.crf import Crf, TokenFeatures, train_crf
 from ists.text.word_classes import lower_form, words_of
 
 RULE = "shallow_parser"
 
-Rows = Sequence[tuple[str, str, str]]  # a sentence, as (token, Penn tag, chunk tag)
+ConllRows = Sequence[tuple[str, str, str]]  # a sentence, as (token, Penn tag, chunk tag)
 
 # Training time grows with the square of the labels, and the others are 0.1% of the chunks.
 _LABELS = ("NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT")
 _CONLL_TAGS = {"-LRB-": "(", "-RRB-": ")", "HYPH": ":", "NFP": ":", "ADD": "NN", "AFX": "JJ"}
 
 
-def train_shallow_parser(sentences: Iterable[Rows]) -> Crf:
+def train_shallow_parser(sentences: Iterable[ConllRows]) -> Crf:
     examples = (
         (_row_features(rows), [label if label[2:] in _LABELS else "O" for _, _, label in rows])
         for rows in sentences
@@ -30,7 +30,7 @@ def parse(crf: Crf, sentence: Sentence) -> tuple[Chunk, ...]:
     return chunks_from_tags(crf.tag(_features([lower_form(word) for word in words], tags)))
 
 
-def f1_on(crf: Crf, sentences: Iterable[Rows]) -> float:
+def f1_on(crf: Crf, sentences: Iterable[ConllRows]) -> float:
     """CoNLL-2000's measure: a chunk is right when its ends and its label are."""
     right = total = 0
     for rows in sentences:
@@ -51,11 +51,11 @@ def chunks_from_tags(tags: Sequence[str]) -> tuple[Chunk, ...]:
     return tuple(chunks)
 
 
-def _row_features(rows: Rows) -> Features:
+def _row_features(rows: ConllRows) -> TokenFeatures:
     return _features([token.lower() for token, _, _ in rows], [tag for _, tag, _ in rows])
 
 
-def _features(tokens: list[str], tags: list[str]) -> Features:
+def _features(tokens: list[str], tags: list[str]) -> TokenFeatures:
     w, t = ["^", "^", *tokens, "$", "$"], ["^", "^", *tags, "$$", "$$"]
     return [
         [

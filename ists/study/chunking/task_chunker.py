@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Sequence
 
 from ists.alignment import Chunk, Sentence, Word
-from ists.study.chunking.crf import Crf, Features, train_crf
+from ists.study.chunking.crf import Crf, TokenFeatures, train_crf
 from ists.study.chunking.rule_chunker import chunk_by_rules, phrase_types
 from ists.study.formats.sentence_files import chunks_from_starts
 from ists.text.word_classes import lower_form, words_of
@@ -38,7 +38,7 @@ def chunk_out_of_fold(sentences: Sequence[Sentence]) -> list[tuple[Chunk, ...]]:
     ]
 
 
-def _train(examples: Sequence[tuple[Features, list[str]]]) -> Crf:
+def _train(examples: Sequence[tuple[TokenFeatures, list[str]]]) -> Crf:
     return train_crf(examples, l1=0.1, l2=1.0, iterations=40)
 
 
@@ -58,7 +58,7 @@ def _chunks(sentence: Sentence, labels: list[str]) -> tuple[Chunk, ...]:
     return tuple(Chunk(span.start, span.end, phrases[span.start], RULE) for span in spans)
 
 
-def _features(sentence: Sentence) -> Features:
+def _features(sentence: Sentence) -> TokenFeatures:
     """The features of the gap before each token. The rule chunker's decision is one."""
     words = words_of(sentence)
     rules = {chunk.start: chunk.rule for chunk in chunk_by_rules(sentence)}

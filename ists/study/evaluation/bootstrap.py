@@ -32,7 +32,7 @@ class Interval:
 
 
 @dataclass(frozen=True, slots=True)
-class Difference:
+class PairedGain:
     """One run's figure less another's, with the two-sided p-value for their being equal."""
 
     value: float
@@ -56,7 +56,7 @@ class Resampled:
     def interval(self, metric: str) -> Interval:
         return _middle(self.samples[:, METRICS.index(metric)])
 
-    def minus(self, other: "Resampled", metric: str) -> Difference:
+    def minus(self, other: "Resampled", metric: str) -> PairedGain:
         """The interval is from the same resamples for both runs, and p from a permutation test.
 
         That test swaps the two runs' predictions for a random half of the pairs. Unlike a p from
@@ -71,7 +71,7 @@ class Resampled:
         by_chance = _f1(self.totals[used] + moved) - _f1(other.totals[used] - moved)
         as_large = int((np.abs(by_chance) >= abs(value) - _TIE).sum())
         interval = _middle(self.samples[:, k] - other.samples[:, k])
-        return Difference(value, interval, p=(as_large + 1) / (len(moved) + 1))
+        return PairedGain(value, interval, p=(as_large + 1) / (len(moved) + 1))
 
 
 def resample(runs: Sequence[Sequence[PairCounts]], resamples: int = RESAMPLES) -> list[Resampled]:
@@ -101,7 +101,7 @@ def mean_over_seeds(runs: Sequence[Resampled], metric: str) -> tuple[float, Inte
 
 def gain_over_seeds(
     runs: Sequence[Resampled], others: Sequence[Resampled], metric: str
-) -> Difference:
+) -> PairedGain:
     """The mean difference of runs that are paired by seed, resampling seeds and pairs.
 
     Seeds can't be swapped as pairs can, so p is twice the share of resamples on the far side of 0.
@@ -109,7 +109,7 @@ def gain_over_seeds(
     gains = _seed_means(runs, metric) - _seed_means(others, metric)
     against = min(int((gains <= _TIE).sum()), int((gains >= -_TIE).sum()))
     value = fmean(a.figure(metric) - b.figure(metric) for a, b in zip(runs, others, strict=True))
-    return Difference(value, _middle(gains), p=min(1.0, 2 * (against + 1) / (len(gains) + 1)))
+    return PairedGain(value, _middle(gains), p=min(1.0, 2 * (against + 1) / (len(gains) + 1)))
 
 
 def pearson_intervals(runs: Sequence[Sequence[tuple[float, float]]]) -> list[Interval]:

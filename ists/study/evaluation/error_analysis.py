@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import Annotated
 
 from ists.alignment import NOALI, RELATIONS, Alignment, Link, Sentence
-from ists.study.corpus import sentence_key
+from ists.study.corpus import sentence_keys
 from ists.study.evaluation.metric import PUNCTUATION, PairCounts, TokenPairs, pool, token_pairs
 from ists.text.word_lists import data_lines
 
@@ -199,15 +199,11 @@ class SplitOverlap:
 
 def split_overlap(train: Sequence[Alignment], test: Sequence[Alignment]) -> SplitOverlap:
     """Sentences count as the same if they differ only in case, spaces and punctuation."""
-    seen_pairs = set(map(_sentences, train))
+    seen_pairs = set(map(sentence_keys, train))
     seen = {sentence for pair in seen_pairs for sentence in pair}
-    tested = list(map(_sentences, test))
+    tested = list(map(sentence_keys, test))
     return SplitOverlap(
         len(tested),
         sharing_a_sentence=sum(bool(pair & seen) for pair in tested),
         also_training_pairs=sum(pair in seen_pairs for pair in tested),
     )
-
-
-def _sentences(pair: Alignment) -> frozenset[str]:
-    return frozenset(sentence_key(side.text) for side in (pair.a, pair.b))

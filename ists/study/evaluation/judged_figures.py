@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ists.study.evaluation.bootstrap import SEED
-from ists.study.evaluation.edit_sets import KEPT
-from ists.study.evaluation.judged_sets import UNDAMAGED, JudgedPair
+from ists.study.evaluation.judged_sets import KEPT, UNDAMAGED, JudgedPair
 from ists.text.edits import edits_between
 
 RESAMPLES = 2000

@@ -4,9 +4,12 @@
 """
 
 import csv
+import gzip
 import json
+import re
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -15,12 +18,13 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from ists.study.corpus import sentence_key
-from ists.study.evaluation import edit_sets
-from ists.study.evaluation.edit_sets import Row
 from ists.study.fetch.corpora import fetch, manifest
 
 PARTS = ("fit", "held-out", "test")
 UNDAMAGED = "sound"  # as stored tables have it
+KEPT, CHANGED = "kept", "changed"
+# Changes of one sort, where a set names it.
+ADDED, NEGATED, OPPOSED = "added", "negated", "opposed"
 # What was done to a translation, and DEMETR's name for it.
 DAMAGE = {
     "name": "critical_id9_ne_replaced",
@@ -47,13 +51,29 @@ _ANSWER_FOLDERS = {
     ),
     "saf": ("SAF2_0/training/", "SAF2_0/unseen_answers/", "SAF2_0/unseen_questions/"),
 }
+_EDIT_TYPES = {
+    "hallucinated_fact_insertion": ADDED,
+    "negation_insertion_removal": NEGATED,
+    "antonym_swap": OPPOSED,
+}
+_HARMLESS_INTENTIONS = {
+    "Improve-grammar-Typo",
+    "Format",
+    "Lang-professional-Improve-style",
+    "Lang-improve-readability-Simplify",
+}
+_ACCEPTED_BY, _MOST_REFUSED = 0.6, 8
+# The shipped weights learnt from Swords as this cuts it. `split_sentences` cuts in more places.
+_SENTENCE_BREAK = re.compile(r"(?<=[a-z]{3}[.!?])\s+(?=[A-Z\"])|(?<=[.!?]\")\s+|\n\s*\n")
+
+_Fields = tuple[str, ...]  # the part, and then a `JudgedPair`'s fields from its id on
 
 
 @dataclass(frozen=True, slots=True)
 class JudgedPair:
     """The label is `sound` or a key of `DAMAGE`; `paraphrase` or `other`; or an entailment class.
 
-    In the sets of small edits it is one of those in `edit_sets`.
+    In the sets of small edits it is `kept`, `changed`, or a sort of change.
     """
 
     corpus: Annotated[str, "The set that it comes from."]
@@ -108,7 +128,7 @@ def _keys(pair: JudgedPair) -> tuple[str, str]:
     return sentence_key(pair.a), sentence_key(pair.b)
 
 
-def _demetr(label: str, path: Path) -> Iterator[Row]:
+def _demetr(label: str, path: Path) -> Iterator[_Fields]:
     """Even ids are the test, and three in ten of the odd ones are held out."""
     for row in json.loads(path.read_bytes()):
         number, translation = row["id"], row["mt_sent"]
@@ -119,7 +139,7 @@ def _demetr(label: str, path: Path) -> Iterator[Row]:
             yield part, str(number), row["eng_sent"], row["pert_sent"], label, translation
 
 
-def _paws(path: Path) -> Iterator[Row]:
+def _paws(path: Path) -> Iterator[_Fields]:
     """A tenth is the test and a tenth is held out. Pairs that share a sentence stay together."""
     from scipy.cluster.hierarchy import DisjointSet
 
@@ -132,12 +152,60 @@ def _paws(path: Path) -> Iterator[Row]:
         yield _part_of(family % 10), str(family), a, b, "paraphrase" if label == "1" else "other"
 
 
-def _entailment(path: Path) -> Iterator[Row]:
+def _entailment(path: Path) -> Iterator[_Fields]:
     """One premise in forty goes to the test with its pairs, and one in forty is held out."""
     for row in _rows(path, csv.QUOTE_MINIMAL):
         a, b, label = row["sentence1"].strip(), row["sentence2"].strip(), row["gold_label"]
         if label and sentence_key(a) and sentence_key(b):
             yield _part_of(zlib.crc32(sentence_key(a).encode()) % 40), row["promptID"], a, b, label
+
+
+def _summedits(path: Path) -> Iterator[_Fields]:
+    """SciTLDR is the test. Of the other summaries, one in five is held out with all its edits."""
+    for row in json.loads(path.read_bytes()):
+        summary = zlib.crc32(row["original_summary"].encode())
+        part = "test" if path.stem == "scitldr" else "fit" if summary % 5 else "held-out"
+        kinds = row["edit_types"]
+        change = _EDIT_TYPES.get(kinds[0], CHANGED) if len(kinds) == 1 else CHANGED
+        label = KEPT if row["label"] else change
+        yield part, str(summary), row["original_summary"], row["summary"], label
+
+
+def _swords(path: Path) -> Iterator[_Fields]:
+    """A sentence with one word replaced by a lemma that most people accepted, or that none did."""
+    content = json.loads(gzip.decompress(path.read_bytes()))
+    refused: dict[str, int] = defaultdict(int)
+    for key, substitute in sorted(content["substitutes"].items()):
+        votes, target_id = content["substitute_labels"][key], substitute["target_id"]
+        share = votes.count("TRUE") / len(votes)
+        refused[target_id] += share == 0
+        if share >= _ACCEPTED_BY or (share == 0 and refused[target_id] <= _MOST_REFUSED):
+            target = content["targets"][target_id]
+            text, start = content["contexts"][target["context_id"]]["context"], target["offset"]
+            before = _SENTENCE_BREAK.split(text[:start] + "A")[-1][:-1]
+            after = _SENTENCE_BREAK.split(text[start:])[0][len(target["target"]) :]
+            a, b = (
+                " ".join(f"{before}{word}{after}".split())
+                for word in (target["target"], substitute["substitute"])
+            )
+            yield "fit", target_id, a, b, KEPT if share else CHANGED
+
+
+def _arxivedits(path: Path) -> Iterator[_Fields]:
+    """Half of the papers are held out and half are the test. Their licences allow no training."""
+    for row in json.loads(path.read_bytes()).values():
+        intentions = {edit["intention"] for edit in row["edits-combination-0"].values()}
+        if "Content" in intentions or (intentions and intentions <= _HARMLESS_INTENTIONS):
+            part = "held-out" if zlib.crc32(row["arxiv-id"].encode()) % 2 else "test"
+            label = CHANGED if "Content" in intentions else KEPT
+            yield part, row["arxiv-id"], row["sentence-1"], row["sentence-2"], label
+
+
+def _bump(path: Path) -> Iterator[_Fields]:
+    """Each summary has one error. All are the test."""
+    for row in json.loads(path.read_bytes()):
+        texts = row["reference_summary"], row["edited_summary"]
+        yield "test", str(row["article_id"]), *texts, CHANGED
 
 
 def _part_of(lot: int) -> str:
@@ -147,14 +215,14 @@ def _part_of(lot: int) -> str:
 _PROTOCOLS = ("base", "edit_premise", "edit_other", "contrast")
 _SUMMARIES = ("sales_call", "sales_email", "qmsumm", "scitldr")
 # Each file's reader. Its folder names the set.
-PAIR_FILES: dict[str, Callable[[Path], Iterator[Row]]] = {
+PAIR_FILES: dict[str, Callable[[Path], Iterator[_Fields]]] = {
     **{f"demetr/{name}.json": partial(_demetr, label) for label, name in DAMAGE.items()},
     "paws/dev.tsv": _paws,
     **{f"entailment/{name}.tsv": _entailment for name in _PROTOCOLS},
-    **{f"summedits/{name}.json": edit_sets.summedits for name in _SUMMARIES},
-    **{f"swords/{name}.json.gz": edit_sets.swords for name in ("dev", "test")},
-    "arxivedits/train.json": edit_sets.arxivedits,
-    "bump/task2.json": edit_sets.bump,
+    **{f"summedits/{name}.json": _summedits for name in _SUMMARIES},
+    **{f"swords/{name}.json.gz": _swords for name in ("dev", "test")},
+    "arxivedits/train.json": _arxivedits,
+    "bump/task2.json": _bump,
 }
 
 

@@ -19,7 +19,7 @@ _ANSWER = re.compile(r"([\d.]+)(c?) *\|\s*(\S.*)")
 
 
 @dataclass(frozen=True)
-class Change:
+class WrittenChange:
     kind: str  # as the writer named it: one of the networks' kinds, but for a few
     text: str
     spans: tuple[tuple[int, int], ...]  # the characters of `text` that change the meaning
@@ -29,7 +29,7 @@ class Change:
 class Family:
     context: str | None
     wordings: tuple[str, ...]  # all mean the same
-    changes: tuple[Change, ...]
+    changes: tuple[WrittenChange, ...]
     additions: tuple[str, ...]  # each says more than the wordings
     omissions: tuple[str, ...]  # each says less
 
@@ -46,7 +46,7 @@ class QuizAnswer:
 
 
 @dataclass(frozen=True)
-class Quiz:
+class WrittenQuiz:
     question: str
     reference: str
     answers: tuple[QuizAnswer, ...]
@@ -72,7 +72,7 @@ def written_families(part: str) -> list[Family]:
     return [_family(lines) for lines in _blocks(part) if not lines[0].startswith("Q:")]
 
 
-def written_quizzes(part: str) -> list[Quiz]:
+def written_quizzes(part: str) -> list[WrittenQuiz]:
     """`part` is `fit` or `held-out`."""
     return [_quiz(lines) for lines in _blocks(part) if lines[0].startswith("Q:")]
 
@@ -96,18 +96,18 @@ def _family(lines: list[str]) -> Family:
     return Family(next(iter(marked("?")), None), texts("="), changes, texts("+"), texts("-"))
 
 
-def _change(line: str) -> Change:
+def _change(line: str) -> WrittenChange:
     kind, _, marked = line.partition("|")
     text, spans = "", []
     for number, part in enumerate(_BRACES.split(marked.strip())):
         if number % 2:
             spans.append((len(text), len(text) + len(part)))
         text += part
-    return Change(kind.strip(), text, tuple(spans))
+    return WrittenChange(kind.strip(), text, tuple(spans))
 
 
-def _quiz(lines: list[str]) -> Quiz:
+def _quiz(lines: list[str]) -> WrittenQuiz:
     question, reference, *rest = lines
     matches = filter(None, map(_ANSWER.match, rest))
     answers = tuple(QuizAnswer(x[3].strip(), float(x[1]), bool(x[2])) for x in matches)
-    return Quiz(question[2:].strip(), reference[2:].strip(), answers)
+    return WrittenQuiz(question[2:].strip(), reference[2:].strip(), answers)

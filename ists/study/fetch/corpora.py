@@ -26,18 +26,18 @@ _DOMAIN_ORDER = ("headlines", "images", "answers-students")
 
 
 @dataclass(frozen=True)
-class Entry:
+class ManifestEntry:
     name: str  # relative to the corpus folder
     sha256: str
     urls: tuple[str, ...]
 
 
 @cache
-def manifest() -> dict[str, Entry]:
+def manifest() -> dict[str, ManifestEntry]:
     with (resources_folder() / "manifest.tsv").open(encoding="utf-8", newline="") as stream:
         rows = list(csv.DictReader(stream, delimiter="\t"))
     return {
-        row["path"]: Entry(
+        row["path"]: ManifestEntry(
             row["path"], row["sha256"], tuple(url for url in (row["url"], row["second_url"]) if url)
         )
         for row in rows
@@ -49,7 +49,7 @@ def mirror_folder() -> Path | None:
     return Path(chosen).expanduser() if chosen else None
 
 
-def fetch(entry: Entry) -> Path:
+def fetch(entry: ManifestEntry) -> Path:
     """A checked copy of the file: the mirror's, else an earlier download, else a new one."""
     mirror = mirror_folder()
     if mirror and (path := mirror / entry.name).is_file():

@@ -1,20 +1,22 @@
 """The lines of the task's text files, however they were saved, and its files of sentences.
 
-Those have a tokenised sentence on each line, plain or `[ in chunks ]`.
+Those have a tokenised sentence on each line, plain or `[ in chunks ]`. An STS file has
+`score<TAB>sentence<TAB>sentence`, without quoting.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import pairwise
 from pathlib import Path
 
-from ists.alignment import Chunk, Pair, Sentence
+from ists.alignment import MAX_SCORE, Chunk, Pair, Sentence
 from ists.errors import FormatError
 from ists.text.encoding import find_encoding
 
 MAX_BYTES = 500_000_000
 MAX_TOKENS = 400
 _SAVE_AS = "Save it as UTF-8."
+_FORM = "Write each line as score<TAB>sentence<TAB>sentence, with a score from 0 to 5 or none."
 
 
 def read_lines(path: Path) -> list[str]:
@@ -96,3 +98,38 @@ def with_chunks_of(sentence: Sentence, chunked: Sentence) -> Sentence:
         }
         starts = {moved[start] for start in starts}
     return replace(sentence, chunks=chunks_from_starts(starts, len(sentence.tokens)))
+
+
+@dataclass(frozen=True, slots=True)
+class ScoredPair:
+    """Two raw sentences and their similarity, where one was given. The id is the line number."""
+
+    id: str
+    a: str
+    b: str
+    score: float | None
+
+
+def read_sts(path: Path) -> list[ScoredPair]:
+    """Every pair in the file. Blank lines and a header that starts with `score` are passed over."""
+    pairs: list[ScoredPair] = []
+    for number, line in enumerate(read_lines(path), start=1):
+        fields = [field.strip() for field in line.rstrip().split("\t")]
+        if not any(fields) or (not pairs and fields[0].lower() == "score"):
+            continue
+        if len(fields) != 3 or not all(fields[1:]):
+            raise FormatError.at(path, number, "expected a score and two sentences", _FORM)
+        pairs.append(ScoredPair(str(number), fields[1], fields[2], _score(path, number, fields[0])))
+    return pairs
+
+
+def _score(path: Path, number: int, text: str) -> float | None:
+    if not text:
+        return None
+    try:
+        score = float(text.replace(",", "."))
+    except ValueError:
+        score = -1.0
+    if not 0 <= score <= MAX_SCORE:
+        raise FormatError.at(path, number, f"{text[:40]!r} is not a score", _FORM)
+    return score

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ists.study.corpus import without_sentences_of
 from ists.study.evaluation.metric import Scores, score
 from ists.systems.joint.decoding import predict, pseudo_label, rounded
-from ists.systems.joint.examples import Dataset, Weighted
+from ists.systems.joint.examples import JointData, Weighted
 from ists.systems.joint.learning import train_jointly, train_on_alignments
 from ists.systems.joint.model import JointModel
 from ists.systems.joint.settings import Alphas, Lambdas, Settings
@@ -22,7 +22,7 @@ _SHARE_OF_EPOCHS = 1 / 4
 class Folds:
     """Lists of models have one for each fold, which has not seen that fold's pairs."""
 
-    def __init__(self, data: Dataset, count: int) -> None:
+    def __init__(self, data: JointData, count: int) -> None:
         positions = range(len(data.alignments))
         self.held_out = [data.subset(positions[n::count]) for n in range(count)]
         self.rest = [data.subset([i for i in positions if i % count != n]) for n in range(count)]

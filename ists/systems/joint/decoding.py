@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ists.alignment import MAX_SCORE, RELATIONS, Alignment, Link, Pair, guideline_score
-from ists.systems.joint.examples import Dataset, gold_scores, layout_of
+from ists.systems.joint.examples import JointData, gold_scores, layout_of
 from ists.systems.joint.features import PairFeatures
 from ists.systems.joint.inference import Variables, solver_named
 from ists.systems.joint.model import JointModel, sentence_coefficients, sentence_similarity
@@ -30,11 +30,11 @@ def predict(
     return alignments
 
 
-def pseudo_label(model: JointModel, scored: Dataset, solver: str) -> Dataset:
+def pseudo_label(model: JointModel, scored: JointData, solver: str) -> JointData:
     """Step 3 of Algorithm 1: the model's links for D_S, beside each pair's gold similarity."""
     predicted = predict(model, scored.alignments, scored.features, solver)
     both = zip(scored.alignments, predicted, strict=True)
-    return Dataset([replace(pair, links=labels.links) for pair, labels in both], scored.features)
+    return JointData([replace(pair, links=labels.links) for pair, labels in both], scored.features)
 
 
 def decode_gold_scores(gold: Sequence[Alignment], solver: str) -> list[Alignment]:

@@ -56,18 +56,18 @@ def _tokens_in_chunks(sentence: Sentence, positions: tuple[int, ...]) -> list[in
 
 
 @dataclass(frozen=True)
-class Dataset:
+class JointData:
     """D_A, or D_S with its pseudo-labels. Only D_S has sentence similarities."""
 
     alignments: Sequence[Alignment]
     features: Sequence[PairFeatures]
 
-    def subset(self, positions: Sequence[int]) -> "Dataset":
-        return Dataset(
+    def subset(self, positions: Sequence[int]) -> "JointData":
+        return JointData(
             [self.alignments[i] for i in positions], [self.features[i] for i in positions]
         )
 
-    def draw(self, count: int | None, seed: int) -> "Dataset":
+    def draw(self, count: int | None, seed: int) -> "JointData":
         """`count` of the pairs, or all for None. A seed's smaller draws lie within its larger."""
         size = len(self.alignments)
         if count is not None and count > size:
@@ -78,7 +78,7 @@ class Dataset:
         return self.subset(sorted(np.random.default_rng(seed).permutation(size)[:count].tolist()))
 
 
-Weighted = tuple[Dataset, Lambdas]  # with the weights of its losses
+Weighted = tuple[JointData, Lambdas]  # with the weights of its losses
 
 
 @dataclass(frozen=True)

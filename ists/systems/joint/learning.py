@@ -9,7 +9,7 @@ import numpy as np
 
 from ists.progress import track
 from ists.systems.joint.decoding import pseudo_label
-from ists.systems.joint.examples import Dataset, Examples, Weighted
+from ists.systems.joint.examples import Examples, JointData, Weighted
 from ists.systems.joint.features import FEATURES, GROUPS, PAPER_FEATURES, TAGS
 from ists.systems.joint.inference import (
     Floats,
@@ -87,7 +87,7 @@ class Objective:
 
 
 def train_on_alignments(
-    data: Dataset, lambdas: Lambdas, settings: Settings
+    data: JointData, lambdas: Lambdas, settings: Settings
 ) -> tuple[JointModel, list[EpochLoss]]:
     """Steps 1 and 2: from weights of one, descend on D_A.
 

@@ -8,14 +8,13 @@ from itertools import permutations, product
 import numpy as np
 from numpy.typing import NDArray
 
-from ists.alignment import Pair, Sentence, Word
+from ists.alignment import Pair, Positions, Sentence, Word
 from ists.systems.multichunk.dependencies import arcs_of, match
 from ists.systems.multichunk.token_aligner import TokenLink
 from ists.systems.multichunk.word_similarity import WordSimilarity, content_words_of
 from ists.text.word_classes import is_content, is_punctuation, words_of
 
-Positions = tuple[int, ...]
-Span = tuple[Positions, Positions]
+LinkSpan = tuple[Positions, Positions]
 Matrix = NDArray[np.float64]
 
 # Token evidence above the first links two chunks, and above the second adds one to a link.
@@ -24,18 +23,6 @@ LINKED, _LINKED_FIRMLY = 0.4, 0.7
 _STOP_WORD_WEIGHT = 0.1
 # What a shared role, a linked neighbour or a like phrase adds to the cosine.
 _CONTEXT_BONUS = 0.15
-
-
-@dataclass(frozen=True)
-class Thresholds:
-    """Cosines of two chunks' mean vectors."""
-
-    pair: float  # two leftover chunks need this much to become a link
-    low: float  # a leftover chunk joins a link from this cosine with its other side...
-    high: float  # ...up to this one, where it would only repeat what the link says
-
-
-PAPER_THRESHOLDS = Thresholds(pair=0.3, low=0.3, high=0.7)
 
 
 @dataclass(frozen=True)
@@ -55,6 +42,24 @@ class Join:
     chunk: int
     link: Proposal
     cosine: float
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """Cosines of two chunks' mean vectors."""
+
+    pair: float  # two leftover chunks need this much to become a link
+    low: float  # a leftover chunk joins a link from this cosine with its other side...
+    high: float  # ...up to this one, where it would only repeat what the link says
+
+    def passing(self, proposals: Sequence[Proposal]) -> list[Proposal]:
+        return [p for p in proposals if p.by_tokens or p.cosine >= self.pair]
+
+    def joining(self, joins: Sequence[Join]) -> list[Join]:
+        return [join for join in joins if self.low <= join.cosine < self.high]
+
+
+PAPER_THRESHOLDS = Thresholds(pair=0.3, low=0.3, high=0.7)
 
 
 class ChunkedPair:
@@ -152,7 +157,7 @@ class ChunkedPair:
                 joins += sorted(options, key=lambda join: -join.cosine)[:1]
         return joins
 
-    def span(self, link: Proposal, joins: Sequence[Join] = ()) -> Span:
+    def span(self, link: Proposal, joins: Sequence[Join] = ()) -> LinkSpan:
         """The tokens of a link, with those of the chunks that join it."""
         a, b = (
             sorted(
@@ -184,14 +189,6 @@ class ChunkedPair:
                         if half in group_of and other is not None and other not in group_of:
                             group_of[other] = group_of[half]
                             group_of[half].append(other)
-
-
-def within(joins: Sequence[Join], thresholds: Thresholds) -> list[Join]:
-    return [join for join in joins if thresholds.low <= join.cosine < thresholds.high]
-
-
-def passing(proposals: Sequence[Proposal], thresholds: Thresholds) -> list[Proposal]:
-    return [p for p in proposals if p.by_tokens or p.cosine >= thresholds.pair]
 
 
 def _linkable(sentence: Sentence) -> list[Positions]:

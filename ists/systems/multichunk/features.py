@@ -7,8 +7,8 @@ from itertools import product
 
 import numpy as np
 
-from ists.alignment import NOALI, RELATIONS, Alignment, Word
-from ists.systems.multichunk.chunk_aligner import LINKED, ChunkedPair, Positions, Span
+from ists.alignment import NOALI, RELATIONS, Alignment, Positions, Word
+from ists.systems.multichunk.chunk_aligner import LINKED, ChunkedPair, LinkSpan
 from ists.systems.multichunk.word_similarity import WordSimilarity, content_words_of
 from ists.text.heads import head_of
 from ists.text.word_classes import is_content, is_negation, is_number, is_punctuation, number_value
@@ -22,7 +22,7 @@ _OTHER_SIDE = {"a:": "b:", "b:": "a:"}
 
 
 @dataclass(frozen=True)
-class _Side:
+class _LinkSide:
     words: list[Word]
     content: list[Word]
     head: Word
@@ -48,14 +48,14 @@ def mirrored(features: Features) -> Features:
     return {_OTHER_SIDE.get(name[:2], name[:2]) + name[2:]: v for name, v in features.items()}
 
 
-def _side(pair: ChunkedPair, side: int, positions: Positions) -> _Side:
+def _side(pair: ChunkedPair, side: int, positions: Positions) -> _LinkSide:
     words = [word for word in pair.words_at(side, positions) if not is_punctuation(word)]
     head = pair.words[side][head_of((pair.pair.a, pair.pair.b)[side], positions)]
     rest = [w for i, w in enumerate(pair.words[side]) if i not in positions and is_content(w)]
-    return _Side(words, content_words_of(words), head, rest)
+    return _LinkSide(words, content_words_of(words), head, rest)
 
 
-def _extra(side: _Side, other: _Side, similar: WordSimilarity) -> list[Word]:
+def _extra(side: _LinkSide, other: _LinkSide, similar: WordSimilarity) -> list[Word]:
     """The words that tell something and that the other side lacks."""
     return [word for word in side.content if similar.coverage([word], other.words) < _SAME_WORD]
 
@@ -80,7 +80,7 @@ def _of_heads(a: Word, b: Word, similar: WordSimilarity) -> Features:
     return features
 
 
-def _of_both(a: _Side, b: _Side, similar: WordSimilarity) -> Features:
+def _of_both(a: _LinkSide, b: _LinkSide, similar: WordSimilarity) -> Features:
     lemmas_a, lemmas_b = _lemmas(a.content), _lemmas(b.content)
     numbers_a, numbers_b = (
         {_lemma(w) if number_value(w) is None else number_value(w) for w in s.words if is_number(w)}
@@ -132,7 +132,11 @@ def _of_differences(a: list[Word], b: list[Word], similar: WordSimilarity) -> Fe
 
 
 def _of_one(
-    side: _Side, other: _Side, extra: list[Word], other_extra: list[Word], similar: WordSimilarity
+    side: _LinkSide,
+    other: _LinkSide,
+    extra: list[Word],
+    other_extra: list[Word],
+    similar: WordSimilarity,
 ) -> Features:
     wordnet = similar.lexicon.wordnet
     unexplained = [word for word in extra if similar.coverage([word], other.words) < 0.65]
@@ -215,7 +219,7 @@ def _both(first: str, second: str) -> str:
 
 @dataclass(frozen=True)
 class LinkExample:
-    span: Span
+    span: LinkSpan
     label: str  # the gold relation, or NOALI
     features: Features
 
@@ -226,7 +230,7 @@ def examples_of(pair: ChunkedPair, gold: Alignment) -> list[LinkExample]:
     return [LinkExample(span, gold_label(gold, span), link_features(pair, *span)) for span in spans]
 
 
-def gold_label(gold: Alignment, span: Span) -> str:
+def gold_label(gold: Alignment, span: LinkSpan) -> str:
     """The relation of the gold link that holds at least half of the span's token pairs."""
     a, b = map(set, span)
     shared, relation = max(

@@ -12,10 +12,8 @@ from ists.study.evaluation.metric import PairCounts, count_pairs, pool
 from ists.systems.multichunk.chunk_aligner import (
     PAPER_THRESHOLDS,
     ChunkedPair,
-    Span,
+    LinkSpan,
     Thresholds,
-    passing,
-    within,
 )
 from ists.systems.multichunk.classifier import fit_classifier
 from ists.systems.multichunk.features import LinkExample
@@ -40,21 +38,23 @@ class HeldOut:
         ]
         self._joins = cache(lambda n, links: pairs[n].joins(links))
 
-    def spans(self, n: int, thresholds: Thresholds) -> tuple[Span, ...]:
-        links = tuple(passing(self._accepted[n], thresholds))
-        joins = within(self._joins(n, links), thresholds)
+    def spans(self, n: int, thresholds: Thresholds) -> tuple[LinkSpan, ...]:
+        links = tuple(thresholds.passing(self._accepted[n]))
+        joins = thresholds.joining(self._joins(n, links))
         return tuple(self.pairs[n].span(link, joins) for link in links)
 
 
-def untyped(gold: Alignment, spans: Sequence[Span]) -> Alignment:
+def untyped(gold: Alignment, spans: Sequence[LinkSpan]) -> Alignment:
     """The pair with these links in place of its own, all as EQUI: enough for Ali."""
     return replace(gold, links=tuple(Link(a, b, "EQUI", MAX_SCORE) for a, b in spans))
 
 
-def _accepted_out_of_fold(examples: Sequence[Sequence[LinkExample]], seed: int) -> list[set[Span]]:
+def _accepted_out_of_fold(
+    examples: Sequence[Sequence[LinkExample]], seed: int
+) -> list[set[LinkSpan]]:
     folds = [n % FOLDS for n in range(len(examples))]
     random.Random(seed).shuffle(folds)
-    accepted: list[set[Span]] = [set() for _ in examples]
+    accepted: list[set[LinkSpan]] = [set() for _ in examples]
     for held_out in set(folds):
         train = [x for n, fold in enumerate(folds) if fold != held_out for x in examples[n]]
         classifier = fit_classifier([x.features for x in train], [x.label for x in train])
@@ -78,7 +78,7 @@ def search_thresholds(held_out: HeldOut) -> dict[Thresholds, float]:
     gold = held_out.gold
 
     @cache
-    def counts(n: int, spans: tuple[Span, ...]) -> PairCounts:
+    def counts(n: int, spans: tuple[LinkSpan, ...]) -> PairCounts:
         return count_pairs([gold[n]], [untyped(gold[n], spans)])[0]
 
     def ali_f1(thresholds: Thresholds) -> float:
@@ -98,7 +98,7 @@ def best_thresholds(scores: Mapping[Thresholds, float]) -> Thresholds:
 
 
 def ali_errors(
-    pair: ChunkedPair, gold: Alignment, predicted: Sequence[Span]
+    pair: ChunkedPair, gold: Alignment, predicted: Sequence[LinkSpan]
 ) -> Iterator[tuple[str, Link]]:
     """Each gold link that is not found exactly, and each spurious link, after its cause."""
     of_gold, of_system = match_links(gold, untyped(gold, predicted))
@@ -113,7 +113,7 @@ def ali_errors(
         yield f"spurious, by {'token links' if by_tokens else 'cosine'}", link
 
 
-def _cause(match: LinkMatch, proposed: Sequence[Span], predicted: Sequence[Span]) -> str:
+def _cause(match: LinkMatch, proposed: Sequence[LinkSpan], predicted: Sequence[LinkSpan]) -> str:
     wanted, partner = match.link, match.partner
     if partner:
         has_more = set(partner.a) - set(wanted.a) or set(partner.b) - set(wanted.b)
@@ -125,5 +125,5 @@ def _cause(match: LinkMatch, proposed: Sequence[Span], predicted: Sequence[Span]
     return "missed, a chunk is linked elsewhere" if is_taken else "missed, never proposed"
 
 
-def _overlap(span: Span, link: Link) -> bool:
+def _overlap(span: LinkSpan, link: Link) -> bool:
     return not set(product(*span)).isdisjoint(product(link.a, link.b))

@@ -14,7 +14,7 @@ from ists.grading.records import Answer, Evidence
 from ists.study.evaluation.judged_sets import GradedAnswer
 
 
-class Example(NamedTuple):
+class MarkedExample(NamedTuple):
     answer: GradedAnswer
     evidence: Evidence
 
@@ -35,12 +35,12 @@ def sample_of(answers: Iterable[GradedAnswer], most: int) -> list[GradedAnswer]:
     return [row for lots in by_question.values() for *_, row in sorted(lots)[: most or None]]
 
 
-def examples_from(model: Model, answers: Sequence[GradedAnswer]) -> Iterator[Example]:
+def examples_from(model: Model, answers: Sequence[GradedAnswer]) -> Iterator[MarkedExample]:
     """The evidence for each answer that can be compared."""
     items = (Answer(row.answer, (row.reference,), row.question) for row in answers)
     for answer, grade in zip(answers, grade_many(model, items), strict=True):
         if grade.evidence:
-            yield Example(answer, grade.evidence)
+            yield MarkedExample(answer, grade.evidence)
 
 
 def misspelt(text: str) -> str:

@@ -12,7 +12,7 @@ from ists.grading.teaching import Learner
 from ists.grading.weights import shipped
 from ists.study.evaluation.judged_figures import Array, Figure, correlation, figure, roc_area
 from ists.study.evaluation.judged_sets import GradedAnswer
-from ists.training.grade.examples import Example, misspelt
+from ists.training.grade.examples import MarkedExample, misspelt
 
 SECTIONS = {"scientsbank": "SciEntsBank", "saf": "SAF", "nq301": "NQ301"}
 MARKED = (3, 5, 10)  # answers to each question
@@ -22,7 +22,7 @@ _LOWER = " (lower is better)"
 _AGREEMENT = {True: ("area under the ROC curve", roc_area), False: ("Pearson", correlation)}
 
 
-def grades_of(examples: Sequence[Example]) -> list[Grade]:
+def grades_of(examples: Sequence[MarkedExample]) -> list[Grade]:
     """The grades that `grade_many` would give, computed from stored evidence."""
     return [suggested(example.evidence, shipped()) for example in examples]
 
@@ -103,7 +103,7 @@ def errors_after_marking(
 
 
 def misspelling_figures(
-    clean: Sequence[Example], with_typos: Sequence[Example]
+    clean: Sequence[MarkedExample], with_typos: Sequence[MarkedExample]
 ) -> Iterator[Figure]:
     """`with_typos` has some of the same answers, as `misspelt` spells them."""
     sources = {(e.question, misspelt(e.answer.answer)): e for e in clean}

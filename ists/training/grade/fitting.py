@@ -10,13 +10,13 @@ import numpy as np
 
 from ists.grading.scoring import suggested
 from ists.grading.weights import VERSION, Weights, doubt_features, shipped
-from ists.training.grade.examples import Example
+from ists.training.grade.examples import MarkedExample
 
 FLAGGED = 0.45  # of the largest marked set, so that a new class has some room below a half
 _RIDGE = 0.3
 
 
-def fit(examples: Sequence[Example], fitted_on: str) -> Weights:
+def fit(examples: Sequence[MarkedExample], fitted_on: str) -> Weights:
     """The kernel stays as it is shipped: it is a prior on teachers, whatever the model."""
     judged = [example for example in examples if not example.evidence.is_settled] or examples
     features = [doubt_features(x.evidence.share, x.answer.reference) for x in judged]

@@ -1,4 +1,9 @@
-from ists.study.evaluation.written import Change, QuizAnswer, written_families, written_quizzes
+from ists.study.evaluation.written import (
+    QuizAnswer,
+    WrittenChange,
+    written_families,
+    written_quizzes,
+)
 
 PARTS = ("fit", "held-out")
 
@@ -14,7 +19,7 @@ def test_a_tenth_is_held_out_and_nothing_is_lost():
 def test_a_change_knows_its_words():
     changes = [x for part in PARTS for family in written_families(part) for x in family.changes]
     swapped = next(x for x in changes if x.text.startswith("The Shipper shall reimburse the Car"))
-    assert swapped == Change("role", swapped.text, ((4, 11), (32, 39)))
+    assert swapped == WrittenChange("role", swapped.text, ((4, 11), (32, 39)))
 
 
 def test_an_answer_may_contradict_its_reference():

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from ists.errors import ResourceError
-from ists.study.fetch.corpora import Entry, fetch
+from ists.study.fetch.corpora import ManifestEntry, fetch
 
 BODY = random.Random(0).randbytes(600_000)
 
@@ -14,7 +14,9 @@ BODY = random.Random(0).randbytes(600_000)
 def get(site):
     site.files |= {"/good": BODY, "/other": BODY[::-1]}
     checksum = hashlib.sha256(BODY).hexdigest()
-    return lambda *paths: fetch(Entry("ists/x.wa", checksum, tuple(site.url + p for p in paths)))
+    return lambda *paths: fetch(
+        ManifestEntry("ists/x.wa", checksum, tuple(site.url + p for p in paths))
+    )
 
 
 def test_the_next_url_is_tried_and_the_download_is_kept(site, get):

@@ -5,12 +5,13 @@ from hypothesis import strategies as st
 from ists.alignment import Sentence
 from ists.errors import FormatError
 from ists.study.formats.sentence_files import (
+    ScoredPair,
     parse_chunked,
     read_lines,
     read_pairs,
+    read_sts,
     with_chunks_of,
 )
-from ists.study.formats.sts import ScoredPair, read_sts
 from tests.sentences import format_chunked
 
 

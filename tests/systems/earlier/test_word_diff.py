@@ -3,8 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from ists.systems.earlier.kinships import SAME
-from ists.systems.earlier.word_diff import word_diff
+from ists.systems.earlier.inputs import SAME, word_diff
 
 TWIN, JOINED_LEFT, JOINED_RIGHT, CROSSED_LEFT, CROSSED_RIGHT = range(5)
 REPLACED, WHOLLY = 7, 8

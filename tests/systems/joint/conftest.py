@@ -5,7 +5,7 @@ import pytest
 
 from ists.study.corpus import read_split
 from ists.study.fetch.corpora import CorpusSource
-from ists.systems.joint.examples import Dataset, gold_scores
+from ists.systems.joint.examples import JointData, gold_scores
 from ists.systems.joint.features import FEATURES, PairFeatures
 
 
@@ -20,12 +20,12 @@ def data():
         values[:, :6] = linked
         tags = (tuple(random.choice(["NN", "VBZ"], len(s.chunks))) for s in (gold.a, gold.b))
         features.append(PairFeatures(values, *tags))
-    return Dataset(pairs, features)
+    return JointData(pairs, features)
 
 
 @pytest.fixture(scope="session")
 def scored(data):
     """The same pairs as a D_S, all with one similarity."""
-    return lambda value: Dataset(
+    return lambda value: JointData(
         [replace(gold, similarity=value) for gold in data.alignments], data.features
     )

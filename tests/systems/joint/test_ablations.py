@@ -6,7 +6,7 @@ import pytest
 
 from ists.errors import IstsError
 from ists.systems.joint.cross_validation import Folds, Trial, best_trial, search_lambdas
-from ists.systems.joint.examples import Dataset
+from ists.systems.joint.examples import JointData
 from ists.systems.joint.features import DESCRIPTIONS, FEATURES, GROUPS
 from ists.systems.joint.learning import (
     EXTRA_STEPS,
@@ -62,7 +62,7 @@ def test_each_control_ignores_its_part_of_d_s(data, scored):
         return {arm for arm in one if np.allclose(one[arm], other[arm])}
 
     low = scored(0.5)
-    other_text = Dataset(low.alignments, [replace(f, values=f.values / 2) for f in low.features])
+    other_text = JointData(low.alignments, [replace(f, values=f.values / 2) for f in low.features])
     first, without_d_s = weights(low), {("", ""), ("", EXTRA_STEPS)}
     assert first.keys() - without_d_s == {("d", ""), ("d", PSEUDO_LABELS), ("d", SENTENCE_LOSS)}
     assert unchanged(first, weights(scored(4.5))) == without_d_s | {("d", PSEUDO_LABELS)}

@@ -1,18 +1,18 @@
 import pytest
 
 from ists.alignment import Link
-from ists.systems.multichunk.chunk_aligner import Thresholds, passing, within
+from ists.systems.multichunk.aligner import link_score, link_tags, sentence_similarity
+from ists.systems.multichunk.chunk_aligner import Thresholds
 from ists.systems.multichunk.classifier import fit_classifier, load_classifier
 from ists.systems.multichunk.features import link_features, mirrored
-from ists.systems.multichunk.reasoning import link_score, link_tags, sentence_similarity
 from tests.sentences import annotated, written
 
 STRICT = Thresholds(pair=0.99, low=1.01, high=1.01)
 
 
 def texts(pair, thresholds):
-    links = passing(pair.propose(), thresholds)
-    joins = within(pair.joins(links), thresholds)
+    links = thresholds.passing(pair.propose())
+    joins = thresholds.joining(pair.joins(links))
     spans = (pair.span(link, joins) for link in links)
     return [(pair.pair.a.text_at(a), pair.pair.b.text_at(b)) for a, b in spans]
 

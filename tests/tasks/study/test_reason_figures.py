@@ -1,15 +1,15 @@
 import luigi
 import pytest
 
-from ists.study.evaluation.written import Change, Family
+from ists.study.evaluation.written import Family, WrittenChange
 from pipeline.measure_meaning import MeasureMeaning
 
 WORDINGS = ("You get your money back within 5 days.", "Refunds take 5 days.")
 CHANGES = (
-    Change("number", "Refunds take 8 days.", ()),
-    Change("number", "Refunds take 5 weeks.", ()),
-    Change("name", "Refunds take 9 days.", ()),  # labelled wrongly
-    Change("term", "Refunds take five days.", ()),  # no change at all
+    WrittenChange("number", "Refunds take 8 days.", ()),
+    WrittenChange("number", "Refunds take 5 weeks.", ()),
+    WrittenChange("name", "Refunds take 9 days.", ()),  # labelled wrongly
+    WrittenChange("term", "Refunds take five days.", ()),  # no change at all
 )
 
 
