@@ -45,6 +45,13 @@ def atomic_file(path: Path, overwrite: bool = True) -> Iterator[Path]:
         )
 
 
+def write_whole(path: Path, content: bytes) -> None:
+    """Write an `atomic_file` at once, and make its folder if that is missing."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with atomic_file(path) as scratch:
+        scratch.write_bytes(content)
+
+
 @contextmanager
 def destination(path: Path, overwrite: bool = True) -> Iterator[Path]:
     """An `atomic_file` that the user has named, so that the disk's errors name it too."""

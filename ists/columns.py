@@ -1,5 +1,7 @@
 """Arrow schemas that say what a row is and what each column holds, in the files' own metadata."""
 
+from dataclasses import is_dataclass
+from datetime import date, datetime, time, timedelta
 from typing import Any, get_args, get_origin
 
 import pyarrow as pa
@@ -10,7 +12,8 @@ TEXT, REAL, INTEGER, FLAG = pa.string(), pa.float64(), pa.int32(), pa.bool_()
 TEXTS, INTEGERS = pa.list_(TEXT), pa.list_(INTEGER)
 
 _KEY = b"description"
-_SCALARS = {str: TEXT, float: REAL, bool: FLAG}
+_SCALARS = {str: TEXT, float: REAL, bool: FLAG, date: pa.date32(), time: pa.time64("us")}
+_SCALARS |= {datetime: pa.timestamp("us"), timedelta: pa.duration("us")}
 
 
 def described(about: str, /, **columns: Column) -> pa.Schema:
@@ -27,12 +30,16 @@ def description(part: pa.Schema | pa.Field) -> str:
 
 def columns_of(record: type, integer: pa.DataType = INTEGER) -> dict[str, Column]:
     """The columns for a record's fields, each of which is `Annotated` with its description."""
-
-    def arrow_type(hint: Any) -> pa.DataType:
-        if not (arguments := get_args(hint)):
-            return integer if hint is int else _SCALARS[hint]
-        first = arrow_type(arguments[0])
-        return pa.list_(first) if get_origin(hint) in (list, tuple) else first
-
     fields = {name: get_args(hint) for name, hint in record.__annotations__.items()}
-    return {name: (arrow_type(hint), text) for name, (hint, text) in fields.items()}
+    return {name: (arrow_type(hint, integer), text) for name, (hint, text) in fields.items()}
+
+
+def arrow_type(hint: Any, integer: pa.DataType = INTEGER) -> pa.DataType:
+    """The Arrow type for a type hint. A tuple is a list, and a dataclass is a struct."""
+    if is_dataclass(hint):
+        members = hint.__annotations__.items()
+        return pa.struct((name, arrow_type(inner, integer)) for name, inner in members)
+    if not (arguments := get_args(hint)):
+        return integer if hint is int else _SCALARS[hint]
+    first = arrow_type(arguments[0], integer)
+    return pa.list_(first) if get_origin(hint) in (list, tuple) else first

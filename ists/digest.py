@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from ists.atomic import atomic_file
+from ists.atomic import write_whole
 from ists.paths import cache_folder
 
 # Reading a smaller file again costs less than looking its checksum up.
@@ -39,7 +39,5 @@ def _remembered(path: Path, size: int, modified: int, changed: int) -> str:
         return note.read_text(encoding="ascii")
     digest = sha256(path)
     with suppress(OSError):  # a read-only cache only costs time
-        note.parent.mkdir(parents=True, exist_ok=True)
-        with atomic_file(note) as scratch:
-            scratch.write_text(digest, encoding="ascii")
+        write_whole(note, digest.encode())
     return digest

@@ -10,8 +10,9 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from ists.columns import arrow_type
 from ists.tables.cells import cell_text, encodable, is_blank
-from ists.tables.table import ArrowCell, Cell, Column, Row, Shape, Sheet, arrow_type
+from ists.tables.table import ArrowCell, Cell, Column, Row, Shape, Sheet
 
 _GROUP_BYTES = 4_000_000  # of the cells as Python holds them, less what is nested in them
 
@@ -42,7 +43,7 @@ def _schema(columns: Sequence[Column]) -> Any:
             fields.append(column.shape.field(0).with_name(encodable(column.name)))
             original = column.shape.metadata or {}
         else:
-            fields.append(pa.field(encodable(column.name), arrow_type(column.shape)))
+            fields.append(pa.field(encodable(column.name), arrow_type(column.shape, pa.int64())))
     # Other tools' notes list the columns, and would hide the added ones.
     metadata = {key: original[key] for key in (b"pandas", b"geo") if key in original}
     with suppress(KeyError, TypeError, ValueError):  # the added names are text, whatever theirs

@@ -6,7 +6,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from ists.errors import FormatError
@@ -90,7 +90,7 @@ def _read(path: Path, name: str, options: ReadOptions, stack: ExitStack) -> Tabl
     if not options.encoding and not encoding.startswith("utf"):
         remedy = "If letters look wrong, name its encoding with --encoding."
         notes.append(f"{name} is not UTF-8 and was read as {encoding}. {remedy}")
-    file = stack.enter_context(closing(TextFile(path, name, encoding)))
+    file = TextFile(path, name, encoding, stack)
     opening = start.decode(encoding, "ignore").lstrip()
     if _PAGE_START.match(opening):
         raise FormatError.at(name, None, "this is a web page or XML, not a table", _SAVE_AS)

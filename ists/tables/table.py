@@ -1,6 +1,5 @@
 """A table being read and one to be written, whatever their format."""
 
-import datetime
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
@@ -12,23 +11,11 @@ from ists.errors import FormatError, IstsError
 Cell = Any
 Row = list[Cell]
 Record = tuple[int, Row]  # the line or sheet row where it starts, from 1, and its cells
-# A Python type, `[shape]` for a list, `{name: shape}` for a record, or the Arrow schema of
-# one column of a Parquet file.
-Shape = Any
+Shape = Any  # a type hint, or the Arrow schema of one column of a Parquet file
 
 MAX_CELL_CHARACTERS = 1_000_000
 MAX_COLUMNS = 2_000
 SAMPLE_ROWS = 200
-
-_ARROW_TYPES = {
-    str: "string",
-    float: "double",
-    bool: "bool",
-    datetime.date: "date32",
-    datetime.datetime: "timestamp[us]",
-    datetime.time: "time64[us]",
-    datetime.timedelta: "duration[us]",
-}
 
 
 class BadRow(list[Cell]):
@@ -112,17 +99,6 @@ class Sheet:
     title: str
     columns: Sequence[Column]
     rows: Iterable[Row]
-
-
-def arrow_type(shape: Shape, integer: str = "int64") -> Any:
-    """The Arrow type of a shape. `integer` names the type of whole numbers."""
-    import pyarrow as pa
-
-    if isinstance(shape, list):
-        return pa.list_(arrow_type(shape[0], integer))
-    if isinstance(shape, dict):
-        return pa.struct((name, arrow_type(inner, integer)) for name, inner in shape.items())
-    return pa.type_for_alias(integer if shape is int else _ARROW_TYPES[shape])
 
 
 def check_columns(name: str, columns: int) -> None:

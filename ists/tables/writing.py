@@ -10,8 +10,7 @@ from typing import Any
 from ists.tables.cells import cell_text, json_value
 from ists.tables.table import Cell, Row, Sheet
 
-FLAT_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
-TABLE_SUFFIXES = (*FLAT_SUFFIXES, ".jsonl")
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet", ".jsonl")
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _HARMLESS = re.compile(r"\s*+(?:-+|[-+][\d.,]+(?:[eE][-+]?\d+)?%?)?\s*")
@@ -49,9 +48,9 @@ def json_lines(records: Iterable[dict[str, Any]]) -> Iterator[str]:
     return (json_text(record) + "\n" for record in records)
 
 
-def json_text(value: Any, indent: int | None = None) -> str:
+def json_text(value: Any) -> str:
     """JSON that keeps accents readable and is safe to show in a terminal."""
-    text = json.dumps(value, ensure_ascii=False, indent=indent)
+    text = json.dumps(value, ensure_ascii=False)
     return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 

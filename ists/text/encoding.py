@@ -2,8 +2,9 @@
 
 import codecs
 import re
-from collections.abc import Generator, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
 from io import BytesIO
 from itertools import islice
 from pathlib import Path
@@ -76,26 +77,18 @@ class TextFile:
     path: Path
     name: str  # for messages
     encoding: str
-    _readers: list[Generator[str, None, None]] = field(default_factory=list)
+    closer: ExitStack  # closes what `lines` opens, since a reader may stop half way
 
     def lines(self, limit: int = MAX_ROW_CHARACTERS) -> Iterator[str]:
         """Each line with its end, which may be LF, CRLF or CR."""
-        self._readers.append(self._read(limit))
-        return self._readers[-1]
-
-    def close(self) -> None:
-        for reader in self._readers:
-            reader.close()
-
-    def _read(self, limit: int) -> Generator[str, None, None]:
-        with self.path.open(encoding=self.encoding, newline="") as file:
-            fenced = False
-            for number, line in enumerate(iter(lambda: file.readline(limit + 1), ""), start=1):
-                if len(line) > limit:
-                    problem = f"the line is over the limit of {limit:,} characters"
-                    raise FormatError.at(self.name, number, problem, "Put one row on each line.")
-                if number == 1 or line == _DOS_END:
-                    line = line.lstrip("\ufeff" + _DOS_END)  # a second byte-order mark
-                if (number == 1 or fenced) and _FENCE.fullmatch(line):
-                    fenced, line = True, "\n"
-                yield line
+        file = self.closer.enter_context(self.path.open(encoding=self.encoding, newline=""))
+        fenced = False
+        for number, line in enumerate(iter(lambda: file.readline(limit + 1), ""), start=1):
+            if len(line) > limit:
+                problem = f"the line is over the limit of {limit:,} characters"
+                raise FormatError.at(self.name, number, problem, "Put one row on each line.")
+            if number == 1 or line == _DOS_END:
+                line = line.lstrip("\ufeff" + _DOS_END)  # a second byte-order mark
+            if (number == 1 or fenced) and _FENCE.fullmatch(line):
+                fenced, line = True, "\n"
+            yield line

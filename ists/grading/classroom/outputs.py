@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import compress
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, get_origin
 
 from ists.atomic import atomic_file
+from ists.comparison import to_plain
 from ists.grading.classroom import gradebook, handed_back
 from ists.grading.classroom.exports import FINISHED, NO_ATTEMPT, UNFINISHED
 from ists.grading.classroom.marking import results
@@ -27,13 +28,13 @@ _MARK_SHAPES: dict[str, Shape] = {"grade": float, "marks": float, "max_marks": f
 _GRADE_SHAPES: dict[str, Shape] = {
     "mark_next": int,
     "needs_review": bool,
-    "review_reasons": [str],
+    "review_reasons": list[str],
     "feedback": str,
-    "point_marks": [str],
-    "covered": [str],
-    "unsure": [str],
-    "missing": [str],
-    "contradicted": [str],
+    "point_marks": list[str],
+    "covered": list[str],
+    "unsure": list[str],
+    "missing": list[str],
+    "contradicted": list[str],
     "marked_by": str,
     "apart": bool,
     "blank": bool,
@@ -103,7 +104,7 @@ def answer_object(graded: GradedClass, item: MarkedAnswer) -> dict[str, Any]:
         "mark_next": item.mark_next,
         "comment": item.teacher.comment,
         "blank": grade.blank,
-        "points": [{**asdict(p), "spans": list(map(list, p.spans))} for p in grade.points],
+        "points": to_plain(grade.points),
         "covered": list(grade.covered),
         "unsure": list(grade.unsure),
         "missing": list(grade.missing),
@@ -148,7 +149,7 @@ def answer_sheet(graded: GradedClass, style: ListStyle) -> Sheet:
             )
             yield line(answer.row, result, [given, item.teacher.comment, feedback])
         present = {answer.student.name for answer in quiz.submissions}
-        empty: dict[str, Any] = {k: [] if isinstance(v, list) else None for k, v in shapes.items()}
+        empty: dict[str, Any] = {k: [] if get_origin(v) else None for k, v in shapes.items()}
         empty |= result_object("", "", None, graded.model)
         for student in quiz.students:
             if student.name not in present:

@@ -2,36 +2,22 @@
 
 from typing import Any
 
-from ists.comparison import Comparison
+from ists.comparison import Comparison, Difference, Phrase, TextLink
 from ists.errors import PairError
 
-# Each field has a shape, as `ists.tables` takes it: a type, `[shape]` or `{name: shape}`.
-_SPANS = [[int]]
-_PHRASE = {"spans": _SPANS, "text": str}
-LINK: dict[str, Any] = {
-    "a_spans": _SPANS,
-    "b_spans": _SPANS,
-    "a_text": str,
-    "b_text": str,
-    "type": str,
-    "tags": [str],
-    "score": float,
-    "confidence": float,
-}
+# The columns that a table gains, in order, each with its type.
 RESULT: dict[str, Any] = {
     "similarity": float,
     "explanation": str,
-    "difference_kinds": [str],
-    "differences": [
-        {"kind": str, "a_text": str, "b_text": str, "a_spans": _SPANS, "b_spans": _SPANS}
-    ],
+    "difference_kinds": list[str],
+    "differences": list[Difference],
     "coverage_a": float,
     "coverage_b": float,
-    "only_a": [_PHRASE],
-    "only_b": [_PHRASE],
-    "links": [LINK],
-    "warnings": [str],
-    "error": {"code": str, "message": str},
+    "only_a": list[Phrase],
+    "only_b": list[Phrase],
+    "links": list[TextLink],
+    "warnings": list[str],
+    "error": str,
     "model": str,
     "verdict": str,
     "same_probability": float,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
-from typing import Any, Literal
+from typing import Any, Literal, get_origin
 
 from ists.tables.batch.rows import ComparedRow
 from ists.tables.batch.schema import RESULT, difference_kinds
@@ -17,9 +17,7 @@ ListStyle = Literal["nested", "json", "words"]
 _STYLES: dict[str, ListStyle] = {".parquet": "nested", ".xlsx": "words"}
 
 # These are text in every style, so that a spreadsheet can filter on them.
-COMPARISON_SHAPES: dict[str, Shape] = RESULT | dict.fromkeys(
-    ("difference_kinds", "warnings", "error"), str
-)
+COMPARISON_SHAPES: dict[str, Shape] = RESULT | {"difference_kinds": str, "warnings": str}
 
 
 def write_rows(
@@ -54,9 +52,7 @@ def added_columns(taken: Sequence[str], shapes: dict[str, Shape], style: ListSty
     """The `ists_` columns. One that the table already has, from an earlier run, gets a number."""
     names = unique_names([*taken, *(ADDED_PREFIX + name for name in shapes)])[len(taken) :]
     return [
-        Column(
-            name, str if isinstance(shape, list) and style != "nested" else shape, key != "links"
-        )
+        Column(name, str if get_origin(shape) and style != "nested" else shape, key != "links")
         for name, (key, shape) in zip(names, shapes.items(), strict=True)
     ]
 
@@ -71,7 +67,7 @@ def added_cells(result: dict[str, Any], shapes: dict[str, Shape], style: ListSty
         "error": error and f"{error['code']}: {error['message']}",
     }
     return [
-        _list_cell(flat[key], style) if isinstance(shape, list) else flat[key]
+        _list_cell(flat[key], style) if get_origin(shape) else flat[key]
         for key, shape in shapes.items()
     ]
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ists.atomic import atomic_file, folder_lock
+from ists.atomic import folder_lock, write_whole
 from ists.digest import digest_of
 from ists.errors import IstsError
 from ists.tables.bulk.schema import FORMAT_VERSION, LINKS, PAIRS, VERSION_KEY, decode, encode
@@ -195,13 +195,6 @@ class Dataset:
         except OSError:
             return []
         return [number for status in statuses for number in (status.st_size, status.st_mtime_ns)]
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Its scratch file has a name that starts with a dot, which readers pass over."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with atomic_file(path) as scratch:
-        scratch.write_bytes(content)
 
 
 def _has_other_format(path: Path) -> bool:

@@ -11,11 +11,12 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from ists.atomic import write_whole
 from ists.digest import digest_of, file_digest
 from ists.errors import FormatError, IstsError
 from ists.progress import meter
 from ists.tables.bulk import sources
-from ists.tables.bulk.dataset import TABLES, Dataset, part_name, read_whole, write_whole
+from ists.tables.bulk.dataset import TABLES, Dataset, part_name, read_whole
 from ists.tables.bulk.pools import explain_locally, explain_on_cluster
 from ists.tables.bulk.schema import RESULTS, decode
 from ists.tables.bulk.sources import Shard, ShardDigest, Sharding, changed, find_sources

@@ -5,16 +5,16 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ists.columns import INTEGER, TEXT, Column, described
-from ists.tables.batch.schema import LINK, RESULT
-from ists.tables.table import arrow_type
+from ists.columns import INTEGER, TEXT, Column, arrow_type, described
+from ists.comparison import TextLink
+from ists.tables.batch.schema import RESULT
 
 FORMAT_VERSION = 2
 VERSION_KEY = b"ists_format_version"
 
 
 def _columns(shapes: dict[str, Any], **descriptions: str) -> dict[str, Column]:
-    return {name: (arrow_type(shapes[name], "int32"), text) for name, text in descriptions.items()}
+    return {name: (arrow_type(shapes[name]), text) for name, text in descriptions.items()}
 
 
 def _versioned(about: str, **columns: Column) -> pa.Schema:
@@ -24,7 +24,7 @@ def _versioned(about: str, **columns: Column) -> pa.Schema:
 
 # Columns keep the places that they had in version 1, and later ones follow.
 _LINK_COLUMNS = _columns(
-    LINK,
+    TextLink.__annotations__,
     a_text="The link's words in the first text.",
     b_text="Its words in the second text.",
     type="The relation: `EQUI`, `OPPO`, `SPE1`, `SPE2`, `SIMI` or `REL`.",
@@ -35,7 +35,7 @@ _LINK_COLUMNS = _columns(
     b_spans="The offsets of its words in the second text.",
 )
 _RESULT_COLUMNS = _columns(
-    RESULT | {f"error_{name}": shape for name, shape in RESULT["error"].items()},
+    RESULT | {"error_code": str, "error_message": str},
     similarity="From 0 for unrelated texts to 5 for the same meaning.",
     coverage_a="How much of the first text the second states, from 0 to 1.",
     coverage_b="How much of the second text the first states.",
@@ -51,16 +51,12 @@ _RESULT_COLUMNS = _columns(
     verdict="`same`, `first_says_more`, `second_says_more`, `conflict` or `different`.",
     same_probability="The probability that the texts mean the same.",
 )
+_LINK = pa.struct((name, kind) for name, (kind, _) in _LINK_COLUMNS.items())
 _PAIR_ID = TEXT, "The file and the row's number, as in `a.csv#7`, which is unique in the run."
 
 # Nothing here says where a pair came from, so a renamed file finds its results again.
 RESULTS = _versioned(
-    "A row for each pair of a shard.",
-    **_RESULT_COLUMNS,
-    links=(
-        pa.list_(pa.struct([(n, kind) for n, (kind, _) in _LINK_COLUMNS.items()])),
-        "Its links.",
-    ),
+    "A row for each pair of a shard.", **_RESULT_COLUMNS, links=(pa.list_(_LINK), "Its links.")
 )
 PAIRS = _versioned(
     "A row for each row of the input.",

@@ -14,10 +14,11 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from ists.atomic import write_whole
 from ists.digest import digest_of, file_digest
 from ists.errors import IstsError
 from ists.paths import outputs_folder
-from ists.tables.bulk.dataset import EARLIER, MANIFEST, TABLES, write_whole
+from ists.tables.bulk.dataset import EARLIER, MANIFEST, TABLES
 from ists.tables.bulk.schema import LINKS, PAIRS
 from ists.tables.cells import cell_text
 from ists.tables.columns import find_column, find_texts, text_rows
