@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from ists.columns import arrow_type
 from ists.tables.cells import cell_text, encodable, is_blank
-from ists.tables.table import ArrowCell, Cell, Column, Row, Shape, Sheet
+from ists.tables.table import ArrowCell, Cell, Row, Shape, Sheet, SheetColumn
 
 _GROUP_BYTES = 4_000_000  # of the cells as Python holds them, less what is nested in them
 
@@ -34,7 +34,7 @@ def _row_group(rows: Iterator[Row]) -> list[Row]:
     return group
 
 
-def _schema(columns: Sequence[Column]) -> Any:
+def _schema(columns: Sequence[SheetColumn]) -> Any:
     """A column from a Parquet file keeps its type, and what pandas needs to restore its own."""
     fields = []
     original: dict[bytes, Any] = {}

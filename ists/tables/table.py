@@ -75,9 +75,9 @@ class Table:
         self.rows = chain(self.sample, self.rows)
 
     @property
-    def typed_columns(self) -> list["Column"]:
+    def typed_columns(self) -> list["SheetColumn"]:
         """The columns for writing them again, with the types that they had."""
-        return list(map(Column, self.columns, self.shapes))
+        return list(map(SheetColumn, self.columns, self.shapes))
 
     def check_has_rows(self) -> None:
         if not self.row_count:
@@ -86,7 +86,7 @@ class Table:
 
 
 @dataclass(frozen=True, slots=True)
-class Column:
+class SheetColumn:
     name: str
     shape: Shape = str
     wrap: bool = True  # whether a workbook makes the row taller to show long text
@@ -97,7 +97,7 @@ class Sheet:
     """A table to write. Only a workbook shows the title."""
 
     title: str
-    columns: Sequence[Column]
+    columns: Sequence[SheetColumn]
     rows: Iterable[Row]
 
 

@@ -9,15 +9,7 @@ from ists.alignment import NUMBER, TIME, Finding, Link, Positions
 from ists.text.exact.dates import DATE_WORDS, RELATIVE, Moment
 from ists.text.exact.quantities import Quantity, read_values
 from ists.text.exact.units import conversion
-from ists.text.words import (
-    CONTENT,
-    COORDINATOR,
-    LABEL,
-    NEGATOR,
-    NUMERAL,
-    Tagged,
-    read,
-)
+from ists.text.words import CONTENT, COORDINATOR, LABEL, NEGATOR, NUMERAL, Tagged, read
 
 # Equal values outweigh any one sign of being in the same place, and not two.
 _EQUAL = 2.5

@@ -9,13 +9,13 @@ import pytest
 WRITER = """
 import gc, resource, signal, sys
 from pathlib import Path
-from ists.tables.table import Column, Sheet
+from ists.tables.table import SheetColumn, Sheet
 from ists.tables.xlsx_writing import write_xlsx
 
 signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
 resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[2]),) * 2)
 try:
-    write_xlsx(Path(sys.argv[1]), [Sheet("a", [Column("x")], [[str(n)] for n in range(999)])])
+    write_xlsx(Path(sys.argv[1]), [Sheet("a", [SheetColumn("x")], [[str(n)] for n in range(999)])])
 except OSError as error:
     print(error.strerror)
 gc.collect()

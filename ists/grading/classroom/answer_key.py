@@ -15,7 +15,7 @@ from ists.tables import names
 from ists.tables.cells import plain_text
 from ists.tables.columns import ask_for_column, named
 from ists.tables.reading import open_table
-from ists.tables.table import Cell, Column, ReadOptions, Row, Sheet, Table
+from ists.tables.table import Cell, ReadOptions, Row, Sheet, SheetColumn, Table
 from ists.tables.writing import unguarded
 
 DEFAULT_MARKS = 5.0  # so that a mark is the grade itself
@@ -130,15 +130,15 @@ def key_sheet(questions: Iterable[Question]) -> Sheet:
             for n in range(0, max(1, len(point.wordings)), 2):
                 rows.append([question.name, *texts[n : n + 2], *rest])
     headers = ("question", "reference", "reference 2", "marks", "wording", "point", "out of")
-    columns = [Column(h, float if h in ("marks", "out of") else str) for h in headers]
-    return Sheet("Answer key", [*columns, Column("tolerance")], rows)
+    columns = [SheetColumn(h, float if h in ("marks", "out of") else str) for h in headers]
+    return Sheet("Answer key", [*columns, SheetColumn("tolerance")], rows)
 
 
 def key_template(questions: list[Question]) -> Sheet:
     """A key that also says how to fill it in."""
     sheet = key_sheet(questions)
     rows = [[*row, "" if n else HOW_TO] for n, row in enumerate(sheet.rows)]
-    return replace(sheet, columns=[*sheet.columns, Column("how to")], rows=rows)
+    return replace(sheet, columns=[*sheet.columns, SheetColumn("how to")], rows=rows)
 
 
 def marks_in(text: str) -> float | None:

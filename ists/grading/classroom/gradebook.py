@@ -12,7 +12,7 @@ from ists.grading.classroom.records import GradedClass, MarkedAnswer, Quiz
 from ists.grading.classroom.students import Student, identity_columns, is_known_id
 from ists.tables.cells import cell_text
 from ists.tables.columns import ask_for_column, named
-from ists.tables.table import Column, Row, Sheet, some_of, unique_names
+from ists.tables.table import Row, Sheet, SheetColumn, some_of, unique_names
 
 MAX_QUESTION_COLUMNS = 500  # past this the gradebook has totals alone
 _EMAILS = ("emailaddress", "email")
@@ -75,7 +75,7 @@ def totals_sheet(graded: GradedClass) -> Sheet:
     last = ["total", "out of", "percent", "attempts", "to review", "status"]
     shapes = [*[str] * len(who), *[float] * (len(questions) + 3), int, str, str]
     names = unique_names([*who, *map(quiz.title, questions), *last])
-    return Sheet("Gradebook", list(map(Column, names, shapes)), rows)
+    return Sheet("Gradebook", list(map(SheetColumn, names, shapes)), rows)
 
 
 def summarise(graded: GradedClass) -> list[QuestionSummary]:
@@ -97,9 +97,9 @@ def summary_sheet(summaries: Sequence[QuestionSummary]) -> Sheet:
         ]
         if summary.blank:
             rows.append([name, "(left blank)", summary.blank, 0, summary.answers, "", 0])
-    counts = [Column(name, int) for name in ("missing", "contradicted", "of answers")]
-    columns = [Column("question"), Column("point"), *counts, Column("reference")]
-    return Sheet("Most missed", [*columns, Column("unsure", int)], rows)
+    counts = [SheetColumn(name, int) for name in ("missing", "contradicted", "of answers")]
+    columns = [SheetColumn("question"), SheetColumn("point"), *counts, SheetColumn("reference")]
+    return Sheet("Most missed", [*columns, SheetColumn("unsure", int)], rows)
 
 
 def moodle_column(quiz: Quiz) -> tuple[str, int]:
@@ -128,7 +128,7 @@ def moodle_sheet(graded: GradedClass, notes: list[str]) -> Sheet:
             f"Moodle doesn't scale them: import them into a grade item whose maximum is {most:g}."
         )
     title = f"{PurePath(graded.quiz.table.name).stem} (out of {most:g})"
-    return Sheet("Moodle", [Column(field), Column(title, float)], totals)
+    return Sheet("Moodle", [SheetColumn(field), SheetColumn(title, float)], totals)
 
 
 def canvas_sheet(graded: GradedClass, notes: list[str]) -> Sheet:
@@ -157,7 +157,7 @@ def canvas_sheet(graded: GradedClass, notes: list[str]) -> Sheet:
         )
     totals, most = _totals(notes, "Canvas", students, cells)
     headers = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
-    columns = [*map(Column, headers), Column(PurePath(table.name).stem, float)]
+    columns = [*map(SheetColumn, headers), SheetColumn(PurePath(table.name).stem, float)]
     return Sheet("Canvas", columns, [["Points Possible", "", "", "", "", most], *totals])
 
 

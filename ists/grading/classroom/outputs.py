@@ -17,7 +17,7 @@ from ists.rendering.html import Card, pair_card, templates, write_page
 from ists.tables.batch.schema import result_object
 from ists.tables.batch.writing import COMPARISON_SHAPES, ListStyle, added_cells, added_columns
 from ists.tables.cells import cell_text
-from ists.tables.table import Column, Row, Shape, Sheet
+from ists.tables.table import Row, Shape, Sheet, SheetColumn
 from ists.tables.writing import row_object, write_json_lines, write_table
 
 # The files to write: answers, gradebook, summary, moodle or canvas. The extension gives the format.
@@ -159,9 +159,9 @@ def answer_sheet(graded: GradedClass, style: ListStyle) -> Sheet:
     added = added_columns(taken, shapes, style)
     # A teacher who has a column of marks goes on with that.
     teacher = [
-        Column(quiz.marks_header or handed_back.MARK, float),
-        Column(handed_back.COMMENT),
-        Column(handed_back.FEEDBACK),
+        SheetColumn(quiz.marks_header or handed_back.MARK, float),
+        SheetColumn(handed_back.COMMENT),
+        SheetColumn(handed_back.FEEDBACK),
     ]
     added[len(first) : len(first)] = teacher
     return Sheet(handed_back.ANSWERS_SHEET, kept + added, lines())

@@ -16,7 +16,7 @@ from ists.text.exact.quantities import read_quantities
 
 ANY = "any"
 
-Result = Comparison | PairError
+PairResult = Comparison | PairError
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,7 @@ class Gate:
             )
         return cls(choices)
 
-    def fails(self, result: Result) -> bool:
+    def fails(self, result: PairResult) -> bool:
         """Whether the result fails. An error fails every verdict, but no kind of difference."""
         if isinstance(result, PairError):
             return not self.choices.issubset(KINDS)
@@ -47,7 +47,7 @@ class Gate:
             return True
         return NUMBER in self.choices and result.verdict != "same" and _has_lone_figure(result)
 
-    def merit(self, result: Result) -> tuple[bool, bool, float, float]:
+    def merit(self, result: PairResult) -> tuple[bool, bool, float, float]:
         """A key that ranks an output's results against several references. The highest counts."""
         if isinstance(result, PairError):
             return False, False, 0.0, 0.0
@@ -79,7 +79,7 @@ class ComparedRow:
     cells: list[Any]
     a: str
     b: str
-    result: Result
+    result: PairResult
     model: str
 
     def to_dict(self) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from ists.tables.batch.rows import ComparedRow
 from ists.tables.batch.schema import RESULT, difference_kinds
 from ists.tables.cells import cell_text
 from ists.tables.columns import ADDED_PREFIX, TextColumns
-from ists.tables.table import Cell, Column, Row, Shape, Sheet, Table, unique_names
+from ists.tables.table import Cell, Row, Shape, Sheet, SheetColumn, Table, unique_names
 from ists.tables.writing import json_text, row_object, write_json_lines, write_table
 
 # How lists go into cells: as they are (Parquet, pandas), as JSON, or in words for a person.
@@ -48,11 +48,13 @@ def row_objects(table: Table, rows: Iterator[ComparedRow]) -> Iterator[dict[str,
     return ({**row.to_dict(), "row": row_object(table.columns, row.cells)} for row in rows)
 
 
-def added_columns(taken: Sequence[str], shapes: dict[str, Shape], style: ListStyle) -> list[Column]:
+def added_columns(
+    taken: Sequence[str], shapes: dict[str, Shape], style: ListStyle
+) -> list[SheetColumn]:
     """The `ists_` columns. One that the table already has, from an earlier run, gets a number."""
     names = unique_names([*taken, *(ADDED_PREFIX + name for name in shapes)])[len(taken) :]
     return [
-        Column(name, str if get_origin(shape) and style != "nested" else shape, key != "links")
+        SheetColumn(name, str if get_origin(shape) and style != "nested" else shape, key != "links")
         for name, (key, shape) in zip(names, shapes.items(), strict=True)
     ]
 
