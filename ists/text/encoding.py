@@ -19,6 +19,8 @@ _ENCODINGS = (
     "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac_roman",
     "cp1250", "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "cp949", "cp950",
 )  # fmt: skip
+# What English text seldom has. Without it, the detector would only guess between £ and Ł.
+_UNLIKE_ENGLISH = re.compile(r"[^\x01-\x7fà-ÿÉ‘’“”–—…•£€¥°±×½¼²µ§©®™\xa0]|[à-ÿ]{3}")
 _BLOCK = 4096
 _SAMPLE_BLOCKS = 50
 _REMEDY = "Save the file as UTF-8, or name its encoding with --encoding."
@@ -55,6 +57,8 @@ def _detected(file: BinaryIO) -> str:
     # Any code page would garble damaged UTF-8, which is refused at its bad line instead.
     if not sample or 0 < 3 * wide.count("\ufffd") <= len(wide):
         return "utf-8"
+    if not _UNLIKE_ENGLISH.search(sample.decode("cp1252", "replace")):
+        return "cp1252"
     import chardet
 
     guess = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)

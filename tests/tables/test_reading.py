@@ -67,6 +67,8 @@ def test_every_ordinary_way_of_saving_gives_the_same_table(read, form):
     [
         ("cp1252", "It costs £5 – or €6 at 20°C, says Zoë"),
         ("cp1252", "Não há ação"),
+        ("cp1252", "café £5"),
+        ("cp1252", "Zoë paid ½ of ¥300 for a m²"),
         ("cp1251", "Москва является столицей России и крупнейшим городом страны"),
         ("cp1250", "Wałęsa left Łódź and Gdańsk"),
         ("cp932", "東京は日本の首都であり、最大の都市です"),
