@@ -4,7 +4,7 @@ import importlib
 import pkgutil
 
 import tasks
-from pipeline import build_model, full_experiment, measure_meaning  # noqa: F401
+from pipeline import full_experiment, models  # noqa: F401
 from pipeline.defaults import apply_defaults
 from pipeline.loading import load as load
 

@@ -14,7 +14,6 @@ from ists.columns import description
 from ists.errors import IstsError
 from pipeline.graph import (
     compute_missing,
-    make_task,
     require_known,
     select,
     short_path,
@@ -75,7 +74,7 @@ def _run(options: argparse.Namespace, words: list[str]) -> None:
             _rerun(*select(task_class(options.task), options.stage, flags))
         case _:
             require_known(flags, cls := task_class(options.task))
-            stages = stages_under(make_task(cls, flags))
+            stages = stages_under(cls.from_str_params(flags))
             if options.command == "stages":
                 _list(stages)
             else:

@@ -1,6 +1,5 @@
 """The whole study, with its report in a place that never changes, and its extended version."""
 
-import json
 from itertools import product
 from pathlib import Path
 
@@ -97,7 +96,7 @@ class ExtendedExperiment(FullExperiment):
             if self.source.sentence_file(domain)
             for amount, seed in product((*self._amounts(domain), None), seeds)
         ]
-        return self.clone(ExtendedReport, runs=runs, curve=json.dumps(curve))
+        return self.clone(ExtendedReport, runs=runs, curve=curve)
 
     def _papers_seeds(self) -> list[int]:
         """The given ones, and the lowest others that make them enough. The curve has them too."""

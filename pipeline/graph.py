@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import luigi
 from luigi.task import flatten
@@ -11,8 +11,6 @@ from luigi.task_register import Register
 from ists.errors import IstsError
 from tasks.cache import Stage, journal
 from tasks.cache.checked_parameters import flag_of
-
-T = TypeVar("T", bound=luigi.Task)
 
 
 def task_class(name: str) -> type[luigi.Task]:
@@ -26,12 +24,6 @@ def stage_class(name: str) -> type[Stage]:
     if not issubclass(cls := task_class(name), Stage):
         raise IstsError(f"{name} has no folder of its own. Name a stage that `stages` lists.")
     return cls
-
-
-def make_task(cls: type[T], flags: Mapping[str, str]) -> T:
-    """The task, with those of `flags` that are its parameters."""
-    declared = cast(type[luigi.Task], cls).get_params()
-    return cls(**{name: x.parse(flags[name]) for name, x in declared if name in flags})
 
 
 def require_known(flags: Mapping[str, Any], *tasks: type[luigi.Task]) -> None:
@@ -57,8 +49,8 @@ def select(
     """
     require_known(flags, task, cls := stage_class(name))
     # Beside the name of a stage, --domain chooses that stage, and doesn't narrow the study.
-    root = make_task(task, flags if issubclass(task, Stage) else {**flags, "domain": ""})
-    named, wanted = make_task(cls, flags), cls.values_of(flags).items()
+    root = task.from_str_params(flags if issubclass(task, Stage) else {**flags, "domain": ""})
+    named, wanted = cls.from_str_params(flags), cls.values_of(flags).items()
     kin = [x for x in stages_under(root) if type(x) is cls and wanted <= x.param_kwargs.items()]
     return root, sorted(kin, key=lambda stage: stage.key != named.key) or [named]
 

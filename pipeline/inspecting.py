@@ -16,9 +16,9 @@ from ists.systems.joint.reasons import JointReasoning
 from ists.systems.model_file import shipped_models
 from ists.systems.multichunk.chunk_aligner import LinkSpan
 from ists.systems.network.labels import LABELS, MIRRORED
-from pipeline.graph import compute_missing, make_task, require_known, short_path
+from pipeline.graph import compute_missing, require_known, short_path
 from tasks.cache import Stage
-from tasks.joint.feature_tables import read_dataset
+from tasks.joint.extract_features import read_dataset
 from tasks.prepare.alignment_tables import read_alignments
 from tasks.prepare.chunk import Chunk
 from tasks.prepare.preprocess import annotated
@@ -66,7 +66,7 @@ def compare_runs(flags: Mapping[str, str], changes: Mapping[str, str]) -> str:
 def _two_runs(flags: Mapping[str, str], changes: Mapping[str, str]) -> tuple[Evaluate, Evaluate]:
     both = {**flags, **changes}
     require_known(both, Evaluate)
-    first, second = make_task(Evaluate, flags), make_task(Evaluate, both)
+    first, second = Evaluate.from_str_params(flags), Evaluate.from_str_params(both)
     # A flag that both runs are given need only count for one of them.
     idle = second.ignored(both)
     refuse_ignored([name for name in idle if name in changes], second.title)
@@ -84,7 +84,7 @@ def _two_runs(flags: Mapping[str, str], changes: Mapping[str, str]) -> tuple[Eva
 def trace_pair(pair_id: str, flags: Mapping[str, str]) -> str:
     """`flags` are those of `Predict`. What the cache lacks is computed."""
     require_known(flags, Predict)
-    run = make_task(Predict, flags)
+    run = Predict.from_str_params(flags)
     refuse_ignored(run.ignored(flags), run.title)
     domain, procedure = run.test_domain, run.procedure
     corpus, words = annotated(run, domain, "test")

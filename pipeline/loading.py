@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ists.errors import IstsError
 from ists.paths import outputs_folder
 from ists.study.fetch.corpora import SEMEVAL
-from pipeline.graph import make_task, require_known, stage_class
+from pipeline.graph import require_known, stage_class
 from tasks.cache import Stage, StageFolder
 
 if TYPE_CHECKING:
@@ -89,7 +89,7 @@ def _current_runs(cls: type[Stage], given: Mapping[str, Any]) -> Iterator[Stage]
             _warn_of_damage(folder, stacklevel=4)
             continue
         with suppress(IstsError):  # its inputs are gone
-            if (run := make_task(cls, recorded)).output().path == folder.path:
+            if (run := cls.from_str_params(recorded)).output().path == folder.path:
                 yield run
 
 

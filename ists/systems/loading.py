@@ -13,16 +13,7 @@ DEFAULT_SYSTEM = "deep"
 
 def load_aligner(name_or_folder: str | os.PathLike[str] = DEFAULT_SYSTEM) -> Aligner:
     """A system by its name, or the trained model in a folder."""
-    if isinstance(name_or_folder, str) and name_or_folder in system_names():
-        system, folder = name_or_folder, published_model(name_or_folder)
-    else:
-        folder = Path(name_or_folder).expanduser()
-        if not folder.is_dir():
-            raise ModelError(
-                f"{str(name_or_folder)!r} is neither a system nor a folder. "
-                f"Choose from {', '.join(system_names())}, or name a trained model's folder."
-            )
-        system = read_model_file(folder).system
+    system, folder = locate_model(name_or_folder)
     try:
         aligner: Aligner = system_package(system).load(folder)
     except (KeyError, TypeError) as error:  # no checksum covers the settings in `model.json`
@@ -30,6 +21,18 @@ def load_aligner(name_or_folder: str | os.PathLike[str] = DEFAULT_SYSTEM) -> Ali
             f"The model in {folder} is damaged ({error!r}). Train it again."
         ) from error
     return aligner
+
+
+def locate_model(name_or_folder: str | os.PathLike[str]) -> tuple[str, Path | None]:
+    """The system, and its trained model. There is no folder for one that ships or needs none."""
+    if isinstance(name_or_folder, str) and name_or_folder in system_names():
+        return name_or_folder, published_model(name_or_folder)
+    if not (folder := Path(name_or_folder).expanduser()).is_dir():
+        raise ModelError(
+            f"{str(name_or_folder)!r} is neither a system nor a folder. "
+            f"Choose from {', '.join(system_names())}, or name a trained model's folder."
+        )
+    return read_model_file(folder).system, folder
 
 
 def published_model(system: str) -> Path | None:

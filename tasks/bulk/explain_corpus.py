@@ -11,8 +11,7 @@ from ists.digest import digest_of
 from ists.errors import IstsError
 from ists.paths import outputs_folder
 from ists.study.chunking.annotators import annotator_libraries
-from ists.systems import system_names
-from ists.systems.loading import load_aligner, published_model
+from ists.systems.loading import load_aligner, locate_model
 from ists.systems.model_file import model_digest, read_model_file, shipped_models
 from ists.tables.bulk.dataset import TABLES, Dataset
 from ists.tables.bulk.run import Request, explain_corpus
@@ -114,8 +113,8 @@ def _announce(dataset: Dataset) -> None:
 
 def model_spec(model: str, glossary: str = "") -> ModelSpec:
     """The spec for a `--model` value. No model is loaded, since Luigi may be about to fork."""
-    folder = published_model(model) if model in system_names() else Path(model).expanduser()
-    location = str(folder.resolve()) if folder and folder.is_dir() else model
+    system, folder = locate_model(model)
+    location = str(folder.resolve()) if folder else system
     entries = read_glossary(Path(glossary)) if glossary else None
     return ModelSpec(location, identify(location), identify, entries)
 
@@ -138,7 +137,7 @@ def identify(location: str) -> str:
 def results_footprint(system: str, annotator: str = "") -> Footprint:
     """What turns two texts into a result."""
     modules = ("ists.tables.bulk.worker", f"ists.systems.{system}", _ERRORS)
-    return footprint(modules, annotator_libraries(annotator))
+    return footprint(modules + annotator_libraries(annotator))
 
 
 def layout_footprint() -> Footprint:

@@ -65,11 +65,7 @@ class Stage(Resolving):
         return {}
 
     def extra_modules(self) -> tuple[str, ...]:
-        """Modules that the stage loads by name, which following its imports would miss."""
-        return ()
-
-    def libraries(self) -> tuple[str, ...]:
-        """Libraries whose versions count, besides those that the stage's code imports."""
+        """Modules and libraries that the stage runs, which following its imports would miss."""
         return ()
 
     def area(self) -> str:
@@ -96,7 +92,7 @@ class Stage(Resolving):
         modules = [
             c.__module__ for c in type(self).__mro__ if issubclass(c, Stage) and c is not Stage
         ]
-        return footprint((*modules, *self.extra_modules()), self.libraries())
+        return footprint((*modules, *self.extra_modules()))
 
     @cached_property
     def key(self) -> str:

@@ -15,8 +15,12 @@ from ists.systems.joint.examples import JointData, gold_scores
 from ists.systems.joint.inference import Floats
 from ists.systems.joint.model import JointModel
 from tasks.cache import Stage, StageFolder
-from tasks.joint.extract_features import ExtractFeatures
-from tasks.joint.feature_tables import CANDIDATE_COLUMNS, FEATURE_COLUMNS, read_dataset
+from tasks.joint.extract_features import (
+    CANDIDATE_COLUMNS,
+    FEATURE_COLUMNS,
+    ExtractFeatures,
+    read_dataset,
+)
 from tasks.joint.train_alignment_model import TrainAlignmentModel
 from tasks.joint.train_joint_model import TrainJointModel
 from tasks.prepare.procedure import Procedure

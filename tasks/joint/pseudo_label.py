@@ -6,7 +6,7 @@ from ists.columns import REAL
 from ists.systems.joint.decoding import predict
 from tasks.cache import Count, Stage, StageFolder
 from tasks.joint.experiment import OnSentences, SentenceChunking
-from tasks.joint.feature_tables import read_dataset
+from tasks.joint.extract_features import read_dataset
 from tasks.joint.search_alpha import SearchAlpha
 from tasks.joint.train_alignment_model import TrainAlignmentModel
 from tasks.joint.training import sentence_features, starting_model

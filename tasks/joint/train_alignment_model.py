@@ -3,7 +3,7 @@
 from ists.systems.joint.learning import train_on_alignments
 from tasks.cache import Count, Stage, StageFolder
 from tasks.joint.experiment import AlignmentTraining, OnGold
-from tasks.joint.feature_tables import read_dataset
+from tasks.joint.extract_features import read_dataset
 from tasks.joint.training import (
     TRAINING_TABLES,
     alignment_lambdas,

@@ -4,24 +4,22 @@ from typing import Any
 
 from ists.systems.joint.examples import JointData
 from ists.systems.joint.learning import train_jointly
-from tasks.cache import Count, Stage, StageFolder
-from tasks.joint.experiment import Experiment, OnSentences
-from tasks.joint.feature_tables import read_dataset
+from tasks.cache import Count, StageFolder
+from tasks.joint.experiment import OnSentences
 from tasks.joint.pseudo_label import PseudoLabel
+from tasks.joint.train_alignment_model import TrainAlignmentModel
 from tasks.joint.training import (
     TRAINING_TABLES,
-    alignment_lambdas,
+    OnTrainingData,
     needless_lambdas,
-    sentence_lambdas,
     starting_model,
-    training_settings,
     write_training,
 )
 from tasks.prepare.alignment_tables import read_alignments
 from tasks.prepare.prepared import LexicalModel
 
 
-class TrainJointModel(Experiment, OnSentences, LexicalModel):
+class TrainJointModel(OnTrainingData, OnSentences, LexicalModel):
     seed = Count(default=0, minimum=0)
     tables = TRAINING_TABLES
 
@@ -30,19 +28,17 @@ class TrainJointModel(Experiment, OnSentences, LexicalModel):
         sentence_domain = values["sentence_domain"] or values["domain"]
         return {"sentence_domain": sentence_domain, **needless_lambdas(values, [sentence_domain])}
 
-    def requires(self) -> dict[str, Stage]:
-        labels = self.clone(PseudoLabel)
-        return {**labels.requires()["start"].requires(), **labels.requires(), "labels": labels}
+    @property
+    def sentence_domains(self) -> list[str]:
+        return [self.sentence_domain]
+
+    def requires(self) -> dict[str, Any]:
+        start, labels = self.clone(TrainAlignmentModel), self.clone(PseudoLabel)
+        return start.requires() | {"start": start} | super().requires() | {"labels": labels}
 
     def build(self, out: StageFolder) -> None:
-        inputs = self.input()
-        labelled = JointData(
-            read_alignments(inputs["labels"]), read_dataset(inputs["sentences"]).features
-        )
-        model, curve = train_jointly(
-            starting_model(self),
-            (read_dataset(inputs["gold"]), alignment_lambdas(self)),
-            (labelled, sentence_lambdas(self, self.sentence_domain)),
-            training_settings(self),
-        )
+        gold, scored, _, settings = self.training_data()
+        sentences, lambdas = scored[self.sentence_domain]
+        labelled = JointData(read_alignments(self.input()["labels"]), sentences.features)
+        model, curve = train_jointly(starting_model(self), gold, (labelled, lambdas), settings)
         write_training(self, out, model, curve)

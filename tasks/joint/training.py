@@ -14,8 +14,7 @@ from ists.systems.joint.model import JointModel
 from ists.systems.joint.settings import Alphas, Lambdas, Settings
 from tasks.cache import Names, Stage, StageFolder
 from tasks.joint.experiment import AlignmentTraining, Experiment, OnGold, SentenceChunking
-from tasks.joint.extract_features import ExtractFeatures
-from tasks.joint.feature_tables import read_dataset
+from tasks.joint.extract_features import ExtractFeatures, read_dataset
 from tasks.joint.search_alpha import SearchAlpha, read_alphas
 from tasks.prepare.parameters import corpus_source
 from tasks.prepare.prepared import LexicalModel
@@ -92,7 +91,7 @@ _REPEATED = ("images",)
 
 
 class OnTrainingData(Experiment, OnGold, Stage):
-    """A stage that trains many models, on D_A and on each D_S of `sentence_domains`."""
+    """A stage that trains on D_A and on each D_S of `sentence_domains`."""
 
     sentence_domains: ClassVar[Any]
 

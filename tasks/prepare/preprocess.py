@@ -23,7 +23,7 @@ class Preprocess(WithAnnotator, OnSplit, Stage):
     def outside_inputs(self) -> dict[str, str]:
         return {"annotator": annotator_identity(self.annotator)}
 
-    def libraries(self) -> tuple[str, ...]:
+    def extra_modules(self) -> tuple[str, ...]:
         return annotator_libraries(self.annotator)
 
     def build(self, out: StageFolder) -> Facts:

@@ -9,7 +9,7 @@ from ists.systems.joint.decoding import predict, rounded
 from ists.systems.joint.learning import train_with_controls
 from ists.systems.joint.settings import Lambdas
 from tasks.cache import Count, Facts, StageFolder
-from tasks.joint.feature_tables import read_dataset
+from tasks.joint.extract_features import read_dataset
 from tasks.joint.search_lambdas import SearchLambdas
 from tasks.joint.training import OnCurve, gold_features
 from tasks.study.pair_counts import COUNT_COLUMNS, as_row

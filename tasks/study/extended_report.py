@@ -1,6 +1,5 @@
 """ExtendedReport: the report, with the learning curve, the search for the λ and the ablations."""
 
-import json
 from dataclasses import asdict, replace
 from functools import cached_property
 from typing import Any
@@ -18,13 +17,13 @@ from tasks.study.report import Report
 
 
 class ExtendedReport(Report):
-    curve = luigi.Parameter(default="[]", description="JSON: the parameters of each CurvePoint")
+    curve = luigi.ListParameter(default=(), description="JSON: the parameters of each CurvePoint")
     unkeyed = (*Report.unkeyed, "curve")
     tables = Report.tables | EXTENDED_TABLES
 
     @cached_property
     def points(self) -> list[CurvePoint]:
-        return [self.clone(CurvePoint, **point) for point in json.loads(self.curve)]
+        return [self.clone(CurvePoint, **point) for point in self.curve]
 
     @cached_property
     def ablations(self) -> dict[tuple[str, str], Evaluate]:

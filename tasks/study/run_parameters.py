@@ -24,7 +24,7 @@ from ists.systems import system_names, system_package
 from ists.systems.model_file import shipped_models
 from tasks.cache import Alias, Count, OneOf, Stage
 from tasks.cache.checked_parameters import flag_of
-from tasks.cache.source_code import source_of
+from tasks.cache.footprint import source_of
 from tasks.joint.experiment import FORWARDED, PAPER_COSINES, AllSystems
 from tasks.prepare.procedure import Procedure
 from tasks.study.train_system import TrainSystem

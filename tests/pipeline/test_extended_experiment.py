@@ -7,7 +7,7 @@ import pytest
 from ists.errors import IstsError
 from ists.study.corpus import sentence_key
 from ists.systems.joint.features import GROUPS
-from pipeline.graph import compute_missing, make_task, task_class
+from pipeline.graph import compute_missing, task_class
 from tasks.cache.stage import Stage
 from tasks.prepare.alignment_tables import read_alignments
 from tests.experiment import QUICK, ROOT, SMALL, Workspace, stages_run
@@ -27,7 +27,7 @@ def table(workspace, name):
 
 def task(name, **flags):
     Stage.clear_instance_cache()
-    return make_task(task_class(name), {"corpus": "sample", "annotator": "spacy"} | flags)
+    return task_class(name).from_str_params({"corpus": "sample", "annotator": "spacy"} | flags)
 
 
 @pytest.mark.slow

@@ -83,9 +83,9 @@ def test_every_stage_runs_alone_by_name(warm):
     listed = warm.pipeline("stages", *QUICK).stdout.splitlines()[1:]
     names = sorted({line.split()[0] for line in listed} | {"CrossValidate"})
     script = (
-        "import luigi, pipeline, sys; from pipeline.graph import make_task, task_class;"
+        "import luigi, pipeline, sys; from pipeline.graph import task_class;"
         "flags = {'corpus': 'sample', 'epochs': '8'};"
-        "tasks = [make_task(task_class(name), flags) for name in sys.argv[1:]];"
+        "tasks = [task_class(name).from_str_params(flags) for name in sys.argv[1:]];"
         "luigi.build(tasks); sys.exit(not all(task.complete() for task in tasks))"
     )
     assert len(names) > 15

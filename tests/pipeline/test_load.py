@@ -7,7 +7,7 @@ import pytest
 
 import pipeline
 from ists.errors import IstsError
-from pipeline.graph import compute_missing, make_task
+from pipeline.graph import compute_missing
 from tasks.prepare.read_corpus import ReadCorpus
 from tasks.study.evaluate import Evaluate
 from tests.experiment import ROOT
@@ -69,7 +69,7 @@ def test_corpora_are_mixed_only_on_request(tmp_path, monkeypatch):
     monkeypatch.setenv("ISTS_OUTPUTS", str(tmp_path / "outputs"))
     mine = shutil.copytree(ROOT / "resources/sample", tmp_path / "mine")
     for corpus in ("sample", str(mine)):
-        compute_missing(make_task(ReadCorpus, {"corpus": corpus}))
+        compute_missing(ReadCorpus.from_str_params({"corpus": corpus}))
     with pytest.raises(IstsError, match="runs on the corpora mine, sample"):
         pipeline.load("ReadCorpus", "pairs")
     assert set(pipeline.load("ReadCorpus", "pairs", corpus=str(mine)).corpus) == {"mine"}
@@ -79,13 +79,13 @@ def test_corpora_are_mixed_only_on_request(tmp_path, monkeypatch):
 def test_semeval_is_the_corpus_unless_another_is_named(mirror, tmp_path, monkeypatch):
     monkeypatch.setenv("ISTS_OUTPUTS", str(tmp_path))
     for corpus in ("sample", "semeval"):
-        compute_missing(make_task(ReadCorpus, {"corpus": corpus, "split": "test"}))
+        compute_missing(ReadCorpus.from_str_params({"corpus": corpus, "split": "test"}))
     assert set(pipeline.load("ReadCorpus", "pairs").corpus) == {"semeval"}
 
 
 def test_the_manual_s_example_keeps_a_rerun_apart_from_the_default(warm, monkeypatch):
     monkeypatch.setenv("ISTS_OUTPUTS", str(warm.outputs))
-    compute_missing(make_task(Evaluate, {"corpus": "sample", "epochs": "8", "l2": "0.1"}))
+    compute_missing(Evaluate.from_str_params({"corpus": "sample", "epochs": "8", "l2": "0.1"}))
     scores = manual_example()["scores"]
     assert "l2" in scores.attrs["varying"] and "batch_size" not in scores.attrs["varying"]
     assert set(scores.groupby(scores.attrs["varying"], dropna=False).size()) == {1}

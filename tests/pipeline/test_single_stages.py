@@ -7,7 +7,7 @@ import pytest
 
 from ists.errors import IstsError
 from ists.systems.model_file import read_model_file
-from pipeline.graph import compute_missing, make_task, require_known, stages_under, task_class
+from pipeline.graph import compute_missing, require_known, stages_under, task_class
 from tasks.study.evaluate import Evaluate
 from tests.experiment import QUICK, ROOT, Workspace, stages_run
 
@@ -19,7 +19,7 @@ def task(line):
     words = [*(QUICK if takes_epochs else QUICK[:2]), *given]
     flags = {k[2:].replace("-", "_"): v for k, v in zip(words[::2], words[1::2], strict=True)}
     require_known(flags, task_class(name))
-    return make_task(task_class(name), flags)
+    return task_class(name).from_str_params(flags)
 
 
 @pytest.mark.slow
@@ -99,7 +99,7 @@ def test_two_spellings_of_a_run_have_one_folder(one, other):
     ],
 )
 def test_a_parameter_that_changes_nothing_is_named(flags, ignored):
-    assert make_task(Evaluate, {"corpus": "sample"} | flags).ignored(flags) == ignored
+    assert Evaluate.from_str_params({"corpus": "sample"} | flags).ignored(flags) == ignored
 
 
 @pytest.mark.parametrize("command", ["Evaluate --system", "FullExperiment --systems"])
@@ -128,7 +128,7 @@ def test_given_alphas_and_thresholds_reach_the_model(warm, monkeypatch):
 @pytest.mark.parametrize("value", ["0.3", "0.3,0.8,0.7", "a,b,c", "nan,0,1"])
 def test_bad_thresholds_are_refused(value):
     with pytest.raises(IstsError, match="--thresholds can't be"):
-        make_task(Evaluate, {"system": "multichunk", "thresholds": value})
+        Evaluate.from_str_params({"system": "multichunk", "thresholds": value})
 
 
 def test_runs_that_differ_have_names_that_say_how():
@@ -141,7 +141,7 @@ def test_runs_that_differ_have_names_that_say_how():
 
 def test_domain_may_not_contradict_the_flag_that_it_stands_for():
     with pytest.raises(IstsError, match="--domain and --test-domain disagree"):
-        make_task(Evaluate, {"domain": "images", "test_domain": "headlines"})
+        Evaluate.from_str_params({"domain": "images", "test_domain": "headlines"})
 
 
 @pytest.mark.slow

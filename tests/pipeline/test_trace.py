@@ -5,7 +5,6 @@ import pytest
 from ists.study.chunking.chunk_rules import RULES
 from ists.study.formats.wa import read_wa
 from ists.systems import is_reversed
-from pipeline.graph import make_task
 from pipeline.inspecting import _classes, trace_pair
 from tasks.prepare.alignment_tables import read_alignments
 from tasks.study.predict import Predict
@@ -71,7 +70,7 @@ def test_multichunk_shows_its_token_links_thresholds_and_classifier(finished):
 def test_a_network_shows_the_likeliest_classes_of_each_link(studied):
     """The network reads some of these pairs the other way round."""
     flags = {"corpus": "sample", "system": "neural", "domain": "images"}
-    run, orders = make_task(Predict, flags), set()
+    run, orders = Predict.from_str_params(flags), set()
     aligner = run.procedure.aligner()
     for predicted in read_alignments(run.output())[:8]:
         by_span = _classes(aligner, predicted.pair)

@@ -15,7 +15,7 @@ from ists.systems.model_file import read_model_file, shipped_models, write_model
 from pipeline.full_experiment import FullExperiment
 from pipeline.graph import stages_under
 from tasks.bulk.explain_corpus import identify, layout_footprint, results_footprint
-from tasks.cache import footprint, source_code
+from tasks.cache import footprint
 from tasks.cache.stage import Stage
 from tasks.study.gather_evidence import GatherEvidence
 from tasks.study.judge_pairs import JudgePairs
@@ -70,11 +70,11 @@ def edit(tmp_path, monkeypatch):
     """Has the keys read an edited copy of a module."""
 
     def edit(module, change=lambda text: text + "\nEDITED = True\n"):
-        path_of = source_code._path_of
+        path_of = footprint._path_of
         copy = tmp_path / module / path_of(module).name
         copy.parent.mkdir()
         copy.write_text(change(path_of(module).read_text("utf-8")), "utf-8")
-        monkeypatch.setattr(source_code, "_path_of", lambda m: copy if m == module else path_of(m))
+        monkeypatch.setattr(footprint, "_path_of", lambda m: copy if m == module else path_of(m))
 
     return edit
 
@@ -170,7 +170,7 @@ def test_a_newly_imported_library_counts_with_no_list_to_edit(edit, changed):
 
 def test_a_stage_can_name_a_library_that_it_does_not_import():
     class Named(Stage):
-        def libraries(self):
+        def extra_modules(self):
             return ("tokenizers",)
 
     assert Named().footprint.runtime["tokenizers"] == metadata.version("tokenizers")
@@ -216,7 +216,7 @@ def test_a_system_that_borrows_its_verdict_is_measured_again_with_new_weights(da
 
 
 def test_every_exempt_module_exists():
-    assert [name for name in footprint.EXEMPT if not source_code.source_of(name)] == []
+    assert [name for name in footprint.EXEMPT if not footprint.source_of(name)] == []
 
 
 def test_the_exempt_parameters_of_an_experiment_compute_nothing():
@@ -229,6 +229,6 @@ def test_no_stage_reaches_the_library_through_its_lazy_names():
     names = "|".join(ists.__all__)
     lazy = re.compile(rf"Name\('ists', Load\(\)\), '({names})'")
     for path in (ROOT / "tasks").rglob("[!_]*.py"):
-        source = source_code.source_of(".".join(path.relative_to(ROOT).with_suffix("").parts))
+        source = footprint.source_of(".".join(path.relative_to(ROOT).with_suffix("").parts))
         assert not lazy.search(source.code), path
         assert {("ists", name) for name in ists.__all__}.isdisjoint(source.imports), path

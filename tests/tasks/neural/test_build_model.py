@@ -15,8 +15,7 @@ from ists.paths import resources_folder
 from ists.study.corpus import read_split, sentence_key
 from ists.study.evaluation.judged_sets import judged_pairs
 from ists.systems.model_file import read_model_file, shipped_models, write_model_file
-from pipeline.build_model import BuildModel
-from pipeline.measure_meaning import MeasureMeaning
+from pipeline.models import BuildModel, MeasureMeaning
 from tasks.neural.distil import DistilStudent, TrainTeacher
 from tasks.neural.finish import FinishStudent
 from tasks.neural.make_examples import read_examples

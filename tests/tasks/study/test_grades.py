@@ -9,8 +9,7 @@ import ists
 from ists.grading import Answer, grade_many
 from ists.grading.weights import read_weights, shipped
 from ists.training.grade.figures import grades_of
-from pipeline.build_model import RefitGrading
-from pipeline.measure_meaning import MeasureMeaning
+from pipeline.models import MeasureMeaning, RefitGrading
 from tasks.study.fit_grade import FitGrade
 from tasks.study.gather_evidence import GatherEvidence, read_examples
 from tests.judgements import write_judgements

@@ -2,7 +2,7 @@ import luigi
 import pytest
 
 from ists.study.evaluation.written import Family, WrittenChange
-from pipeline.measure_meaning import MeasureMeaning
+from pipeline.models import MeasureMeaning
 
 WORDINGS = ("You get your money back within 5 days.", "Refunds take 5 days.")
 CHANGES = (

@@ -1,14 +1,13 @@
-"""BuildModel finishes and calibrates both networks, and RefitGrading fits the grade's weights."""
+"""The commands that build the networks, fit the grade's weights, and measure systems on meaning."""
 
+import shutil
 from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from ists.errors import IstsError
-from ists.grading.weights import read_weights
 from ists.paths import outputs_folder
-from ists.training.grade.fitting import write_weights
 from tasks.cache import OneOf, Publisher, Stage
 from tasks.cache.stage import copy_folder
 from tasks.neural.calibrate import Calibrate
@@ -16,7 +15,8 @@ from tasks.neural.measure_model import MeasureModel
 from tasks.neural.recipe import SYSTEMS, Recipe
 from tasks.prepare.read_judged import OnJudgements
 from tasks.study.fit_grade import GRADING_FILE, FitGrade
-from tasks.study.measured_systems import WithSystem
+from tasks.study.judged_report import JudgedReport, Measuring
+from tasks.study.measured_systems import PEERS, WithSystem
 
 _EXTRA = ("torch", "transformers", "onnx", "safetensors", "lemminflect")
 _SHOWN = ("type_score_f1", "pearson")
@@ -76,5 +76,23 @@ class RefitGrading(OnJudgements, WithSystem, Publisher):
 
     def publish(self) -> None:
         path = outputs_folder() / "common" / GRADING_FILE
-        write_weights(path, read_weights(self.input().path / GRADING_FILE))
+        shutil.copyfile(self.input().path / GRADING_FILE, path)
         print(f"Weights: {path}. To ship them, copy that over ists/data/{GRADING_FILE}.")
+
+
+class MeasureMeaning(Measuring, Publisher):
+    """Publishes `outputs/<corpus>/meaning/` on every run, cached or not."""
+
+    def requires(self) -> Stage:
+        if set(self.systems) & set(PEERS) and not all(map(find_spec, ("torch", "transformers"))):
+            raise IstsError(
+                f"The peers {' and '.join(PEERS)} need torch and transformers. Install them with "
+                "`pip install '.[train]'`, or leave the peers out: --systems deep,neural."
+            )
+        return self.clone(JudgedReport)
+
+    def publish(self) -> None:
+        folder = outputs_folder() / self.source.label / "meaning"
+        copy_folder(self.input().path, folder)
+        print((folder / "figures.md").read_text(encoding="utf-8"))
+        print(f"Report: {folder / 'report.html'}", flush=True)
