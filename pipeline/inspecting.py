@@ -7,9 +7,9 @@ from typing import Any
 from ists.alignment import Alignment, Pair
 from ists.errors import IstsError
 from ists.report import trace
-from ists.report.typeset import METRIC_NAMES, Cell, Table, as_text, bounds, figure, p_value, signed
+from ists.report.typeset import as_text
 from ists.study.chunking.chunkers import CHUNKERS
-from ists.study.evaluation.bootstrap import SIGNIFICANCE, resample
+from ists.study.evaluation.bootstrap import resample
 from ists.systems import is_reversed
 from ists.systems.joint.aligner import load_model
 from ists.systems.joint.reasons import JointReasoning
@@ -27,40 +27,17 @@ from tasks.study.pair_counts import read_counts
 from tasks.study.predict import Predict
 from tasks.study.run_parameters import refuse_ignored
 
-_NOTE = (
-    "The second run less the first, with its 95% paired bootstrap interval. p is from a two-sided "
-    "paired permutation test. It reflects the choice of test pairs and not the seed of training, "
-    "and is not corrected for any other comparisons that you make."
-)
-
 
 def compare_runs(flags: Mapping[str, str], changes: Mapping[str, str]) -> str:
     """`flags` are those of `Evaluate`, and `changes` what differs in the second run."""
-    import pandas as pd  # the other commands do without it
+    from ists.report.tables import two_runs_table  # the other commands do without pandas
 
     runs = first, second = _two_runs(flags, changes)
     compute_missing(*runs)
     before, after = resample(list(map(read_counts, runs)))
-    rows = []
-    for metric, name in METRIC_NAMES.items():
-        test = after.minus(before, metric)
-        interval = bounds(test.interval.low, test.interval.high, "+")
-        better = f"the {'second' if test.value > 0 else 'first'} is better"
-        rows.append(
-            {
-                "F1": name,
-                "First": Cell(figure(before.figure(metric))),
-                "Second": Cell(figure(after.figure(metric))),
-                "Difference": Cell(signed(test.value), interval),
-                "p": Cell(p_value(test.p)),
-                "Verdict": better if test.p < SIGNIFICANCE else "no clear difference",
-            }
-        )
-    frame = pd.DataFrame(rows, index=[""] * len(rows))
-    title = f"The {len(before.pair_ids)} test pairs of {first.test_domain}"
-    table = as_text(Table("compare", title, frame, _NOTE), first.source.caveat)
+    table = two_runs_table(before, after, first.test_domain)
     folders = [short_path(run.output().path) for run in (first, second)]
-    return f"First:  {folders[0]}\nSecond: {folders[1]}\n\n{table}"
+    return f"First:  {folders[0]}\nSecond: {folders[1]}\n\n{as_text(table, first.source.caveat)}"
 
 
 def _two_runs(flags: Mapping[str, str], changes: Mapping[str, str]) -> tuple[Evaluate, Evaluate]:

@@ -13,7 +13,7 @@ _LINE, _PADDING, _GAP = 15, 10, 7
 
 
 @dataclass(frozen=True)
-class Box:
+class TokenBox:
     """Neighbouring tokens that are in the same chunk and the same links."""
 
     positions: tuple[int, ...]
@@ -42,8 +42,8 @@ class Edge:
 class Diagram:
     """The first sentence runs down the left, and the second down the right."""
 
-    a: Sequence[Box]
-    b: Sequence[Box]
+    a: Sequence[TokenBox]
+    b: Sequence[TokenBox]
     edges: Sequence[Edge]
     height: int
 
@@ -69,7 +69,7 @@ def _draw(alignment: Alignment, matches: Sequence[LinkMatch]) -> Diagram:
     return Diagram(a, b, edges, height)
 
 
-def _boxes(sentence: Sentence, linked: Sequence[tuple[int, ...]]) -> list[Box]:
+def _boxes(sentence: Sentence, linked: Sequence[tuple[int, ...]]) -> list[TokenBox]:
     starts = {chunk.start for chunk in sentence.chunks or ()}
     chunk, keys = 0, []
     for position in range(len(sentence.tokens)):
@@ -79,12 +79,12 @@ def _boxes(sentence: Sentence, linked: Sequence[tuple[int, ...]]) -> list[Box]:
     for (_, links), run in groupby(range(len(keys)), key=keys.__getitem__):
         positions = tuple(run)
         lines = textwrap.wrap(sentence.text_at(positions), _BOX_CHARACTERS)
-        boxes.append(Box(positions, lines, top, _LINE * len(lines) + _PADDING, bool(links)))
+        boxes.append(TokenBox(positions, lines, top, _LINE * len(lines) + _PADDING, bool(links)))
         top += boxes[-1].height + _GAP
     return boxes
 
 
-def _ends(boxes: Sequence[Box], positions: tuple[int, ...]) -> list[int]:
+def _ends(boxes: Sequence[TokenBox], positions: tuple[int, ...]) -> list[int]:
     return [box.middle for box in boxes if box.positions[0] in positions]
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from ists.alignment import Alignment, Sentence
 from ists.digest import file_digest
 from ists.errors import FormatError, IstsError
-from ists.report.study import Outcome
+from ists.report.study import FinishedRun
 from ists.study.corpus import sentence_key
 from ists.study.evaluation.metric import PUNCTUATION, count_pairs, mismatches
 from ists.study.formats.wa import read_wa
@@ -51,9 +51,9 @@ def external_digests(folder: Path) -> dict[str, str]:
 
 def read_external(
     folder: Path, gold: Mapping[str, Sequence[Alignment]], own_systems: Collection[str] = ()
-) -> list[Outcome]:
+) -> list[FinishedRun]:
     """Score each file on the test set, of those in `gold`, whose sentences it has."""
-    outcomes: dict[Run, Outcome] = {}
+    outcomes: dict[Run, FinishedRun] = {}
     for path in external_files(folder):
         name = path.relative_to(folder).with_suffix("").as_posix()
         predictions = read_wa(path)
@@ -68,7 +68,7 @@ def read_external(
                 f"{outcomes[setup].wa_file} and {path} are both {system} on {domain} with {chunks} "
                 "chunks. Remove one, or put each system's files in a subfolder of its own."
             )
-        outcomes[setup] = Outcome(
+        outcomes[setup] = FinishedRun(
             setup,
             count_pairs(gold[domain], predictions),
             path,

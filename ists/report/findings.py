@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from operator import itemgetter
 
 from ists.report.results import BETTER, UNCLEAR, WORSE, Results, grouped
-from ists.report.study import MAIN_METRIC, Row, Study
+from ists.report.study import MAIN_METRIC, RowDict, Study
 from ists.report.typeset import METRIC_NAMES, bounds, figure, listed, p_value, signed
 from ists.study.runs import PAPER_FEATURES
 from ists.systems.joint.features import ADDED_FEATURES
@@ -58,7 +58,7 @@ def cautions(study: Study) -> list[str]:
     return notes + [remark for outcome in study.outcomes for remark in outcome.remarks]
 
 
-def _verdict(subject: str, tests: Mapping[str, Row], metric: str = "Type+Score") -> str:
+def _verdict(subject: str, tests: Mapping[str, RowDict], metric: str = "Type+Score") -> str:
     """The sentence for a family of tests, each under the words that say where it was made."""
     places = grouped(tests, lambda place: tests[place]["verdict"])
     clauses = [
@@ -76,7 +76,7 @@ def _verdict(subject: str, tests: Mapping[str, Row], metric: str = "Type+Score")
     return f"{subject} {'; it '.join(clauses)}."
 
 
-def _detail(place: str, test: Row) -> str:
+def _detail(place: str, test: RowDict) -> str:
     """The sentence for one test."""
     text = (
         f"{place[0].upper()}{place[1:]}, Type+Score goes from {figure(test['before'])} to "
@@ -114,7 +114,7 @@ def _systems(results: Results) -> Conclusion | None:
 def _sentence_data(results: Results) -> Conclusion | None:
     """The details add each other metric that D_S clearly moves."""
 
-    def tests(metric: str) -> dict[str, Row]:
+    def tests(metric: str) -> dict[str, RowDict]:
         made = results.tests("sentence_data", metric)
         return {f"on {test['test_domain']} with {test['chunks']} chunks": test for test in made}
 
@@ -173,7 +173,7 @@ def _ablations(results: Results) -> Conclusion | None:
     return Conclusion(_verdict("Dropping a group of features", tests), details) if tests else None
 
 
-def _extremes(tests: Mapping[str, Row], pick: Callable[..., str]) -> list[str]:
+def _extremes(tests: Mapping[str, RowDict], pick: Callable[..., str]) -> list[str]:
     by_domain = grouped(tests, lambda place: tests[place]["test_domain"]).values()
     return [pick(places, key=lambda place: tests[place]["difference"]) for places in by_domain]
 
@@ -181,7 +181,7 @@ def _extremes(tests: Mapping[str, Row], pick: Callable[..., str]) -> list[str]:
 def _published(results: Results) -> Conclusion | None:
     """Without the papers' predictions no paired test can be run, so our intervals decide."""
 
-    def lies(run: Row, metric: str, paper: float) -> str:
+    def lies(run: RowDict, metric: str, paper: float) -> str:
         return _lies(paper, run[f"{metric}_low"], run[f"{metric}_high"])
 
     runs, details, sentences = results.side_by_side("gold"), [], []
@@ -216,5 +216,5 @@ def _lies(value: float, low: float, high: float) -> str:
     return "below" if value < low else "above" if value > high else "inside"
 
 
-def _p(test: Row) -> str:
+def _p(test: RowDict) -> str:
     return f"Holm's p = {p_value(test['adjusted_p'])}".replace("= <", "< ")

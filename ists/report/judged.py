@@ -7,11 +7,11 @@ from ists.rendering.html import templates
 from ists.study.evaluation.judged_figures import RESAMPLES, Figure
 
 # By section and measure, each system's figure.
-Sections = dict[str, dict[str, dict[str, Figure]]]
+FiguresBySection = dict[str, dict[str, dict[str, Figure]]]
 
 
 def write_judged(figures: Mapping[str, Sequence[Figure]], part: str, folder: Path) -> None:
-    sections: Sections = {}
+    sections: FiguresBySection = {}
     for system, system_figures in figures.items():
         for figure in system_figures:
             sections.setdefault(figure.section, {}).setdefault(figure.measure, {})[system] = figure
@@ -24,7 +24,7 @@ def write_judged(figures: Mapping[str, Sequence[Figure]], part: str, folder: Pat
     (folder / "figures.md").write_text(_markdown(sections, list(figures)), encoding="utf-8")
 
 
-def _markdown(sections: Sections, systems: Sequence[str]) -> str:
+def _markdown(sections: FiguresBySection, systems: Sequence[str]) -> str:
     rows = [["set", "measure", *systems], ["---", "---", *["--:"] * len(systems)]]
     for section, measures in sections.items():
         for n, (measure, by_system) in enumerate(measures.items()):

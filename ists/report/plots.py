@@ -14,7 +14,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from ists.report.results import Results, grouped
-from ists.report.study import MAIN_METRIC, Row, Study
+from ists.report.study import MAIN_METRIC, RowDict, Study
 
 _INK, _OURS, _PAPER = "#1d2733", "#1f5fa8", "#c2570c"
 _LINES = (("#1f5fa8", "-"), ("#c2570c", "--"), ("#1b7f5c", "-."), ("#1d2733", ":"))
@@ -114,7 +114,7 @@ def curve_plot(results: Results, model: str, test_sets: Sequence[str]) -> str | 
         return _svg(figure, [], results.study.caveat)
 
 
-def _draw_curve(above: Axes, below: Axes, points: Sequence[Row]) -> None:
+def _draw_curve(above: Axes, below: Axes, points: Sequence[RowDict]) -> None:
     lines = grouped(points, lambda point: point["sentence_domain"])
     for place, (name, line) in enumerate(lines.items()):
         # Side by side, so that no interval hides another.

@@ -14,7 +14,7 @@ from typing import TypeVar
 
 import ists
 from ists.alignment import NOALI, RELATIONS
-from ists.report.study import MAIN_METRIC, Outcome, Row, Study, read_published, result_rows
+from ists.report.study import MAIN_METRIC, FinishedRun, RowDict, Study, read_published, result_rows
 from ists.study.evaluation import bootstrap
 from ists.study.evaluation.bootstrap import PairedGain, Resampled, gain_over_seeds, resample
 from ists.study.evaluation.error_analysis import analyse_errors
@@ -62,10 +62,10 @@ class Results:
         self._tests = list(self._paired_tests())
         self.tidy = {name: list(rows) for name, rows in self._tidy().items()}
 
-    def tests(self, question: str, metric: str = MAIN_METRIC) -> list[Row]:
+    def tests(self, question: str, metric: str = MAIN_METRIC) -> list[RowDict]:
         return [t for t in self._tests if (t["question"], t["metric"]) == (question, metric)]
 
-    def side_by_side(self, chunks: str) -> list[Row]:
+    def side_by_side(self, chunks: str) -> list[RowDict]:
         """The in-domain rows, and after ours the first paper's own model with its lowest seed."""
         papers = [s[0] for s in self._seeds.values() if s[0].variant == PAPER_FEATURES]
         features = {
@@ -82,7 +82,7 @@ class Results:
             for run in runs
         ]
 
-    def _runs(self, outcomes: Sequence[Outcome]) -> Iterator[Row]:
+    def _runs(self, outcomes: Sequence[FinishedRun]) -> Iterator[RowDict]:
         correlations: dict[Run, bootstrap.Interval] = {}
         scored = (o for o in outcomes if o.pearson is not None and o.similarities)
         for runs in grouped(scored, lambda o: len(o.similarities)).values():
@@ -109,7 +109,7 @@ class Results:
                 "signature": _signature(outcome, self.study),
             }
 
-    def _paired_tests(self) -> Iterator[Row]:
+    def _paired_tests(self) -> Iterator[RowDict]:
         """Each question, with one metric, is a family for Holm's correction."""
         rows = {setup.row: setup for setup in self.rows}
         with_data = [
@@ -142,7 +142,7 @@ class Results:
                 tests = (self._compared(run, other, metric) for run, other in pairs)
                 yield from _corrected(test | {"question": question} for test in tests)
 
-    def _compared(self, run: Run, other: Run, metric: str) -> Row:
+    def _compared(self, run: Run, other: Run, metric: str) -> RowDict:
         gain = self._figures[run].minus(self._figures[other], metric)
         names = {f"other_{name}": value for name, value in asdict(other).items()}
         names |= {"other": other, "against": self.runs[other]["name"], "metric": metric}
@@ -159,7 +159,7 @@ class Results:
                 ]
                 yield from pairs or [(runs[0], rows[variant.row])]
 
-    def _paper_model(self) -> Iterator[Row]:
+    def _paper_model(self) -> Iterator[RowDict]:
         """What D_S does for the first paper's own model, over its seeds."""
         tests = self.tests("sentence_data_paper_features")
         for domain, seeds in grouped(tests, lambda test: test["test_domain"]).items():
@@ -175,7 +175,7 @@ class Results:
                 "by_seed": seeds,
             }
 
-    def _tidy(self) -> dict[str, Iterable[Row]]:
+    def _tidy(self) -> dict[str, Iterable[RowDict]]:
         study, errors = self.study, [(self.runs[setup], x) for setup, x in self.errors.items()]
         repeated = [runs for runs in self._seeds.values() if runs[1:]]
         return {
@@ -221,12 +221,12 @@ def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
     return dict(groups)
 
 
-def _test(gain: PairedGain, after: float) -> Row:
+def _test(gain: PairedGain, after: float) -> RowDict:
     figures = {"before": after - gain.value, "after": after, "difference": gain.value}
     return {**figures, **asdict(gain.interval), "p": gain.p, "gain": gain}
 
 
-def _corrected(tests: Iterable[Row]) -> list[Row]:
+def _corrected(tests: Iterable[RowDict]) -> list[RowDict]:
     """Adds Holm's p and the verdict to each test of one family."""
     family = list(tests)
     for test, p in zip(family, bootstrap.holm([test["p"] for test in family]), strict=True):
@@ -235,7 +235,7 @@ def _corrected(tests: Iterable[Row]) -> list[Row]:
     return family
 
 
-def _curve_gains(study: Study) -> list[Row]:
+def _curve_gains(study: Study) -> list[RowDict]:
     """Each model's tests of D_S are a family. The controls explain, and so get no verdict."""
     rows = []
     for alone, runs in grouped(study.curve, lambda run: run[0].alone).items():
@@ -247,12 +247,9 @@ def _curve_gains(study: Study) -> list[Row]:
         for arm, seeds in arms.items():
             mean, interval = bootstrap.mean_over_seeds(seeds, MAIN_METRIC)
             row = {**asdict(arm), "arm": arm, "seeds": len(seeds), MAIN_METRIC: mean}
-            gain = (
-                {}
-                if arm == alone
-                else _test(gain_over_seeds(seeds, arms[alone], MAIN_METRIC), mean)
-            )
-            rows.append(row | _ends(MAIN_METRIC, interval) | gain)
+            if arm != alone:
+                row |= _test(gain_over_seeds(seeds, arms[alone], MAIN_METRIC), mean)
+            rows.append(row | _ends(MAIN_METRIC, interval))
     for model in ("", PAPER_FEATURES):
         _corrected(row for row in rows if row["sentence_domain"] and row["control"] == model)
     by_arm = {row["arm"]: row for row in rows}
@@ -264,7 +261,7 @@ def _curve_gains(study: Study) -> list[Row]:
     return rows
 
 
-def _ablations(study: Study) -> list[Row]:
+def _ablations(study: Study) -> list[RowDict]:
     """Each test set has one run that drops nothing. All tests are one family."""
     rows = []
     for domain, runs in grouped(study.ablations, lambda run: run[0]).items():
@@ -277,23 +274,19 @@ def _ablations(study: Study) -> list[Row]:
     return rows
 
 
-def _ends(figure: str, interval: bootstrap.Interval | None) -> Row:
+def _ends(figure: str, interval: bootstrap.Interval | None) -> RowDict:
     return {f"{figure}_low": interval.low, f"{figure}_high": interval.high} if interval else {}
 
 
-def _over_seeds(runs: Sequence[Row]) -> Row:
-    return (
-        runs[0]
-        | {"seeds": len(runs)}
-        | {
-            f"{metric}_{name}": statistic([run[metric] for run in runs])
-            for metric in METRICS
-            for name, statistic in (("mean", fmean), ("sd", stdev))
-        }
-    )
+def _over_seeds(runs: Sequence[RowDict]) -> RowDict:
+    row = runs[0] | {"seeds": len(runs)}
+    for metric in METRICS:
+        figures = [run[metric] for run in runs]
+        row |= {f"{metric}_mean": fmean(figures), f"{metric}_sd": stdev(figures)}
+    return row
 
 
-def _strongest(weights: Sequence[Row]) -> Iterator[Row]:
+def _strongest(weights: Sequence[RowDict]) -> Iterator[RowDict]:
     """The bias says how common a label is, and nothing of what marks it."""
     telling = (row for row in weights if row["weight"] and row["feature"] != "bias")
     ranked = sorted(telling, key=lambda row: (-abs(row["weight"]), row["feature"]))
@@ -326,7 +319,7 @@ def _unused_file(s: Run, taken: set[str]) -> str:
     return f"predictions/{stem}.wa"
 
 
-def _signature(outcome: Outcome, study: Study) -> str:
+def _signature(outcome: FinishedRun, study: Study) -> str:
     names = ("system", "chunks", "train", "sentences", "test", "variant", "seed")
     fields = dict(zip(names, map(str, asdict(outcome.setup).values()), strict=True))
     fields["corpus"] = f"{study.corpus} (not a benchmark)" if study.caveat else study.corpus

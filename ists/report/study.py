@@ -15,12 +15,12 @@ from ists.study.runs import PAPER_FEATURES, Run
 
 MAIN_METRIC = "type_score_f1"
 
-Row = dict[str, Any]
+RowDict = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Outcome:
-    """A finished run. Only those that are rows of the results need their `predictions`."""
+class FinishedRun:
+    """Only the runs that are rows of the results need their `predictions`."""
 
     setup: Run
     counts: Sequence[PairCounts]
@@ -54,23 +54,23 @@ class Study:
     corpus: str
     annotator: str
     gold: Mapping[str, Sequence[Alignment]]  # the test sets by domain, in the order to show them
-    outcomes: Sequence[Outcome]
+    outcomes: Sequence[FinishedRun]
     caveat: str = ""  # it stands wherever the figures show
     # The domains whose files are the task's own. Published figures say nothing of any others.
     official_domains: frozenset[str] = frozenset()
     settings: Mapping[str, str] = field(default_factory=dict)
     overlap: Mapping[str, SplitOverlap] = field(default_factory=dict)
     # Rows as the stages have them, in their tables or among their facts.
-    sentence_data: Sequence[Row] = ()  # ReadCorpus, with `dropped` and `in_training` counted
-    chunk_scores: Sequence[Row] = ()  # EvaluateChunks
-    chunk_errors: Sequence[Row] = ()
-    alphas: Sequence[Row] = ()  # SearchAlpha
-    pilots: Sequence[Row] = ()  # DecodeGoldScores
-    ali_errors: Sequence[Row] = ()  # ChooseThresholds
-    lambda_trials: Sequence[Row] = ()  # SearchLambdas, with `domain` and `gold_pairs`
-    thresholds: Mapping[str, Row] = field(default_factory=dict)  # by where they came from
-    losses: Mapping[str, Sequence[Row]] = field(default_factory=dict)  # by model
-    weights: Mapping[str, Sequence[Row]] = field(default_factory=dict)
+    sentence_data: Sequence[RowDict] = ()  # ReadCorpus, with `dropped` and `in_training` counted
+    chunk_scores: Sequence[RowDict] = ()  # EvaluateChunks
+    chunk_errors: Sequence[RowDict] = ()
+    alphas: Sequence[RowDict] = ()  # SearchAlpha
+    pilots: Sequence[RowDict] = ()  # DecodeGoldScores
+    ali_errors: Sequence[RowDict] = ()  # ChooseThresholds
+    lambda_trials: Sequence[RowDict] = ()  # SearchLambdas, with `domain` and `gold_pairs`
+    thresholds: Mapping[str, RowDict] = field(default_factory=dict)  # by where they came from
+    losses: Mapping[str, Sequence[RowDict]] = field(default_factory=dict)  # by model
+    weights: Mapping[str, Sequence[RowDict]] = field(default_factory=dict)
     # By arm and seed; and by test domain and the group of features that was dropped, or "".
     curve: Mapping[tuple[Arm, int], Sequence[PairCounts]] = field(default_factory=dict)
     ablations: Mapping[tuple[str, str], Sequence[PairCounts]] = field(default_factory=dict)

@@ -27,13 +27,13 @@ _LATEX_SPECIAL = re.compile("|".join(map(re.escape, sorted(_LATEX, key=len, reve
 
 
 @dataclass(frozen=True)
-class Cell:
+class TableCell:
     text: str
     detail: str = ""  # an interval or the like, set smaller
     strong: bool = False
 
 
-class Table:
+class ReportTable:
     """`frame` holds text, counts or cells, under each row's heading. Empty columns are left out.
 
     The `main` column stays in view on a phone, and alone keeps its details where room is short.
@@ -45,10 +45,12 @@ class Table:
         self.name, self.title, self.note, self.main = name, title, note, main
         frame = frame.dropna(axis="columns", how="all")
         self.texts = [c for c in frame if isinstance(frame[c].dropna().iloc[0], str)]
-        self.frame = frame.fillna("-").map(lambda x: x if isinstance(x, Cell) else Cell(str(x)))
+        self.frame = frame.fillna("-").map(
+            lambda x: x if isinstance(x, TableCell) else TableCell(str(x))
+        )
 
     def body(
-        self, write: Callable[[Cell, bool], str], heading: Callable[[str], str]
+        self, write: Callable[[TableCell, bool], str], heading: Callable[[str], str]
     ) -> list[list[str]]:
         """`write` is told whether the cell's column keeps its details."""
         rows, detailed = [], [self.main in ("", column) for column in self.frame]
@@ -62,7 +64,7 @@ class Table:
         return ["left" if c in (*self.texts, self.main) else "right" for c in self.frame]
 
 
-def as_text(table: Table, caveat: str) -> str:
+def as_text(table: ReportTable, caveat: str) -> str:
     """Where the terminal is too narrow, names are wrapped, and never cut."""
     rows = table.body(
         lambda x, whole: showable(f"{x.text} {x.detail * whole}").strip(),
@@ -81,8 +83,8 @@ def as_text(table: Table, caveat: str) -> str:
     return f"{paragraph(f'{table.title}. {caveat}')}\n{text}\n{paragraph(table.note)}\n"
 
 
-def as_markdown(table: Table, caveat: str) -> str:
-    def write(cell: Cell, _: bool) -> str:
+def as_markdown(table: ReportTable, caveat: str) -> str:
+    def write(cell: TableCell, _: bool) -> str:
         text = markdown(cell.text)
         return f"{f'**{text}**' if cell.strong else text} {cell.detail}".strip()
 
@@ -93,10 +95,10 @@ def as_markdown(table: Table, caveat: str) -> str:
     return f"**{caption}**\n\n{text}\n\n{paragraph(markdown(table.note))}\n"
 
 
-def as_latex(table: Table, caveat: str) -> str:
+def as_latex(table: ReportTable, caveat: str) -> str:
     import pandas as pd
 
-    def write(cell: Cell, whole: bool) -> str:
+    def write(cell: TableCell, whole: bool) -> str:
         text = rf"\textbf{{{_latex(cell.text)}}}" if cell.strong else _latex(cell.text)
         return rf"{text} {{\scriptsize {_latex(cell.detail)}}}" if cell.detail and whole else text
 

@@ -3,7 +3,6 @@
 import base64
 import re
 import shutil
-from collections.abc import Mapping
 from pathlib import Path
 
 import pyarrow as pa
@@ -19,7 +18,7 @@ from ists.report.results import Results
 from ists.report.schemas import EXTENDED_TABLES, TABLES
 from ists.report.study import MAIN_METRIC, Study
 from ists.report.tables import all_tables
-from ists.report.typeset import Table, markdown, paragraph
+from ists.report.typeset import ReportTable, markdown, paragraph
 from ists.study.evaluation.bootstrap import RESAMPLES
 from ists.study.runs import PAPER_FEATURES
 from ists.systems.joint.features import ADDED_FEATURES
@@ -93,7 +92,7 @@ def _glossary(study: Study) -> dict[str, str]:
 
 
 def _summary(
-    study: Study, tables: Mapping[str, Table], findings: Mapping[str, Conclusion], pointer: str
+    study: Study, tables: dict[str, ReportTable], findings: dict[str, Conclusion], pointer: str
 ) -> str:
     """The main tables and each finding's headline, for a terminal."""
     heading = [f"Corpus: {study.corpus}. Annotator: {study.annotator}. {study.caveat}"]
@@ -111,7 +110,7 @@ def _summary(
 
 
 def _page(
-    results: Results, tables: Mapping[str, Table], findings: Mapping[str, Conclusion], pointer: str
+    results: Results, tables: dict[str, ReportTable], findings: dict[str, Conclusion], pointer: str
 ) -> str:
     """One page that needs no other file and no network."""
     study, environment = results.study, templates("ists.report")

@@ -17,7 +17,7 @@ from tasks.study.report import Report
 
 
 class ExtendedReport(Report):
-    curve = luigi.ListParameter(default=(), description="JSON: the parameters of each CurvePoint")
+    curve: Any = luigi.ListParameter(default=(), description="each CurvePoint's parameters")
     unkeyed = (*Report.unkeyed, "curve")
     tables = Report.tables | EXTENDED_TABLES
 

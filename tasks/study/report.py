@@ -16,7 +16,7 @@ from ists.digest import file_digest
 from ists.errors import IstsError
 from ists.report.external import external_digests, read_external
 from ists.report.schemas import TABLES
-from ists.report.study import Outcome, Row, Study, published_file, result_rows
+from ists.report.study import FinishedRun, RowDict, Study, published_file, result_rows
 from ists.study.chunking.annotators import annotator_identity
 from ists.study.corpus import SPLITS, wa_name
 from ists.study.evaluation.error_analysis import split_overlap
@@ -157,15 +157,15 @@ class Report(ForwardingStage):
             weights=_read_models(rows, "weights", "label", "feature", "weight"),
         )
 
-    def _rows(self, family: str, table: str) -> list[Row]:
+    def _rows(self, family: str, table: str) -> list[RowDict]:
         """From the first such stage behind the report, if there is one."""
         return next((x.output().rows(table) for x in self.ancestors if x.task_family == family), [])
 
 
-def _read_outcome(setup: Run, evaluate: ForwardingStage, *, with_predictions: bool) -> Outcome:
+def _read_outcome(setup: Run, evaluate: ForwardingStage, *, with_predictions: bool) -> FinishedRun:
     scores, predicted = evaluate.output(), evaluate.input()["predictions"]
     changed = evaluate.changed_settings
-    return Outcome(
+    return FinishedRun(
         setup,
         read_counts(evaluate),
         predicted.path / "predictions.wa",
@@ -180,7 +180,7 @@ def _read_outcome(setup: Run, evaluate: ForwardingStage, *, with_predictions: bo
     )
 
 
-def _read_thresholds(stages: Sequence[Stage]) -> Iterator[tuple[str, Row]]:
+def _read_thresholds(stages: Sequence[Stage]) -> Iterator[tuple[str, RowDict]]:
     """Each set of the multi-chunk aligner's thresholds, after where it came from."""
     for stage in (x for x in stages if x.task_family == "TrainMultichunk"):
         tuned = "tuned on {train_domain}, seed {seed}".format_map(stage.param_kwargs)
@@ -190,7 +190,7 @@ def _read_thresholds(stages: Sequence[Stage]) -> Iterator[tuple[str, Row]]:
 
 def _read_sentence_data(
     stages: Sequence[Stage], train: Mapping[str, Sequence[Alignment]]
-) -> Iterator[Row]:
+) -> Iterator[RowDict]:
     for stage in stages:
         is_new = isinstance(stage, ReadNewSentences)
         if is_new or (isinstance(stage, ReadCorpus) and stage.split == "sentences"):
@@ -205,7 +205,7 @@ def _read_sentence_data(
 
 def _read_models(
     evaluations: Mapping[Run, Stage], table: str, *columns: str
-) -> dict[str, list[Row]]:
+) -> dict[str, list[RowDict]]:
     """The table, from each stage behind these runs that has it with values in these columns.
 
     A stage is named for the run that it serves.

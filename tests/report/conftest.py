@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from ists.alignment import Alignment, Chunk, Link, Sentence
-from ists.report.study import Arm, Outcome, Study
+from ists.report.study import Arm, FinishedRun, Study
 from ists.report.write import write_report
 from ists.study.evaluation.error_analysis import SplitOverlap
 from ists.study.evaluation.metric import count_pairs
@@ -58,7 +58,7 @@ def make_study(tmp_path_factory):
             write_wa(folder / f"{n}.wa", predictions)
             counts = count_pairs(gold[setup.test_domain], predictions)
             outcomes.append(
-                Outcome(setup, counts, folder / f"{n}.wa", f"key:{n}", 0.5, predictions)
+                FinishedRun(setup, counts, folder / f"{n}.wa", f"key:{n}", 0.5, predictions)
             )
         return Study(
             **{"corpus": "own", "annotator": "spacy lg"} | fields, gold=gold, outcomes=outcomes
