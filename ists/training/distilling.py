@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn.functional import cosine_similarity, kl_div, mse_loss
 
 from ists.training.batches import EncodedPairs, chunk_members, real_words
-from ists.training.encoder import HEAD_SIZE, Shape
+from ists.training.encoder import HEAD_SIZE, EncoderShape
 from ists.training.fitting import (
     NEVER,
     Losses,
@@ -104,8 +104,9 @@ def _binary_divergence(logits: Tensor, wanted: Tensor, temperature: float) -> Te
 def pruned(network: Network, heads: int, inner: int) -> Network:
     """Half as many plain layers, evenly spaced, each with its weightiest heads and units."""
     large = network.shape
-    shape = Shape(large.size, min(heads, large.heads), min(inner, large.inner), large.layers // 2)
-    small = Network(shape._replace(plain=True), network.embedding)
+    heads, inner = min(heads, large.heads), min(inner, large.inner)
+    shape = EncoderShape(large.size, heads, inner, large.layers // 2, plain=True)
+    small = Network(shape, network.embedding)
     shared = {k: x for k, x in network.state_dict().items() if not k.startswith("layers.")}
     small.load_state_dict(shared, strict=False)
     chosen = np.linspace(0, large.layers - 1, shape.layers).round().astype(int)

@@ -22,7 +22,7 @@ _SPECIAL_PIECES = 4
 _BIAS_GAIN = 10
 
 
-class Shape(NamedTuple):
+class EncoderShape(NamedTuple):
     size: int
     heads: int
     inner: int  # feed-forward units
@@ -87,7 +87,7 @@ def position_buckets() -> Tensor:
 class Layer(nn.Module):
     """DeBERTa's: an attention score also has the product of each content with the other's place."""
 
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self, shape: EncoderShape) -> None:
         super().__init__()
         size, width = shape.size, shape.heads * HEAD_SIZE
         self.heads = shape.heads
@@ -138,7 +138,7 @@ class Layer(nn.Module):
 class PlainLayer(Layer):
     """Cheaper: a head has a bias for each distance, for twin words, and for pieces of one text."""
 
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self, shape: EncoderShape) -> None:
         super().__init__(shape)
         # At first one head in three is local, one is wide, and one looks at twins.
         roles = torch.arange(shape.heads) % 3

@@ -24,10 +24,10 @@ from ists.training.encoder import (
     MAX_DISTANCE,
     NEAR,
     NORM_EPSILON,
+    EncoderShape,
     FourBitEmbedding,
     Layer,
     PlainLayer,
-    Shape,
     position_buckets,
 )
 
@@ -96,7 +96,7 @@ class Network(nn.Module):
     positions: Tensor
     buckets: Tensor
 
-    def __init__(self, shape: Shape, embedding: nn.Module) -> None:
+    def __init__(self, shape: EncoderShape, embedding: nn.Module) -> None:
         """`embedding` gives a piece's vector less `centre`, the mean of all. It is not trained."""
         super().__init__()
         self.shape, self.embedding, size = shape, embedding, shape.size
@@ -179,7 +179,7 @@ def network_of(weights: Mapping[str, Tensor], embedding: nn.Module) -> Network:
     inner, size = weights["layers.0.up.weight"].shape
     heads = len(weights["layers.0.query.bias"]) // HEAD_SIZE
     layers = sum(name.endswith(".up.bias") for name in weights)
-    shape = Shape(size, heads, inner, layers, "layers.0.by_distance" in weights)
+    shape = EncoderShape(size, heads, inner, layers, "layers.0.by_distance" in weights)
     network = Network(shape, embedding)
     network.load_state_dict({**weights, **embedding.state_dict(prefix="embedding.")})
     return network.eval()

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from ists.errors import ResourceError
 from ists.systems.network.labels import STANCES
-from ists.training.encoder import BUCKETS, HEAD_SIZE, Shape
+from ists.training.encoder import BUCKETS, HEAD_SIZE, EncoderShape
 from ists.training.network import Network
 
 # DeBERTa-v3's pieces are in order of frequency, and English seldom needs the later ones.
@@ -71,7 +71,7 @@ def pretrained_network(name: str, tokenizer_file: Path) -> tuple[Network, Tensor
     embeddings, encoder = published.base_model.embeddings, published.base_model.encoder
     table = embeddings.word_embeddings.weight[:_VOCABULARY]
     centre = table.mean(0)
-    shape = Shape(size, heads, config.intermediate_size, config.num_hidden_layers)
+    shape = EncoderShape(size, heads, config.intermediate_size, config.num_hidden_layers)
     network = Network(shape, frozen_embedding(table - centre))
     network.centre, network.positions = centre, encoder.get_rel_embedding()
     network.norm.load_state_dict(embeddings.LayerNorm.state_dict())

@@ -13,7 +13,7 @@ from ists.systems.model_file import shipped_models, shipped_word_pieces  # noqa:
 from ists.systems.network import graph as runtime  # noqa: E402
 from ists.systems.network.inputs import encode  # noqa: E402
 from ists.systems.network.reading import PIECES_FILE, TOKENIZER_FILE, Reader  # noqa: E402
-from ists.training.encoder import FourBitEmbedding, Shape  # noqa: E402
+from ists.training.encoder import EncoderShape, FourBitEmbedding  # noqa: E402
 from ists.training.export import _in_8_bits, export_network, network_in_model  # noqa: E402
 from ists.training.network import Batch, Network  # noqa: E402
 from tests.jitter import unjittered_read  # noqa: E402
@@ -85,7 +85,7 @@ def assert_alike(network, folder, tolerance):
 def test_every_output_is_that_of_torch_and_the_weights_come_back(plain, tmp_path):
     torch.manual_seed(0)
     network = Network(
-        Shape(384, 2, 64, 3, plain), FourBitEmbedding(load_file(PIECES / PIECES_FILE))
+        EncoderShape(384, 2, 64, 3, plain), FourBitEmbedding(load_file(PIECES / PIECES_FILE))
     )
     with torch.no_grad():  # these start at or near zero, where no fault would show
         for weights in (network.positions, network.hints.weight, network.scores.weight):
