@@ -4,10 +4,10 @@ import zlib
 
 import numpy as np
 
-from ists.systems.network.graph import Network
+from ists.systems.network.graph import OnnxNetwork
 
 JITTER = 0.2
-unjittered_read = Network.read
+unjittered_read = OnnxNetwork.read
 
 
 def jittered(outputs, seed):
@@ -31,4 +31,4 @@ def jittered(outputs, seed):
 
 def jitter_all(seed):
     """In this process only."""
-    Network.read = lambda self, pairs: (jittered(x, seed) for x in unjittered_read(self, pairs))
+    OnnxNetwork.read = lambda self, pairs: (jittered(x, seed) for x in unjittered_read(self, pairs))

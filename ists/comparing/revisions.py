@@ -8,7 +8,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from ists.alignment import LITERAL, NUMBER, OTHER
-from ists.comparing.structure.blocks import BORDER, CODE, ITEM, ROW, STEP, VALUE, WORDLESS, Cell
+from ists.comparing.structure.blocks import BORDER, CODE, ITEM, ROW, STEP, VALUE, WORDLESS, RowCell
 from ists.comparing.structure.cells import cell_pairs, is_header, place_of
 from ists.comparing.structure.data import is_prose, is_respaced, typed
 from ists.comparing.structure.inline import HIDDEN
@@ -42,7 +42,7 @@ class Revision:
     new: Text
     context: str = ""  # for a cell, its place
     kind: str | None = None  # of the difference, where it takes no network; "" if it is harmless
-    cells: tuple[Cell | None, Cell | None] | None = None
+    cells: tuple[RowCell | None, RowCell | None] | None = None
     lines: tuple[int, int] = (0, 0)
     edits: list[Edit] = field(default_factory=list)
     settled: dict[Edit, str] = field(default_factory=dict)
@@ -132,7 +132,7 @@ def _revised_cells(old: DocSentence, new: DocSentence) -> Iterator[Revision]:
             yield Revision(mine, theirs, place, kind, (x, y), (old.line, new.line))
 
 
-def _value(row: DocSentence, cell: Cell | None) -> str:
+def _value(row: DocSentence, cell: RowCell | None) -> str:
     text = row.plain[cell.start : cell.end] if cell else ""
     return normalize("NFC", text.replace(HIDDEN, "").strip())
 
@@ -148,7 +148,7 @@ def _kind(a: str, b: str, is_data: bool) -> str | None:
     return NUMBER if of_one_type and all(map(_AMOUNT.fullmatch, values)) else LITERAL
 
 
-def _cell(row: Text, cell: Cell | None, whole: bool) -> Text:
+def _cell(row: Text, cell: RowCell | None, whole: bool) -> Text:
     """One cell of a row. A `whole` cell is a single token, in which every character counts."""
     start, end = (cell.start, cell.end) if cell else (0, 0)
     if whole and start < end:

@@ -18,7 +18,7 @@ from ists.comparing.structure.blocks import (
     VALUE,
     WORDLESS,
     Block,
-    Cell,
+    RowCell,
 )
 from ists.comparing.structure.cells import cell_pairs, is_header
 from ists.comparing.structure.inline import filled
@@ -126,7 +126,7 @@ class _Side:
         """The positions of those of the sentences that are this text's."""
         return tuple([i for x in sentences for i in self._positions.get(x, ()) if i >= 0])
 
-    def cell(self, cell: Cell | None, name: bool = False) -> range:
+    def cell(self, cell: RowCell | None, name: bool = False) -> range:
         return self.text.within(*(cell.name if name else cell.source)) if cell else range(0)
 
     def joined(self, sentences: Sequence[DocSentence]) -> Sequence[int]:

@@ -36,10 +36,10 @@ def usual_line(pages: Sequence[Page]) -> tuple[float, float]:
 
 def set_aside(versions: Sequence[Sequence[Page]]) -> None:
     """Move each page's running heads to its `margins`, and its watermarks and logos to `stamps`."""
-    found = [list(_candidates(pages)) for pages in versions]
-    running = [_running(candidates) for candidates in found]
+    outer_lines = [list(_candidates(pages)) for pages in versions]
+    running = [_running(candidates) for candidates in outer_lines]
     either = set().union(*running)
-    for candidates, repeats in zip(found, running, strict=True):
+    for candidates, repeats in zip(outer_lines, running, strict=True):
         repeats = repeats if len(candidates) > 3 else either  # a very short version goes by both
         for page, outer, huge in candidates:
             for row in [row for row in page.rows if row in outer or row in huge or row.angle]:

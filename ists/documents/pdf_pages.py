@@ -124,7 +124,7 @@ def _word(layer: Any, word: re.Match[str], angle: int) -> PageWord:
     if not text.isalpha() and any(map(str.isdigit, text)):
         boxes = [Box(*layer.get_charbox(n, True)) for n in range(*word.span())]
         low = box.bottom + box.height / 5
-        raised = [own.height < 0.85 * box.height and own.bottom > low for own in boxes]
+        raised = [one.height < 0.85 * box.height and one.bottom > low for one in boxes]
         text = "".join([scripted(x, "^") if up else x for x, up in zip(text, raised, strict=True)])
     if not text.isascii():
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

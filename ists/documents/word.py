@@ -11,7 +11,7 @@ from ists.comparing.structure.building import as_kind, unread, wordless
 from ists.documents.source import Source
 from ists.documents.word_package import Package
 from ists.documents.word_story import Story
-from ists.documents.word_styles import Styles, colours, is_on, settings_of
+from ists.documents.word_styles import Styles, colours, is_on, properties_of
 from ists.errors import FormatError, IstsError
 
 _PAGES = {"even": "even pages", "first": "the first page", "default": "the usual pages"}
@@ -56,7 +56,7 @@ def _blocks(package: Package) -> Iterator[Block]:
 
 def _margins(package: Package, story: Story, sections: list[Element]) -> Iterator[_Margins]:
     """The headers and footers that each section shows. One that names none keeps the last."""
-    evens = settings_of(package.parts("settings", "evenAndOddHeaders")).get("evenAndOddHeaders")
+    evens = properties_of(package.parts("settings", "evenAndOddHeaders")).get("evenAndOddHeaders")
     story.is_margin = True
     current: dict[tuple[str, str], list[Block]] = {}
     for section in sections:
@@ -64,7 +64,7 @@ def _margins(package: Package, story: Story, sections: list[Element]) -> Iterato
             if member := reference.get("r:id"):
                 blocks = story.blocks_of(package.tree(member))
                 current[reference.attrib["type"], reference.tag] = blocks
-        shown = {"even": evens, "first": settings_of(section).get("titlePg"), "default": "on"}
+        shown = {"even": evens, "first": properties_of(section).get("titlePg"), "default": "on"}
         margins: _Margins = {}
         for (kind, _), blocks in sorted(current.items(), reverse=True):
             pages = Mark(0, EXACT, "where it is shown", _PAGES[kind])

@@ -48,7 +48,7 @@ class Package:
 
     def parts(self, kind: str, path: str = ".") -> list[Element]:
         """The elements at a path in the document's parts of one kind."""
-        trees = [self.tree(member) for member, own in self._parts.items() if own == kind]
+        trees = [self.tree(member) for member, held in self._parts.items() if held == kind]
         return [node for tree in trees for node in tree.findall(path)]
 
     def left_over(self) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from string import ascii_letters
 from xml.etree.ElementTree import Element
 
-from ists.documents.word_styles import is_on, settings_of
+from ists.documents.word_styles import is_on, properties_of
 
 _PRIVATE = {0xF000 + n: n for n in range(0x100)}  # where Word keeps a symbol font's characters
 _GREEK = "αβχδεφγηιϕκλμνοπθρστυϖωξψζΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ"
@@ -47,7 +47,7 @@ def equation(node: Element) -> str:
     name = node.tag.removeprefix("m_")
     if name in ("t", "del"):
         return (node.text or "") if name == "t" else ""
-    settings = settings_of(node.iterfind(f"{node.tag}Pr/*"))
+    settings = properties_of(node.iterfind(f"{node.tag}Pr/*"))
     parts = [(child.tag[2:], equation(child)) for child in node if not child.tag.endswith("Pr")]
     texts = [text for _, text in parts]
     if name == node.tag or name in _PLAIN:

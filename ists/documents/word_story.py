@@ -26,12 +26,12 @@ from ists.documents.word_package import Package
 from ists.documents.word_signs import equation, in_font
 from ists.documents.word_styles import (
     ListItem,
-    Settings,
+    Properties,
     Styles,
     colours,
     is_hidden,
     is_on,
-    settings_of,
+    properties_of,
 )
 from ists.text.word_lists import word_set
 
@@ -80,8 +80,8 @@ class Story(BlockBuilder):
         self._fields: list[_Field] = []  # one may run over several paragraphs
         self._items: list[ListItem] = []  # those of a list that are open
         self._boxes: list[Block] = []  # text boxes, until their paragraph ends
-        self._paragraph: Settings = {}
-        self._run: Settings = {}
+        self._paragraph: Properties = {}
+        self._run: Properties = {}
         self._last, self._hiding = "", False
 
     def blocks_of(self, nodes: Iterable[Element]) -> list[Block]:
@@ -113,8 +113,8 @@ class Story(BlockBuilder):
                 case "t":
                     self._text(in_font(node.text or "", self._run.get("rPr/rFonts", "")))
                 case "r":
-                    own = settings_of(node.findall("rPr"))
-                    self._run = self._paragraph | self._styles.applied(own, "rPr/rStyle")
+                    direct = properties_of(node.findall("rPr"))
+                    self._run = self._paragraph | self._styles.applied(direct, "rPr/rStyle")
                     self._read(node)
                 case "p":
                     self._read_paragraph(node)
@@ -163,9 +163,9 @@ class Story(BlockBuilder):
 
     def _read_paragraph(self, node: Element) -> None:
         self.line += self._step
-        own = settings_of(node.findall("pPr"))
-        self._paragraph = self._styles.applied(own, "pPr/pStyle")
-        joins_next = "pPr/rPr/del" in own or "pPr/rPr/moveFrom" in own
+        direct = properties_of(node.findall("pPr"))
+        self._paragraph = self._styles.applied(direct, "pPr/pStyle")
+        joins_next = "pPr/rPr/del" in direct or "pPr/rPr/moveFrom" in direct
         kind, depth, label = model.PARAGRAPH, 0, ""
         if item := None if joins_next else self._styles.item(self._paragraph, self._items):
             kind, depth, label = model.STEP, item.depth, item.label
@@ -216,7 +216,7 @@ class Story(BlockBuilder):
         return not names.isdisjoint(_COUNTED) or (after_tab and "TOC" in names)
 
     def _field_sign(self, sign: Element) -> None:
-        kind, form = sign.get("fldCharType"), settings_of(sign.iterfind("ffData/*/*"))
+        kind, form = sign.get("fldCharType"), properties_of(sign.iterfind("ffData/*/*"))
         if sign.find("ffData/checkBox") is not None:
             self._text(TICKED if is_on(form.get("checked", form.get("default"))) else UNTICKED)
         if entries := [entry.get("val", "") for entry in sign.iter("listEntry")]:
@@ -249,7 +249,7 @@ class Story(BlockBuilder):
         choices = [item.get("displayText", item.get("value", "")) for item in node.iter("listItem")]
         self.mark(unread("a list of choices", ", ".join(choices)))
         if node.find("x_checkbox") is not None:
-            is_ticked = is_on(settings_of(node).get("x_checkbox/x_checked"))
+            is_ticked = is_on(properties_of(node).get("x_checkbox/x_checked"))
             self.mark(Mark(0, EXACT, "a box", TICKED if is_ticked else UNTICKED))
 
     def _drawing(self, drawing: Element) -> None:
@@ -282,8 +282,8 @@ class Story(BlockBuilder):
         """Yield a table's rows. Cells get printed widths, as a grid may have spare columns."""
         widths = [column.get("w", "") for column in table.iterfind("tblGrid/gridCol")]
         edges = [0, *accumulate(max(1, int(x)) if x.isdecimal() else 1 for x in widths)]
-        own = settings_of(table.findall("tblPr"))
-        style = self._styles.applied(own, "tblPr/tblStyle")
+        direct = properties_of(table.findall("tblPr"))
+        style = self._styles.applied(direct, "tblPr/tblStyle")
         above: dict[int, GridCell] = {}
 
         def width(start: int, span: int) -> int:
@@ -291,18 +291,18 @@ class Story(BlockBuilder):
 
         for n, row in enumerate(_children(table, "tr")):
             self.line += self._step
-            layout = settings_of(row.iterfind("trPr/*"))
+            layout = properties_of(row.iterfind("trPr/*"))
             if "del" in layout:
                 yield [GridCell([wordless(_deleted(row), self.line)])]
                 continue
             fills = [
                 x for key, x in style.items() if "shd" in key and not (n and "firstRow" in key)
             ]
-            ground = colours(own.get("tblPr/shd")) or colours(*fills) or self._ground
+            ground = colours(direct.get("tblPr/shd")) or colours(*fills) or self._ground
             column = int(layout.get("gridBefore", 0))
             cells = [GridCell((), width(0, column))] if column else []
             for cell in _children(row, "tc"):
-                if "cellDel" in (settings := settings_of(cell.iterfind("tcPr/*"))):
+                if "cellDel" in (settings := properties_of(cell.iterfind("tcPr/*"))):
                     continue
                 blocks = self._inner(cell, colours(settings.get("shd")) or ground)
                 for merge, first in (("vMerge", above.get(column)), ("hMerge", (None, *cells)[-1])):

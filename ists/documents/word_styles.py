@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 from ists.comparing.structure.numbering import counter
 from ists.documents.word_package import Package
 
-Settings = dict[str, str]  # by their paths, such as "pPr/numPr/ilvl"
+Properties = dict[str, str]  # by their paths, such as "pPr/numPr/ilvl"
 
 _HEADING = re.compile(r"heading ([1-9])", re.IGNORECASE)
 _COLOUR = re.compile(r"[0-9a-fA-F]{6}")
@@ -19,13 +19,13 @@ _TINY = ("0", "1", "2", "3", "4")  # half points
 _STEP_IN = 140  # twips: a smaller difference of indentation is untidiness
 
 
-def settings_of(nodes: Iterable[Element], path: str = "") -> Settings:
+def properties_of(nodes: Iterable[Element], path: str = "") -> Properties:
     """Flatten some elements and all within them. One that has no value is switched on."""
-    settings: Settings = {}
+    settings: Properties = {}
     for node in nodes:
         key = path + node.tag
         if len(node):
-            settings |= settings_of(node, f"{key}{node.get('type', '')}/")
+            settings |= properties_of(node, f"{key}{node.get('type', '')}/")
         elif node.tag == "shd":
             settings[key] = node.get("color" if node.get("val") == "solid" else "fill", "")
         elif node.tag not in ("ind", "rFonts"):
@@ -43,7 +43,7 @@ def colours(*settings: str | None) -> list[str]:
     return [setting for setting in settings if setting and _COLOUR.fullmatch(setting)]
 
 
-def is_hidden(run: Settings, ground: list[str]) -> bool:
+def is_hidden(run: Properties, ground: list[str]) -> bool:
     """Whether a run can't be seen. `ground` has the colours that may lie behind it, if known."""
     ink, ground = colours(run.get("rPr/color")), colours(run.get("rPr/shd")) or ground
     if (highlight := run.get("rPr/highlight", "none")) != "none":
@@ -55,7 +55,7 @@ def is_hidden(run: Settings, ground: list[str]) -> bool:
 
 class ListItem(NamedTuple):
     label: str
-    settings: Settings  # of its level
+    settings: Properties  # of its level
     depth: int
     plan: str  # the definition of its list
     level: int
@@ -71,17 +71,17 @@ class Styles:
         self._lists = named("numbering", "num", "numId")
         self._plans = named("numbering", "abstractNum", "abstractNumId")
         levels = package.parts("numbering", ".//lvl[pStyle]")
-        self._linked = {settings_of(level)["pStyle"]: level.get("ilvl", "0") for level in levels}
-        self._resolved: dict[str | None, Settings] = {}
-        self._defined: dict[str, tuple[str, dict[int, Settings]]] = {}
+        self._linked = {properties_of(level)["pStyle"]: level.get("ilvl", "0") for level in levels}
+        self._resolved: dict[str | None, Properties] = {}
+        self._defined: dict[str, tuple[str, dict[int, Properties]]] = {}
         self._counts: dict[str, dict[int, int]] = defaultdict(dict)
 
-    def applied(self, own: Settings, key: str) -> Settings:
+    def applied(self, own: Properties, key: str) -> Properties:
         """Lay some settings over those of the style that they name under a key."""
         name = own.get(key)
         if name in self._styles and name not in self._resolved:
             self._resolved[name] = {}  # styles may be based on each other
-            style = settings_of(self._styles[name])
+            style = properties_of(self._styles[name])
             if heading := _HEADING.fullmatch(style.get("name", "")):
                 style.setdefault("pPr/outlineLvl", str(int(heading[1]) - 1))
             if name in self._linked:
@@ -91,7 +91,7 @@ class Styles:
         listed = {"pPr/ind": ""} if "pPr/numPr/numId" in own or "pPr/numPr/ilvl" in own else {}
         return self._resolved.get(name, {}) | listed | own
 
-    def item(self, paragraph: Settings, outer: list[ListItem]) -> ListItem | None:
+    def item(self, paragraph: Properties, outer: list[ListItem]) -> ListItem | None:
         """The list item that a paragraph is, given the items that are open above it.
 
         It counts the paragraph, so call it once for each, in order.
@@ -111,24 +111,24 @@ class Styles:
         outer.append(ListItem(label, levels[n], depth, plan, n, indent))
         return outer[-1]
 
-    def _definition(self, name: str) -> tuple[str, dict[int, Settings]]:
+    def _definition(self, name: str) -> tuple[str, dict[int, Properties]]:
         """The plan that a list follows, perhaps by way of a style, and the list's levels."""
-        plan = settings_of(self._lists[name]).get("abstractNumId", "")
-        style = self.applied(settings_of(self._plans.get(plan, ())), "numStyleLink")
-        plan = settings_of(self._lists.get(style.get("pPr/numPr/numId", ""), ())).get(
+        plan = properties_of(self._lists[name]).get("abstractNumId", "")
+        style = self.applied(properties_of(self._plans.get(plan, ())), "numStyleLink")
+        plan = properties_of(self._lists.get(style.get("pPr/numPr/numId", ""), ())).get(
             "abstractNumId", plan
         )
-        levels: dict[int, Settings] = defaultdict(dict)
+        levels: dict[int, Properties] = defaultdict(dict)
         for level in [*self._plans.get(plan, ()), *self._lists[name].iter("lvl")]:
             if level.tag == "lvl":
-                levels[int(level.get("ilvl", 0))] = settings_of(level)
+                levels[int(level.get("ilvl", 0))] = properties_of(level)
         for override in self._lists[name].iterfind("lvlOverride[startOverride]"):
-            start = settings_of(override)["startOverride"]
+            start = properties_of(override)["startOverride"]
             levels[int(override.get("ilvl", 0))] |= {"start": start, "restart": "1"}
         return plan, levels
 
 
-def _next_label(counts: dict[int, int], levels: dict[int, Settings], level: int) -> str:
+def _next_label(counts: dict[int, int], levels: dict[int, Properties], level: int) -> str:
     """Count an item. Lists with one plan share their counts, unless told to restart."""
     for n in range(level + 1):
         if levels[n].pop("restart", "") or n not in counts:

@@ -11,14 +11,14 @@ GRAPH_VERSION = 4
 
 def load_network(folder: Path) -> Aligner:
     from ists.systems.network.aligner import NetworkAligner
-    from ists.systems.network.graph import Network
+    from ists.systems.network.graph import OnnxNetwork
     from ists.systems.network.verdicts import Calibration
 
     model = read_model_file(folder)
     version = model.settings.get("graph_version")
     if version == GRAPH_VERSION:
         calibration = Calibration(**model.settings["calibration"])
-        return NetworkAligner(model, Network(folder).read, calibration.judge)
+        return NetworkAligner(model, OnnxNetwork(folder).read, calibration.judge)
     if version in range(1, GRAPH_VERSION):
         from ists.systems.earlier import open_network
 

@@ -17,7 +17,7 @@ from ists.study.evaluation.written import Family, written_families
 from ists.systems import is_reversed
 from ists.systems.model_file import write_model_file
 from ists.systems.network.decoding import Decoder
-from ists.systems.network.graph import Network
+from ists.systems.network.graph import OnnxNetwork
 from ists.systems.network.labels import ENTAILMENT
 from ists.systems.network.outputs import Outputs, PairInput
 from ists.systems.network.verdicts import Calibration, change_odds, cosine, odds_of
@@ -45,7 +45,7 @@ def finish_model(
     effort: float = 1.0,
 ) -> dict[str, Any]:
     """Write `model.json`, with the record of its `build`, and return the calibration."""
-    network = Network(folder)
+    network = OnnxNetwork(folder)
 
     def read(pairs: Sequence[PairInput]) -> list[Outputs]:
         ordered = [(b, a, x) if is_reversed(a, b) else (a, b, x) for a, b, x in pairs]

@@ -8,7 +8,7 @@ from collections import Counter
 from functools import cache
 
 import ists
-from ists.systems.network.graph import Network
+from ists.systems.network.graph import OnnxNetwork
 from tests.behaviour.judge import SUITES, judge
 from tests.behaviour.test_suites import KNOWN_FAILURES, named
 from tests.jitter import jittered, unjittered_read
@@ -20,7 +20,7 @@ def main():
     os.environ["OMP_NUM_THREADS"] = "1"
     once = cache(lambda network, texts: next(unjittered_read(network, [texts])))
     lines, seed = [], 0
-    Network.read = lambda network, pairs: (
+    OnnxNetwork.read = lambda network, pairs: (
         jittered(once(network, x), seed) if seed else once(network, x) for x in pairs
     )
     for system in ("deep", "neural"):

@@ -58,7 +58,7 @@ def in_torch(network, a, b, context):
 def assert_alike(network, folder, tolerance):
     """Each output's mean error is within a share of its own spread over the pairs."""
     pairs = [(chunked(a), chunked(b), context) for a, b, context in TEXTS]
-    graph = runtime.Network(folder)
+    graph = runtime.OnnxNetwork(folder)
     found = list(unjittered_read(graph, pairs))
     logits, classes = zip(*(in_torch(network, *pair) for pair in pairs), strict=True)
     wanted = {

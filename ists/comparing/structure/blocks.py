@@ -51,7 +51,7 @@ class Mark(NamedTuple):
     note: tuple["Block", ...] = ()
 
 
-class Cell(NamedTuple):
+class RowCell(NamedTuple):
     column: str  # the same in every row, and in no other column
     heading: str
     start: int
@@ -70,7 +70,7 @@ class Block:
     places: tuple[Place, ...] = ()
     depth: int = 0  # a heading's level, or how deep it is in lists or in code
     marks: tuple[Mark, ...] = ()
-    cells: tuple[Cell, ...] = ()
+    cells: tuple[RowCell, ...] = ()
     bold: bool = False  # all of it
     is_data: bool = False  # a program reads its cells
     language: str = ""  # of code: one of Pygments' names

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from itertools import pairwise, zip_longest
 
-from ists.comparing.structure.blocks import ROW, VALUE, Block, Cell
+from ists.comparing.structure.blocks import ROW, VALUE, Block, RowCell
 from ists.comparing.structure.grids import Field, table_of
 
 
-def cell_pairs(old: Block, new: Block) -> Iterator[tuple[Cell | None, Cell | None]]:
+def cell_pairs(old: Block, new: Block) -> Iterator[tuple[RowCell | None, RowCell | None]]:
     """Pair cells by their headings, and then in order for renamed columns. JSON keys must match."""
     later = {cell.column: cell for cell in new.cells}
     gone = []
@@ -19,7 +19,7 @@ def cell_pairs(old: Block, new: Block) -> Iterator[tuple[Cell | None, Cell | Non
     yield from zip_longest(gone, later.values())
 
 
-def place_of(row: Block, cell: Cell) -> str:
+def place_of(row: Block, cell: RowCell) -> str:
     """A JSON value's path, or a cell's row and column. Two columns often have no header to name."""
     label = _text(row, row.cells[0])
     if row.kind == VALUE:
@@ -57,5 +57,5 @@ def _fields(row: Block) -> list[Field]:
     return [Field(_text(row, cell), row.place(0).line, cell.source) for cell in row.cells]
 
 
-def _text(row: Block, cell: Cell) -> str:
+def _text(row: Block, cell: RowCell) -> str:
     return row.text[cell.start : cell.end]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ists.comparing.structure.blocks import CODE, REMARK, VALUE, Block, Mark, Place
 from ists.comparing.structure.building import wordless
-from ists.comparing.structure.grids import Column, Field, row_of, table_of
+from ists.comparing.structure.grids import ColumnName, Field, row_of, table_of
 from ists.comparison import Span
 from ists.text.word_lists import word_set
 
@@ -161,7 +161,7 @@ def _blocks(node: _Node, path: str, is_record: bool) -> Iterator[Block]:
             yield from _blocks(member, path + step, is_array)
 
 
-def _values(node: _Node, path: str) -> Iterator[tuple[Field, Column]]:
+def _values(node: _Node, path: str) -> Iterator[tuple[Field, ColumnName]]:
     if not node.members:
         yield node.field, (path, Field(path.removeprefix("."), source=node.keys))
     for step, member in node.members:

@@ -9,7 +9,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from ists.comparing.structure import blocks as model
-from ists.comparing.structure.blocks import BORDER, ROW, Block, Cell, Place, concatenate
+from ists.comparing.structure.blocks import BORDER, ROW, Block, Place, RowCell, concatenate
 from ists.comparison import Span
 
 _FIGURE = re.compile(r"\W*\d[\d\W]*")
@@ -24,7 +24,7 @@ class Field(NamedTuple):
     source: Span = (0, 0)
 
 
-Column = tuple[str, Field]  # a key that no other column has, and a heading
+ColumnName = tuple[str, Field]  # a key that no other column has, and a heading
 
 
 class GridCell(NamedTuple):
@@ -42,13 +42,15 @@ class _Placed(NamedTuple):
     columns: range
 
 
-def row_of(fields: Sequence[Field], columns: Iterable[Column], kind: str, is_data: bool) -> Block:
+def row_of(
+    fields: Sequence[Field], columns: Iterable[ColumnName], kind: str, is_data: bool
+) -> Block:
     """Make a row's block. A JSON value is shown after its key, since no header names it."""
     texts, cells, start = [], [], 0
     for (text, _, source), (key, (heading, _, name)) in zip(fields, columns, strict=False):
         texts.append(f"{heading}: {text}" if heading and kind == model.VALUE else text)
         end = start + len(texts[-1])
-        cells.append(Cell(key, heading, end - len(text), end, source, name))
+        cells.append(RowCell(key, heading, end - len(text), end, source, name))
         start = end + len(BORDER)
     places = (Place(0, fields[0].line),)
     return Block(kind, BORDER.join(texts), places=places, cells=tuple(cells), is_data=is_data)
@@ -66,7 +68,7 @@ def table_of(rows: Iterable[Sequence[Field]], is_data: bool = False) -> Iterator
         yield row_of(row, columns, ROW, is_data)
 
 
-def _columns(headings: dict[int, Field], positions: Iterable[int]) -> list[Column]:
+def _columns(headings: dict[int, Field], positions: Iterable[int]) -> list[ColumnName]:
     """A column is known by its heading, or else by its position."""
     columns = []
     uses: Counter[str] = Counter()

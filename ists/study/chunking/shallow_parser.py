@@ -35,8 +35,8 @@ def f1_on(crf: Crf, sentences: Iterable[ConllRows]) -> float:
     right = total = 0
     for rows in sentences:
         gold = set(chunks_from_tags([label for _, _, label in rows]))
-        found = set(chunks_from_tags(crf.tag(_row_features(rows))))
-        right, total = right + len(gold & found), total + len(gold) + len(found)
+        predicted = set(chunks_from_tags(crf.tag(_row_features(rows))))
+        right, total = right + len(gold & predicted), total + len(gold) + len(predicted)
     return 2 * right / total
 
 

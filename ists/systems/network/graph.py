@@ -38,7 +38,7 @@ class _Call(NamedTuple):
     feeds: dict[str, Any]
 
 
-class Network:
+class OnnxNetwork:
     def __init__(self, folder: Path) -> None:
         word_pieces = word_pieces_of(folder)
         self._reader = Reader(word_pieces / TOKENIZER_FILE)

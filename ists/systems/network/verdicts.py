@@ -28,8 +28,8 @@ class Calibration:
 
     def judge(self, outputs: Outputs) -> tuple[float, Judgement]:
         same = self.slope * min(odds_of(ENTAILMENT, outputs)) + self.intercept
-        own, of_cosine, constant = self.similarity
-        similarity = own * outputs.similarity + of_cosine * cosine(outputs) + constant
+        of_network, of_cosine, constant = self.similarity
+        similarity = of_network * outputs.similarity + of_cosine * cosine(outputs) + constant
         if outputs.unread:
             same, similarity = min(same, -2.0), similarity * KEPT_IF_UNREAD
         conflict = same <= 0 and change_odds(outputs) > self.threshold

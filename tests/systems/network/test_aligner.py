@@ -15,7 +15,7 @@ from ists.alignment import RELATIONS, Chunk, Pair, Sentence
 from ists.errors import ModelError, PairError
 from ists.paths import data_folder, resources_folder
 from ists.study.corpus import read_split
-from ists.systems.network.graph import Network
+from ists.systems.network.graph import OnnxNetwork
 from ists.systems.network.reading import PIECES_FILE
 from ists.systems.network.runtime import usable_threads
 from ists.systems.neural import load
@@ -74,7 +74,7 @@ def test_pairs_of_any_length_have_the_same_bits_in_any_company(shipped, gold):
     sides = [Sentence(tuple(rng.sample(tokens, size))) for size in sizes]
     pairs, network = (
         list(zip(sides[::2], sides[1::2], cycle([None, None, "Why?"]))),
-        Network(shipped),
+        OnnxNetwork(shipped),
     )
     for both, together in zip(pairs, network.read(pairs), strict=True):
         (alone,) = network.read([both])

@@ -4,7 +4,7 @@ import pytest
 
 from ists.alignment import Sentence
 from ists.systems.network.decoding import Decoder
-from ists.systems.network.graph import Network
+from ists.systems.network.graph import OnnxNetwork
 
 NOT_OPPOSED = {
     ("deep", "She never signed the letter ."),
@@ -15,7 +15,7 @@ NOT_OPPOSED = {
 
 @pytest.fixture(scope="module")
 def say(shipped):
-    network = Network(shipped)
+    network = OnnxNetwork(shipped)
 
     def said(a, b):
         (outputs,) = network.read([(Sentence(tuple(a.split())), Sentence(tuple(b.split())), None)])
