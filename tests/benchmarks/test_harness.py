@@ -61,6 +61,7 @@ def test_writing_the_docs_replaces_only_a_sections_figures(tmp_path, section):
     assert page.read_text(encoding="utf-8") == expected + original.split(closing)[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("section", "row"), [(batch, "| ratio |"), (shard, "| bytes a pair, in the cache |")]
 )

@@ -210,6 +210,7 @@ def test_prune_takes_the_release_s_stage_tables_only_when_told(stored):
     assert gone == {"ReadCorpus", "Evaluate"}
 
 
+@pytest.mark.slow
 @every_release
 def test_the_study_still_writes_every_table_and_column(stored, finished):
     for pattern, columns in read(stored / "schemas.json").items():
