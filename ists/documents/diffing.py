@@ -42,14 +42,9 @@ def diff_sources(model: Model, old: Source, new: Source) -> DocumentDiff:
     _part_unrelated(versions, judged)
     _join_recut(judge, versions, judged)
     changes, passages = laid_out(versions.matched(), judged, terms)
-    warnings = [
-        *old.warnings,
-        *new.warnings,
-        *_watermarks(a, b),
-        *_foreign(old, a),
-        *_foreign(new, b),
-    ]
-    return summarised(DocumentDiff(ranked(model, changes), (*warnings,), model.name, (*passages,)))
+    warnings = old.warnings + new.warnings
+    warnings += (*_watermarks(a, b), *_foreign(old, a), *_foreign(new, b))
+    return summarised(DocumentDiff(ranked(model, changes), warnings, model.name, tuple(passages)))
 
 
 def _part_unrelated(versions: Versions, judged: dict[Revision, Decision]) -> None:
@@ -61,10 +56,9 @@ def _part_unrelated(versions: Versions, judged: dict[Revision, Decision]) -> Non
             edited = sum(len(x) + len(y) for x, y in revision.edits)
             shorter, longer = sorted([len(revision.old.tokens), len(revision.new.tokens)])
             is_lopsided = longer >= _TIMES_LONGER * shorter and edited > longer - shorter
-            unlike = (
-                is_lopsided or judged[revision].similarity < _UNRELATED
-            ) and edited >= _FEW_WORDS
-            if edited >= _REWRITTEN * (shorter + longer) and (moved or unlike):
+            is_unlike = is_lopsided or judged[revision].similarity < _UNRELATED
+            is_rewritten = edited >= _REWRITTEN * (shorter + longer)
+            if is_rewritten and (moved or (is_unlike and edited >= _FEW_WORDS)):
                 del versions.revised[match]
 
 
@@ -74,35 +68,38 @@ def _join_recut(model: Model, versions: Versions, judged: dict[Revision, Decisio
     Its sentences may seem changed only by how they were cut, and `compare` reads so few whole.
     """
     asked = {}
-    for is_edited, group in groupby(
-        versions.layout().items(), lambda row: versions.revised.get(row[0]) != []
-    ):
-        run = dict(group)
+    for whole, run in _short_runs(versions):
         revisions = [revision for match in run for revision in versions.revised.get(match, ())]
-        x, y = (sorted(chain(*side)) for side in zip(*run, strict=True))
-        if not (is_edited and x and y) or len(run) == 1 or any(one.settled for one in revisions):
+        if any(revision.settled for revision in revisions):
             continue
-        whole = Match(range(x[0], x[-1] + 1), range(y[0], y[-1] + 1))
         changes = [judged[revision] for revision in revisions if judged[revision].changed]
         is_known = any(one.kind != OTHER for decision in changes for one in decision.differences)
         seems_changed = changes or not all(match.a and match.b for match in run)
-        if (
-            seems_changed
-            and (any(run.values()) or not is_known)
-            and len(whole.a) + len(whole.b) == len(x + y)
-        ):
+        if seems_changed and (any(run.values()) or not is_known):
             old, new = versions.sides(whole)
-            is_short = max(len(tokens_of(old)), len(tokens_of(new))) <= SHORT
-            if is_short and all(sentence.block.kind in PROSE for sentence in old + new):
-                asked[Revision(joined(old), joined(new))] = whole, run, is_known
+            asked[Revision(joined(old), joined(new))] = whole, run, is_known
     for revision, decision in decide(model, list(asked)).items():
         whole, run, is_known = asked[revision]
-        if {one.kind for one in decision.differences} == {ORDER} or not (
-            decision.changed or is_known
-        ):
+        is_reordered = {one.kind for one in decision.differences} == {ORDER}
+        if is_reordered or not (decision.changed or is_known):
             for match in run:
                 versions.revised.pop(match, None)
             versions.revised[whole], judged[revision] = [revision], decision
+
+
+def _short_runs(versions: Versions) -> Iterator[tuple[Match, dict[Match, bool]]]:
+    """Yield each short stretch of edited prose, with its matches and whether they have moved."""
+    layout = versions.layout().items()
+    for is_edited, group in groupby(layout, lambda row: versions.revised.get(row[0]) != []):
+        run = dict(group)
+        x, y = (sorted(chain(*side)) for side in zip(*run, strict=True))
+        if is_edited and x and y and len(run) > 1:
+            whole = Match(range(x[0], x[-1] + 1), range(y[0], y[-1] + 1))
+            if len(whole.a) + len(whole.b) == len(x + y):
+                old, new = versions.sides(whole)
+                is_prose = all(sentence.block.kind in PROSE for sentence in old + new)
+                if is_prose and max(len(tokens_of(old)), len(tokens_of(new))) <= SHORT:
+                    yield whole, run
 
 
 def _watermarks(a: list[DocSentence], b: list[DocSentence]) -> Iterator[str]:
