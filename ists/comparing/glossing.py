@@ -50,17 +50,16 @@ class GlossedPair:
         ]
         self._ignore(ignored)
         self._unify()
-        sides = zip((a, b), self._spellings, strict=True)
-        self._respelt = [respelt(x.raw, (0, len(x.raw)), spellings) for x, spellings in sides]
-        self.texts = [
-            read_text(x, name) for (x, _), name in zip(self._respelt, _NAMES, strict=True)
-        ]
+        self.texts = [a, b]
+        self._origins: list[list[Span]] = [[], []]  # of the characters, on a side that is respelt
+        for side, text in enumerate((a, b)):
+            if spellings := self._spellings[side]:
+                raw, self._origins[side] = respelt(text.raw, (0, len(text.raw)), spellings)
+                self.texts[side] = read_text(raw, _NAMES[side])
 
     def restored(self, analysis: Analysis) -> Analysis:
         """Map the analysis of `texts` back to the originals, and add the glossary's differences."""
-        a, b = map(
-            _restored, (analysis.a, analysis.b), self._originals, [x for _, x in self._respelt]
-        )
+        a, b = map(_restored, (analysis.a, analysis.b), self._originals, self._origins)
         analysis, notes = analysis._replace(a=a, b=b), list(self._notes)
         for x, y in self._conflicts(analysis):
             finding = Finding(TERM, _under(a.text, x), _under(b.text, y))
@@ -139,7 +138,9 @@ class GlossedPair:
 
 def _restored(side: Side, original: Text, origins: list[Span]) -> Side:
     """Map spans back to the original. A respelt phrase's tokens each get its whole span."""
-    spans = [(origins[start][0], origins[end - 1][1]) for start, end in side.text.spans]
+    spans = side.text.spans
+    if origins:
+        spans = [(origins[start][0], origins[end - 1][1]) for start, end in spans]
     text = original._replace(spans=spans, tokens=side.text.tokens, literals=side.text.literals)
     return side._replace(text=text)
 
